@@ -1,0 +1,53 @@
+"""The one error type for mistakes a user can mend, and help in wording it."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+_MOST_NAMES_LISTED = 12
+_MOST_PROBLEMS_LISTED = 30
+
+
+class SimlabError(Exception):
+    """Something the user can put right. The message names the cause."""
+
+
+def suggestion(name: str, valid: Iterable[str]) -> str:
+    """The nearest valid name, and all of them if there are few."""
+    names = list(dict.fromkeys(valid))
+    same_ending = [known for known in names if known.endswith(f".{name.casefold()}")]
+    nearest = same_ending or get_close_matches(name.casefold()[:100], names, n=1, cutoff=0.5)
+    hint = [f"Did you mean '{nearest[0]}'?"] if nearest else []
+    if 0 < len(names) <= _MOST_NAMES_LISTED:
+        hint.append(f"Choose from: {', '.join(names)}.")
+    return " ".join(hint)
+
+
+def unknown(what: str, name: str, valid: Iterable[str], advice: str = "") -> SimlabError:
+    parts = [f"Unknown {what} '{name}'.", suggestion(name, valid), advice]
+    return SimlabError(" ".join(part for part in parts if part))
+
+
+def missing_extra(need: str, extra: str) -> SimlabError:
+    return SimlabError(
+        f"{need} is not installed. In the folder you installed simlab from, run: "
+        f'pip install ".[{extra}]" (this adds the extra simlab[{extra}]).'
+    )
+
+
+class Problems:
+    """Collects everything wrong with an input, so that the user can mend it in one go."""
+
+    def __init__(self) -> None:
+        self.found: list[str] = []
+
+    def add(self, where: str, what: str) -> None:
+        self.found.append(f"{where}: {what}")
+
+    def raise_if_any(self) -> None:
+        if len(self.found) == 1:
+            raise SimlabError(self.found[0])
+        if self.found:
+            lines = [f"- {problem}" for problem in self.found[:_MOST_PROBLEMS_LISTED]]
+            if len(self.found) > len(lines):
+                lines.append(f"- and {len(self.found) - len(lines)} more")
+            raise SimlabError("\n".join([f"{len(self.found)} problems:", *lines]))

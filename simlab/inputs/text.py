@@ -1,0 +1,81 @@
+"""A file's text, whatever its encoding and line ends."""
+
+import codecs
+import re
+import unicodedata
+from pathlib import Path
+
+from simlab.errors import SimlabError
+
+MAX_FILE_BYTES = 20_000_000
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except FileNotFoundError:
+        raise SimlabError(f"There is no file {path}.") from None
+    except (OSError, ValueError) as error:
+        raise SimlabError(f"Cannot read {path}: {reason(error)}.") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise SimlabError(f"{path} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
+    return data
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path), str(path))
+
+
+def decode(data: bytes, name: str) -> str:
+    try:
+        text = data.decode(_encoding(data))
+    except UnicodeError:
+        text = "\0"
+    if "\0" in text:
+        raise SimlabError(
+            f"{name} is not text in an encoding that simlab can be sure of. "
+            'Save it as UTF-8 (in a spreadsheet: "CSV UTF-8" or .xlsx).'
+        )
+    text = text.lstrip("\ufeff").rstrip("\x1a")
+    return unicodedata.normalize("NFC", re.sub(r"\r+\n|\r", "\n", text))
+
+
+def _encoding(data: bytes) -> str:
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if data.startswith(mark):
+            return encoding
+    if data[1:200:2].count(0) > len(data[:200]) / 4:
+        return "utf-16-le"
+    if data[0:200:2].count(0) > len(data[:200]) / 4:
+        return "utf-16-be"
+    try:
+        data.decode("utf-8")
+    except UnicodeDecodeError:
+        # Western text has lone accents. Long runs mean another code page, which is not guessed.
+        if re.search(rb"[\x80-\xff]{4}", data):
+            raise
+        return "cp1252"
+    return "utf-8"
+
+
+def reason(error: Exception) -> str:
+    """An operating system's complaint without its number and path."""
+    return str(getattr(error, "strerror", None) or error).lower()
+
+
+def tidy(text: str) -> str:
+    """Text without stray, doubled or invisible spaces."""
+    return " ".join(re.sub("[\u200b\ufeff\u2060]", "", text).split())
+
+
+def fold(name: str) -> str:
+    """A name as it is compared: letter case, and space against hyphen or underscore, ignored."""
+    return re.sub(r"[\s_-]+", "_", tidy(name).casefold())

@@ -1,0 +1,112 @@
+"""TOML files, checked against a pydantic model, with errors in a designer's words."""
+
+import tomllib
+from collections.abc import Iterator
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+
+from simlab.errors import Problems, SimlabError, suggestion
+from simlab.inputs.text import fold, tidy
+
+
+def lowered(value: Any) -> Any:
+    return tidy(value).casefold() if isinstance(value, str) else value
+
+
+def folded(value: Any) -> Any:
+    return fold(value) if isinstance(value, str) else value
+
+
+def listed(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _not_a_truth_value(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("should be a number, not true or false")
+    return value
+
+
+Name = Annotated[str, BeforeValidator(lowered)]
+Whole = Annotated[int, BeforeValidator(_not_a_truth_value)]
+
+
+class Model(BaseModel):
+    """A TOML table whose keys may be in any letter case. An unknown key is an error."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        data = fold_keys(data)
+        known = [field.alias or name for name, field in cls.model_fields.items()]
+        strays = [key for key in data if key not in known]
+        if strays and cls.model_config["extra"] == "forbid":
+            complaints = (f"unknown key '{key}'. {suggestion(key, known)}" for key in strays)
+            raise ValueError(" ".join(complaints))
+        return data
+
+
+def fold_keys(table: Any) -> Any:
+    if not isinstance(table, dict):
+        return table
+    result = {fold(key): value for key, value in table.items()}
+    if len(result) < len(table):
+        names = [fold(key) for key in table]
+        raise ValueError(f"'{max(names, key=names.count)}' is given twice, in two spellings")
+    return result
+
+
+def parse_toml(text: str, name: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        hint = ""
+        if any(quote in text for quote in "\u201c\u201d\u2018\u2019"):
+            hint = " It has curly quotes; TOML needs straight ones."
+        elif "\\" in text:
+            hint = " In paths, write / for each backslash."
+        raise SimlabError(f"{name} is not valid TOML: {error}.{hint}") from None
+
+
+M = TypeVar("M", bound=BaseModel)
+
+
+def validate(model: type[M], data: Any, name: str) -> M:
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        problems = Problems()
+        for found in error.errors():
+            place = " ".join(_steps(found["loc"]))
+            message = found["msg"].removeprefix("Value error, ").replace("Input should", "should")
+            if found["type"] == "missing":
+                message = "is missing"
+            elif not isinstance(found["input"], dict) and found["type"] != "value_error":
+                message += f", not {str(found['input'])[:60]!r}"
+            problems.add(f"{name}, {place}" if place else name, message)
+        problems.raise_if_any()
+        raise
+
+
+def _steps(location: tuple[int | str, ...]) -> Iterator[str]:
+    for step in location:
+        if isinstance(step, int):
+            yield f"no. {step + 1}"
+        elif "[" not in step:  # pydantic's name for a branch of a union
+            yield step
+
+
+def flatten(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    """Nested tables as dotted keys, so that `rules.x = 1` and `"rules.x" = 1` mean the same."""
+    flat: dict[str, Any] = {}
+    for key, value in table.items():
+        if isinstance(value, dict):
+            flat |= flatten(value, f"{prefix}{key}.")
+        else:
+            flat[prefix + key] = value
+    return flat
