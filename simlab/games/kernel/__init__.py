@@ -1,0 +1,1 @@
+"""What the compiled games share. Importing any module here imports Numba. Internal."""

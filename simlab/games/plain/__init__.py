@@ -1,0 +1,1 @@
+"""Games written in plain Python against a small public protocol."""

@@ -1,0 +1,88 @@
+"""Presents a plain-Python game to the runner and the studies."""
+
+import inspect
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from simlab.errors import SimlabError
+from simlab.games.digest import code_digest
+from simlab.games.plain.engine import PlainEngine
+from simlab.games.plain.protocol import TurnGame
+from simlab.games.policy_file import MISTAKES
+from simlab.games.protocol import Components, Engine, Game
+from simlab.games.settings import Setting
+from simlab.games.setup import Setup, Source
+from simlab.games.tables import GAMES, PLAYERS, Table
+from simlab.inputs.text import read_text
+
+_DIGEST = code_digest("plain")
+MAX_PLAYERS = 8
+
+
+class PlainGame(Game):
+    caveats = ("Players are scripted policies, not people.",)
+    dials = (MISTAKES,)
+
+    def __init__(self, rules: type[TurnGame], name: str, code: Source, is_file: bool) -> None:
+        self.rules, self._code = rules, code
+        self.name = self.title = name
+        self.file = code if is_file else None
+        self.player_counts = tuple(rules.player_counts)
+        self.ladder = self.skill_ladder = tuple(dict.fromkeys(["random", *rules.policies]))
+        self.default_policy = self.ladder[-1]
+        self.other_policies = self.ladder[1:-1]
+
+    @property
+    def tables(self) -> Mapping[str, Table]:
+        return {"games": GAMES, "players": PLAYERS}
+
+    @property
+    def rules_digest(self) -> str:
+        return f"{_DIGEST[:8]}{self._code.digest[:8]}"
+
+    def settings(self, components: Components) -> Sequence[Setting]:
+        return self.rules.settings
+
+    def presets(self) -> Mapping[str, tuple[Source, Mapping[str, Any]]]:
+        # The game's own policies are part of its code, so their sources only declare the dials.
+        functions = {"random": lambda view, option: 0.0, **self.rules.policies}
+        return {name: (_declaration(name, function), {}) for name, function in functions.items()}
+
+    def engine(self, setup: Setup) -> Engine:
+        return PlainEngine(self.rules, self._code, setup)
+
+    def seconds_per_game(self, setup: Setup) -> float:
+        return 1e-3
+
+
+def _declaration(name: str, function: Any) -> Source:
+    dials = list(inspect.signature(function).parameters.values())[2:]
+    arguments = "".join(f", {dial.name}={dial.default!r}" for dial in dials)
+    return Source(name, f"def value(view, option{arguments}): ...\n", "built-in")
+
+
+def adapt(found: Any, name: str | None = None, file: Source | None = None) -> PlainGame:
+    """`found` is a subclass of `TurnGame`, or a module that defines exactly one."""
+    label = file.name if file else name or str(found)
+    candidates = list(vars(found).values()) if isinstance(found, ModuleType) else [found]
+    classes = [c for c in candidates if isinstance(c, type) and issubclass(c, TurnGame)]
+    classes = [
+        c for c in classes if c is not TurnGame and not set(c.__subclasses__()) & set(classes)
+    ]
+    if len(classes) != 1:
+        raise SimlabError(f"{label} must define exactly one subclass of simlab.TurnGame.")
+    rules = classes[0]
+    if inspect.isabstract(rules):
+        raise SimlabError(f"{label} lacks: {', '.join(sorted(rules.__abstractmethods__))}.")
+    name = name or getattr(rules, "name", "")
+    if not isinstance(name, str) or not re.fullmatch("[a-z][a-z0-9-]{0,59}", name):
+        raise SimlabError(f"{label}: `name` must be lower-case letters, digits and hyphens.")
+    if not rules.player_counts or not set(rules.player_counts) <= set(range(2, MAX_PLAYERS + 1)):
+        raise SimlabError(f"{label}: `player_counts` must lie between 2 and {MAX_PLAYERS}.")
+    if file is None:
+        path = Path(inspect.getfile(rules))
+        return PlainGame(rules, name, Source(path.name, read_text(path), "supplied"), False)
+    return PlainGame(rules, name, file, True)

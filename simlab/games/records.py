@@ -1,0 +1,50 @@
+"""Named state for compiled code: a class of annotations that stands for a NumPy record.
+
+Numba passes a record as one pointer and reads its fields by name, and mypy checks the names.
+`Annotated[list[T], n]` is an array of n, and `Annotated[T, dtype]` is stored as that dtype.
+"""
+
+import inspect
+from itertools import accumulate
+from typing import Annotated, Any, ClassVar, get_args, get_origin
+
+import numpy as np
+
+_SCALARS = {int: np.int64, float: np.float64, bool: np.bool_}
+
+
+class Record:
+    dtype: ClassVar[np.dtype]
+
+    def __init_subclass__(cls) -> None:
+        fields = inspect.get_annotations(cls)
+        hidden = [name for name in fields if hasattr(np.record, name)]
+        if hidden:
+            raise TypeError(f"{cls.__name__}: NumPy's own attributes would hide {hidden}")
+        # NumPy forgets the alignment of nested records, so every field gets whole words.
+        formats = [np.dtype(_layout(kind)) for kind in fields.values()]
+        *offsets, size = accumulate((-(-f.itemsize // 8) * 8 for f in formats), initial=0)
+        layout = {"names": [*fields], "formats": formats, "offsets": offsets, "itemsize": size}
+        cls.dtype = np.dtype((np.record, np.dtype(layout, align=True)))  # type: ignore[call-overload]
+
+    @classmethod
+    def zeros(cls, count: int = 1) -> Any:
+        return np.zeros(count, cls.dtype)
+
+
+def _layout(kind: Any) -> Any:
+    if get_origin(kind) is Annotated:
+        element, length = get_args(kind)
+        if isinstance(length, np.dtype):
+            return length
+        return (_layout(get_args(element)[0]), (length,))
+    return _SCALARS.get(kind) or kind.dtype
+
+
+def fill(record: Any, **values: Any) -> None:
+    """Sets fields by name. An array field may be given fewer values than it has room for."""
+    for name, value in values.items():
+        if isinstance(value, list):
+            record[name][: len(value)] = value
+        else:
+            record[name] = value

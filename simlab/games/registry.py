@@ -1,0 +1,58 @@
+"""Finds a game by its name, its entry point or its file."""
+
+from functools import cache
+from importlib import import_module
+from importlib.metadata import entry_points
+from pathlib import Path
+
+from simlab.errors import SimlabError, unknown
+from simlab.games.plain.adapter import adapt
+from simlab.games.policy_file import run_module
+from simlab.games.protocol import Game
+from simlab.games.setup import Setup, Source
+from simlab.inputs.text import fold, read_text
+
+BUILT_IN = {
+    "woodlands": "simlab.games.woodlands.game",
+    "into-the-woods": "simlab.games.into_the_woods.game",
+}
+ENTRY_POINT_GROUP = "simlab.games"
+
+
+def game_names() -> list[str]:
+    return [*BUILT_IN, *sorted(point.name for point in entry_points(group=ENTRY_POINT_GROUP))]
+
+
+def find_game(name: str, folder: Path = Path()) -> Game:
+    """A name that ends in .py is a file, relative to `folder`. Loading one runs it."""
+    if name.endswith(".py"):
+        path = folder / name
+        return _from_file(Source(path.name, read_text(path), "supplied"))
+    return _installed(name)
+
+
+def game_of(setup: Setup) -> Game:
+    return _from_file(setup.game_file) if setup.game_file else _installed(setup.game)
+
+
+@cache
+def _installed(name: str) -> Game:
+    for known, module in BUILT_IN.items():
+        if fold(known) == fold(name):
+            return import_module(module).GAME
+    for point in entry_points(group=ENTRY_POINT_GROUP):
+        if fold(point.name) == fold(name):
+            try:
+                loaded = point.load()
+            except Exception as error:
+                raise SimlabError(f"The installed game '{name}' fails to load: {error}") from None
+            return adapt(loaded, name=point.name)
+    raise unknown("game", name, game_names())
+
+
+@cache
+def _from_file(source: Source) -> Game:
+    game = adapt(run_module(source), file=source)
+    if game.name in BUILT_IN:
+        raise SimlabError(f"{source.name}: the name '{game.name}' belongs to a built-in game.")
+    return game

@@ -1,0 +1,112 @@
+"""A setting declares its default, range and meaning once; checks, `list` and docs follow."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from simlab.errors import SimlabError, suggestion, unknown
+from simlab.inputs.text import fold
+
+Value = bool | int | float | str
+_TRUTHS = {"true": True, "yes": True, "on": True, "1": True}
+_TRUTHS |= {"false": False, "no": False, "off": False, "0": False}
+_LARGEST = 10**9
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Something a designer may change. Its type is that of its default."""
+
+    key: str
+    default: Value
+    meaning: str = ""
+    low: float = -_LARGEST
+    high: float = _LARGEST
+    choices: tuple[str, ...] = ()
+    #: Other credible readings of the rulebook. `simlab robust` tries each.
+    readings: tuple[Value, ...] = ()
+
+    @property
+    def allowed(self) -> str:
+        if self.choices:
+            return ", ".join(self.choices)
+        if isinstance(self.default, bool):
+            return "true, false"
+        if isinstance(self.default, str):
+            return "a path" if self.key.startswith("components.") else "text"
+        if (self.low, self.high) == (-_LARGEST, _LARGEST):
+            return "any number"
+        return f"{self.low:g} to {self.high:g}"
+
+    def parse(self, given: Any) -> Value:
+        """The value for what was typed on the command line or written in a file."""
+        text = str(given).strip()
+        if self.choices:
+            for option in self.choices:
+                if fold(option) == fold(text):
+                    return option
+            raise SimlabError(f"{self.key} cannot be '{text}'. {suggestion(text, self.choices)}")
+        if isinstance(self.default, bool):
+            if text.casefold() not in _TRUTHS:
+                raise SimlabError(f"{self.key} must be true or false, not '{text}'.")
+            return _TRUTHS[text.casefold()]
+        if isinstance(self.default, str):
+            return text
+        return self._number(text)
+
+    def with_default(self, given: Any) -> "Setting":
+        return replace(self, default=self.parse(given))
+
+    def _number(self, text: str) -> int | float:
+        whole = isinstance(self.default, int)
+        try:
+            number = float(text)
+        except ValueError:
+            number = math.nan
+        if not self.low <= number <= self.high or (whole and not number.is_integer()):
+            kind = "a whole number" if whole else "a number"
+            raise SimlabError(
+                f"{self.key} must be {kind} from {self.low:g} to {self.high:g}, not '{text}'."
+            )
+        return int(number) if whole else number
+
+
+def reading(key: str, meaning: str, default: str, *others: str) -> Setting:
+    """A point on which the rulebook can be read in several ways."""
+    return Setting(key, default, meaning, choices=(default, *others), readings=others)
+
+
+def find_setting(key: str, settings: Iterable[Setting], what: str = "setting") -> Setting:
+    known = {fold(setting.key): setting for setting in settings}
+    if fold(key) not in known:
+        keys = [setting.key for setting in known.values()]
+        raise unknown(what, key, keys, "`simlab list GAME` shows them all.")
+    return known[fold(key)]
+
+
+def resolve(
+    settings: Iterable[Setting], given: Mapping[str, Any], what: str = "setting"
+) -> dict[str, Value]:
+    """Every setting's value: the given one, checked, or else its default."""
+    settings = list(settings)
+    values = {setting.key: setting.default for setting in settings}
+    for key, value in given.items():
+        setting = find_setting(key, settings, what)
+        values[setting.key] = setting.parse(value)
+    return values
+
+
+def show(value: Any) -> str:
+    """A value as it would be typed."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return f"{value:.10g}" if isinstance(value, float) else str(value)
+
+
+def copies_key(card: str) -> str:
+    return f"copies.{fold(card).replace('_', '-')}"
+
+
+def copies_setting(card: str, copies: int, most: int) -> Setting:
+    return Setting(copies_key(card), copies, f"Copies of the card {card}.", 0, most)

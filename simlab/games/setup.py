@@ -1,0 +1,61 @@
+"""One complete set-up of a game, as plain data that can be stored and sent to a worker."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import combinations, permutations
+from typing import Any, Literal
+
+Origin = Literal["printed", "derived", "stand-in", "supplied", "built-in"]
+
+
+@dataclass(frozen=True)
+class Source:
+    """The text of a component, policy or game file, and where it comes from."""
+
+    name: str
+    text: str
+    origin: Origin
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.text.encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class Policy:
+    name: str
+    source: Source
+    #: The function's own dials and the game's, all resolved.
+    dials: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Setup:
+    game: str
+    players: int
+    settings: Mapping[str, Any]
+    components: Mapping[str, Source]
+    lineup: tuple[Policy, ...]
+    #: The file that defines the game, if it is not installed.
+    game_file: Source | None = None
+
+    @property
+    def seatings(self) -> list[tuple[int, ...]]:
+        """Deal d seats the line-up's policies as `seatings[d % len(seatings)]`."""
+        return _seatings(len(self.lineup), self.players)
+
+
+@cache
+def _seatings(policies: int, players: int) -> list[tuple[int, ...]]:
+    """Every order of every fairest way to fill the seats.
+
+    Rotations follow one another, so that even a short run gives each policy each seat alike.
+    """
+    full_sets, spare_seats = divmod(players, policies)
+    seatings: dict[tuple[int, ...], None] = {}
+    for extra in combinations(range(policies), spare_seats):
+        for order in permutations([*range(policies)] * full_sets + [*extra]):
+            seatings |= dict.fromkeys(order[turn:] + order[:turn] for turn in range(players))
+    return list(seatings)
