@@ -1,0 +1,201 @@
+"""The deck and the recipes: read from a designer's card list, and stored as clean CSV."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from simlab.errors import Problems, suggestion
+from simlab.games.into_the_woods.limits import (
+    MAX_CARDS,
+    MAX_CHARACTERS,
+    MAX_INGREDIENTS,
+    MAX_NUMBER,
+)
+from simlab.games.setup import Source
+from simlab.inputs import tables
+from simlab.inputs.sheets import Cell, read_sheets, text_sheets
+from simlab.inputs.tables import COPIES, NAME, Column, Row
+from simlab.inputs.text import fold
+
+FOLDER = Path(__file__).parent / "components"
+DECK_COLUMNS = (
+    NAME,
+    Column("type", ("kind", "card_type", "category")),
+    Column("ingredient", ("ingredients", "material"), required=False),
+    Column("numbers", ("number", "steps", "moves", "move", "movement", "value", "values")),
+    COPIES,
+)
+RECIPE_COLUMNS = (
+    Column("character", ("name", "animal")),
+    Column("first_ingredient", ("ingredient_1", "ingredient1", "first", "ingredient_a")),
+    Column("second_ingredient", ("ingredient_2", "ingredient2", "second", "ingredient_b")),
+)
+_TYPES = {
+    spelling: kind
+    for kind in ("ingredient", "number", "potion", "junk")
+    for spelling in (kind, f"{kind}s", f"{kind}_card")
+} | {"move": "number", "movement": "number"}
+_NUMBER_SEPARATOR = re.compile(r"\s*(?:\bor\b|[/|;,&])\s*|\s+")
+_LOOKS_LIKE_A_DATE = re.compile(
+    r"\d+[-./]\d+[-./]\d{4}|\d{4}-\d+-\d+.*|\d+[-. ]+[^\W\d]{3,}\.?|[^\W\d]{3,}[-. ]+\d+|[34]\d{4}|"
+    r"\d+/\d+/(1[3-9]|[2-9]\d)"
+)
+
+
+@dataclass(frozen=True)
+class Card:
+    name: str
+    #: `ingredient`, `number`, `potion`, or `junk`, which does nothing.
+    type: str
+    ingredient: str
+    numbers: tuple[int, ...]
+    copies: int
+
+
+@dataclass(frozen=True)
+class Recipe:
+    character: str
+    needs: tuple[str, str]
+
+
+def load(paths: Mapping[str, Path]) -> dict[str, Source]:
+    files = {key: paths.get(key, FOLDER / f"{key}.csv") for key in ("deck", "recipes")}
+    deck_rows = tables.find_table(read_sheets(files["deck"]), DECK_COLUMNS, ("deck", "cards"))
+    recipe_rows = tables.find_table(read_sheets(files["recipes"]), RECIPE_COLUMNS, ("recipes",))
+    deck_rows = tables.without_totals(deck_rows, ["type"])
+    problems = Problems()
+    deck, recipes = _cards(deck_rows, problems), _recipes(recipe_rows, problems)
+    if all(recipe.needs[0] and recipe.needs[1] for recipe in recipes):
+        _match_ingredients(deck_rows, recipe_rows, "recipes" in paths, problems)
+    if not 0 < (total := sum(card.copies for card in deck)) <= MAX_CARDS and not problems.found:
+        problems.add(str(files["deck"]), f"has {total} cards; the limits are 1 to {MAX_CARDS}.")
+    if len(deck) > MAX_CARDS:
+        problems.add(str(files["deck"]), f"has more rows than the limit of {MAX_CARDS}.")
+    if not 2 <= len(recipes) <= MAX_CHARACTERS:
+        problems.add(str(files["recipes"]), f"needs 2 to {MAX_CHARACTERS} characters.")
+    if len({need for recipe in recipes for need in recipe.needs}) > MAX_INGREDIENTS:
+        problems.add(str(files["recipes"]), f"exceeds the limit of {MAX_INGREDIENTS} ingredients.")
+    problems.raise_if_any()
+    texts = {"deck": deck_text(deck), "recipes": recipes_text(recipes)}
+    shipped = load({}) if paths else {}
+    return {
+        key: Source(files[key].name, text, "supplied")
+        if paths and text != shipped[key].text
+        else Source(f"{key}.csv", text, "stand-in")
+        for key, text in texts.items()
+    }
+
+
+def deck_text(deck: Sequence[Card]) -> str:
+    return tables.to_csv(
+        [column.name for column in DECK_COLUMNS],
+        [
+            (
+                card.name,
+                card.type,
+                card.ingredient,
+                " or ".join(map(str, card.numbers)),
+                card.copies,
+            )
+            for card in sorted(deck, key=lambda card: fold(card.name))
+        ],
+    )
+
+
+def recipes_text(recipes: Sequence[Recipe]) -> str:
+    ordered = sorted(recipes, key=lambda recipe: fold(recipe.character))
+    header = [column.name for column in RECIPE_COLUMNS]
+    return tables.to_csv(header, [(recipe.character, *recipe.needs) for recipe in ordered])
+
+
+@lru_cache(maxsize=64)
+def stored_deck(source: Source) -> list[Card]:
+    rows = tables.find_table(text_sheets(source.text, source.name), DECK_COLUMNS)
+    return _cards(rows, Problems())
+
+
+@lru_cache(maxsize=64)
+def stored_recipes(source: Source) -> list[Recipe]:
+    rows = tables.find_table(text_sheets(source.text, source.name), RECIPE_COLUMNS)
+    return _recipes(rows, Problems())
+
+
+def _cards(rows: list[Row], problems: Problems) -> list[Card]:
+    tables.distinct_names([row["name"] for row in rows], problems)
+    return [_card(row, problems) for row in rows]
+
+
+def _card(row: Row, problems: Problems) -> Card:
+    kind = tables.choice(row["type"], "card type", _TYPES, problems)
+    ingredient, numbers = _ingredient(row["ingredient"]), row["numbers"]
+    if kind and bool(ingredient) != (kind == "ingredient"):
+        mend = "leave the ingredient empty" if ingredient else "name its ingredient"
+        problems.add(row["ingredient"].where, f"the card's type is {kind}, so {mend}.")
+    if kind and tables.is_blank(numbers) != (kind in ("potion", "junk")):
+        mend = "give it a number" if tables.is_blank(numbers) else "leave the numbers empty"
+        problems.add(numbers.where, f"the card's type is {kind}, so {mend}.")
+    copies = tables.whole_number(row["copies"], 0, MAX_CARDS, problems)
+    return Card(row["name"].text, kind, ingredient, _numbers(numbers, problems), copies)
+
+
+def _ingredient(cell: Cell) -> str:
+    return "" if tables.is_blank(cell) else fold(cell.text).replace("_", " ")
+
+
+def _numbers(cell: Cell, problems: Problems) -> tuple[int, ...]:
+    if tables.is_blank(cell):
+        return ()
+    text = re.sub(r"^(\d+)[.,]0+$", r"\1", cell.text.casefold())
+    parts = [part for part in _NUMBER_SEPARATOR.split(text) if part]
+    if cell.trouble or _LOOKS_LIKE_A_DATE.fullmatch(text):
+        problems.add(
+            cell.where,
+            f"holds {cell.trouble or 'a date'} ({cell.text}). Spreadsheets turn 2/3 into a date; "
+            "write '2 or 3' instead.",
+        )
+    elif not parts or not all(re.fullmatch("[0-9]{1,2}", part) for part in parts):
+        problems.add(cell.where, f"cannot read '{cell.text[:60]}'. Write '2', or '2 or 3'.")
+    elif not all(1 <= int(part) <= MAX_NUMBER for part in parts):
+        problems.add(cell.where, f"'{cell.text}' is outside the limits of 1 to {MAX_NUMBER}.")
+    else:
+        return tuple(sorted({int(part) for part in parts}))
+    return ()
+
+
+def _recipes(rows: list[Row], problems: Problems) -> list[Recipe]:
+    rows = [row for row in rows if not tables.is_total(row["character"].text)]
+    tables.distinct_names([row["character"] for row in rows], problems)
+    recipes = []
+    for row in rows:
+        first, second = _ingredient(row["first_ingredient"]), _ingredient(row["second_ingredient"])
+        if not first or not second or first == second:
+            where = row["second_ingredient" if first else "first_ingredient"].where
+            problems.add(where, "a character needs two different ingredients.")
+        recipes.append(Recipe(row["character"].text, (first, second)))
+    return recipes
+
+
+def _match_ingredients(
+    deck: list[Row], recipes: list[Row], own_recipes: bool, problems: Problems
+) -> None:
+    """An ingredient that only one of the two lists names is most likely misspelt."""
+    on_cards = [row["ingredient"] for row in deck if _ingredient(row["ingredient"])]
+    needed = [row[c.name] for row in recipes for c in RECIPE_COLUMNS[1:] if row[c.name].text]
+    card_names, needed_names = ([_ingredient(c) for c in cells] for cells in (on_cards, needed))
+    for cell in on_cards:
+        if _ingredient(cell) not in needed_names:
+            problems.add(
+                cell.where,
+                f"unknown ingredient '{cell.text}': no recipe needs it. "
+                f"{suggestion(cell.text, needed_names)} "
+                "Your own recipes go in with the setting components.recipes.",
+            )
+    for cell in needed if own_recipes else []:
+        if _ingredient(cell) not in card_names:
+            problems.add(
+                cell.where,
+                f"unknown ingredient '{cell.text}': no card shows it. "
+                f"{suggestion(cell.text, card_names)}",
+            )

@@ -1,0 +1,117 @@
+"""Setting a game up: characters, hands, the redeal and the squares."""
+
+from simlab.games.into_the_woods.piles import (
+    add,
+    clear,
+    random_card,
+    remove,
+    return_to_deck,
+    shuffle_deck,
+    top_up,
+)
+from simlab.games.into_the_woods.rules import begin_turn, refill_squares
+from simlab.games.into_the_woods.state import HAPPENINGS, NOBODY, Chance, Game, Happening, note
+from simlab.games.into_the_woods.view import NO_CARD, VILLAGE, Pile, face, is_potion
+from simlab.games.kernel.chance import derive, sort_by_keys
+from simlab.games.kernel.compiling import rule
+
+
+@rule
+def set_up(game: Game, deal: int, key: int, subject: int) -> None:
+    game.deal, game.key = deal, key
+    _clear_table(game)
+    _draw_characters(game)
+    _deal_hands(game)
+    if game.box.planted_face:
+        _plant_card(game, subject)
+    for seat in range(game.table.players):
+        hand = game.table.seats[seat].hand
+        for place in range(hand.count):
+            note(game, seat, Happening.DEALT.value, hand.cards[place])
+    refill_squares(game)
+    begin_turn(game)
+
+
+@rule
+def _clear_table(game: Game) -> None:
+    table = game.table
+    game.shuffles = game.steals = game.turn.number = table.mover = 0
+    table.round_number = 1
+    game.over, game.winner, game.someone_is_over_limit = False, NOBODY, False
+    clear(table.discards)
+    for square in range(table.rules.board_length + 1):
+        clear(table.squares[square])
+    for index in range(table.players):
+        seat = table.seats[index]
+        seat.level, seat.square, seat.to_go = 1, VILLAGE, table.rules.lap
+        seat.stored_needs[0] = seat.stored_needs[1] = seat.stored_count = 0
+        seat.last_stored = NO_CARD
+        clear(seat.hand)
+        for happening in range(HAPPENINGS):
+            game.tallies[index].of[happening] = 0
+
+
+@rule
+def _draw_characters(game: Game) -> None:
+    box, order = game.box, game.deck  # the deck is not laid out yet, so its room is free
+    key = derive(game.key, Chance.CHARACTERS.value)
+    for index in range(box.recipe_count):
+        order[index], game.sort_keys[index] = index, derive(key, box.recipes[index].identity)
+    sort_by_keys(order, game.sort_keys, box.recipe_count)
+    for seat in range(game.table.players):
+        game.characters[seat] = order[seat]
+        for kind in range(2):
+            game.table.seats[seat].needs[kind] = box.recipes[order[seat]].needs[kind]
+
+
+@rule
+def _deal_hands(game: Game) -> None:
+    table = game.table
+    table.deck_count = game.box.card_count
+    for place in range(table.deck_count):
+        game.deck[place] = game.box.cards[place]
+    shuffle_deck(game)
+    for seat in range(table.players):
+        top_up(game, table.seats[seat].hand, table.rules.opening_hand)
+    for seat in range(table.players):
+        hand = table.seats[seat].hand
+        while _potions(hand) >= table.rules.redeal_potions:
+            return_to_deck(game, hand)
+            top_up(game, hand, table.rules.opening_hand)
+            game.tallies[seat].of[Happening.REDEALT.value] += 1
+
+
+@rule
+def _potions(hand: Pile) -> int:
+    potions = 0
+    for place in range(hand.count):
+        potions += is_potion(hand.cards[place])
+    return potions
+
+
+@rule
+def _plant_card(game: Game, subject: int) -> None:
+    """Swaps a random card of the subject's for the deepest copy, which disturbs the deal least.
+
+    If the deck holds no copy, a rival's is taken, unless the subject has one already.
+    """
+    table, wanted = game.table, game.box.planted_face
+    hand = table.seats[subject].hand
+    given_up = random_card(game, hand, derive(game.key, Chance.STUDY.value))
+    for place in range(table.deck_count):
+        if face(game.deck[place]) == wanted:
+            remove(hand, given_up)
+            add(hand, game.deck[place])
+            game.deck[place] = given_up
+            return
+    for offset in range(table.players):
+        holder = table.seats[(subject + offset) % table.players].hand
+        for place in range(holder.count):
+            card = holder.cards[place]
+            if face(card) == wanted:
+                if offset:
+                    remove(holder, card)
+                    remove(hand, given_up)
+                    add(holder, given_up)
+                    add(hand, card)
+                return

@@ -1,0 +1,90 @@
+"""Into the Woods as the runner and the studies see it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from simlab.games.digest import code_digest
+from simlab.games.into_the_woods import components as lists
+from simlab.games.into_the_woods import deck, settings
+from simlab.games.into_the_woods.generator import generate_deck
+from simlab.games.into_the_woods.limits import MAX_CARDS
+from simlab.games.into_the_woods.tables import TABLES
+from simlab.games.policy_file import shipped_presets
+from simlab.games.protocol import CardTrial, Components, Engine, Game
+from simlab.games.settings import Setting, Value, copies_setting
+from simlab.games.setup import Setup, Source
+from simlab.games.tables import Table
+
+RULES_DIGEST = code_digest("kernel", "into_the_woods")
+
+
+class IntoTheWoods(Game):
+    name = "into-the-woods"
+    title = "Into the Woods"
+    player_counts = (2, 3, 4)
+    default_policy = "adaptive"
+    default_games = 10_000
+    caveats = ("Players are scripted policies, not people.",)
+    component_settings = settings.COMPONENTS
+    dials = settings.DIALS
+    restrictions = settings.RESTRICTIONS
+    ladder = ("random", "human", "runner", "blocker", "meddler", "thief", "adaptive", "lookahead")
+    skill_ladder = ("random", "careless", "adaptive", "lookahead")
+    other_policies = ("careless", "thief", "runner")
+    generated = ("deck",)
+
+    @property
+    def tables(self) -> Mapping[str, Table]:
+        return TABLES
+
+    @property
+    def rules_digest(self) -> str:
+        return RULES_DIGEST
+
+    def settings(self, components: Components) -> Sequence[Setting]:
+        cards = lists.stored_deck(components["deck"])
+        copies = [copies_setting(card.name, card.copies, MAX_CARDS) for card in cards]
+        return [*settings.READINGS, *settings.NUMBERS, *copies, *settings.STUDY]
+
+    def presets(self) -> Mapping[str, tuple[Source, Mapping[str, Any]]]:
+        return shipped_presets(self.name)
+
+    def engine(self, setup: Setup) -> Engine:
+        # Imported late: Numba is slow to load, and reading a run does not need it.
+        return import_module(f"{__package__}.engine").IntoTheWoodsEngine(setup)
+
+    def load_components(self, paths: Mapping[str, Path]) -> dict[str, Source]:
+        return lists.load(paths)
+
+    def complete(self, setup: Setup) -> Setup:
+        deck.check_deal(setup)
+        return setup
+
+    def warnings(self, setup: Setup) -> list[str]:
+        return [
+            f"{character} cannot win: the deck lacks the ingredients."
+            for character in deck.hopeless_characters(setup)
+        ]
+
+    def seconds_per_game(self, setup: Setup) -> float:
+        rollouts = max(policy.dials["rollouts"] for policy in setup.lineup)
+        return 5e-5 + 2e-3 * rollouts
+
+    def card_trials(self, setup: Setup) -> tuple[Mapping[str, Value], list[CardTrial]]:
+        cards = [card for card in deck.played_deck(setup) if card.copies]
+        trials = [CardTrial(c.name, "given", {"study.opening_card": c.name}) for c in cards]
+        for card in cards:
+            change = {"study.junk_card": card.name}
+            changed = replace(setup, settings={**setup.settings, **change})
+            if card.type in ("ingredient", "potion") and not deck.hopeless_characters(changed):
+                trials.append(CardTrial(card.name, "replaced", change))
+        return {}, trials
+
+    def generate(self, kind: str, seed: int, components: Components) -> dict[str, Source]:
+        return generate_deck(seed)
+
+
+GAME = IntoTheWoods()

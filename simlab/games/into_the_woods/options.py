@@ -1,0 +1,151 @@
+"""The legal options at each decision."""
+
+from simlab.games.into_the_woods.limits import LEVELS
+from simlab.games.into_the_woods.rules import shifted, steps_before_block
+from simlab.games.into_the_woods.state import NOBODY, Game
+from simlab.games.into_the_woods.view import (
+    NO_CARD,
+    POTION_BIT,
+    RUNNING_LEVEL,
+    VILLAGE,
+    Action,
+    Decision,
+    Discards,
+    Option,
+    Pile,
+    face,
+    has_trait,
+    may_store,
+    missing,
+    numbers,
+    square_at,
+    to_go_after,
+)
+from simlab.games.kernel.bits import lowest_bit
+from simlab.games.kernel.compiling import inlined, rule
+
+_ANY_CARD = -1
+
+
+@rule
+def list_options(game: Game) -> None:
+    """Says who chooses, and between what. There is always at least one option."""
+    table = game.table
+    game.option_count = 0
+    if game.someone_is_over_limit and _offer_discards(game):
+        return
+    table.me, table.decision = table.mover, game.stage
+    seat = table.seats[table.mover]
+    if game.stage == Decision.MOVE:
+        _offer_moves(game)
+        return
+    _offer(game, Action.PASS.value, NO_CARD)
+    if game.stage == Decision.ADVANCE:
+        if seat.level < LEVELS:
+            _offer(game, Action.ADVANCE.value, NO_CARD)
+    elif game.stage == Decision.DRINK:
+        _offer_cards(game, Action.DRINK.value, seat.hand, POTION_BIT)
+    elif game.stage == Decision.STORE:
+        if may_store(table.rules, seat):
+            _offer_cards(game, Action.STORE.value, seat.hand, _ANY_CARD)
+    elif game.stage == Decision.TAKE:
+        if seat.hand.count < table.rules.hand_limit[seat.level]:
+            _offer_taking(game)
+    else:
+        _offer_meddling(game)
+
+
+@inlined
+def _offer(game: Game, action: int, card: int) -> Option:
+    option = game.options[game.option_count]
+    game.option_count += 1
+    option.action, option.card, option.victim = action, card, NOBODY
+    option.steps = option.steps_taken = option.square = option.shift = 0
+    return option
+
+
+@inlined
+def _is_first_copy(pile: Pile | Discards, place: int) -> bool:
+    return place == 0 or face(pile.cards[place]) != face(pile.cards[place - 1])
+
+
+@inlined
+def _offer_cards(game: Game, action: int, pile: Pile | Discards, showing: int) -> None:
+    for place in range(pile.count):
+        if pile.cards[place] & showing and _is_first_copy(pile, place):
+            _offer(game, action, pile.cards[place])
+
+
+@rule
+def _offer_discards(game: Game) -> bool:
+    table = game.table
+    for index in range(table.players):
+        seat = table.seats[index]
+        if seat.hand.count > table.rules.hand_limit[seat.level]:
+            table.me, table.decision = index, Decision.DISCARD.value
+            _offer_cards(game, Action.DISCARD.value, seat.hand, _ANY_CARD)
+            return True
+    game.someone_is_over_limit = False
+    return False
+
+
+@inlined
+def _offer_moves(game: Game) -> None:
+    seat = game.table.seats[game.table.mover]
+    runs = has_trait(game.table.rules, seat.level, RUNNING_LEVEL)
+    free_way = steps_before_block(game.table)
+    for place in range(seat.hand.count):
+        if _is_first_copy(seat.hand, place):
+            card = seat.hand.cards[place]
+            choices = numbers(card) | (numbers(card) << 1 if runs else 0)
+            while choices:
+                _offer_move(game, card, lowest_bit(choices), free_way)
+                choices &= choices - 1
+    if game.option_count == 0:
+        _offer_move(game, NO_CARD, 1, free_way)
+
+
+@inlined
+def _offer_move(game: Game, card: int, steps: int, free_way: int) -> None:
+    rules, seat = game.table.rules, game.table.seats[game.table.mover]
+    option = _offer(game, Action.MOVE.value, card)
+    option.steps, option.steps_taken = steps, min(steps, free_way)
+    if not rules.exact_stop and missing(rules, seat, card) == 0:
+        option.steps_taken = min(option.steps_taken, seat.to_go)
+    option.square = square_at(rules, to_go_after(rules, seat.to_go, option.steps_taken))
+
+
+@rule
+def _offer_meddling(game: Game) -> None:
+    table = game.table
+    table.me = game.meddler
+    here = table.seats[game.meddler].square
+    for square in (here - 1, here + 1):
+        if VILLAGE <= square <= table.rules.board_length:
+            for shift in (1, -1):
+                changes_someone = False
+                for index in range(table.players):
+                    seat = table.seats[index]
+                    if seat.square == square and shifted(seat.level, shift) != seat.level:
+                        changes_someone = True
+                if changes_someone:
+                    option = _offer(game, Action.MEDDLE.value, NO_CARD)
+                    option.square, option.shift = square, shift
+
+
+@inlined
+def _offer_taking(game: Game) -> None:
+    table = game.table
+    seat = table.seats[table.mover]
+    first_pick = game.taken_by == Action.PASS
+    at_altar = game.taken_by == Action.TAKE_AT_ALTAR
+    if not at_altar:
+        _offer_cards(game, Action.TAKE.value, table.squares[seat.square], _ANY_CARD)
+    if at_altar or (first_pick and game.entered_altar and seat.level == 1):
+        _offer_cards(game, Action.TAKE_AT_ALTAR.value, table.discards, _ANY_CARD)
+    if first_pick:
+        for index in range(table.players):
+            rival = table.seats[index]
+            within_reach = rival.square == seat.square and rival.level <= seat.level
+            if index != table.mover and within_reach and rival.hand.count > 0:
+                _offer(game, Action.STEAL.value, NO_CARD).victim = index

@@ -1,0 +1,96 @@
+"""Moving cards about. Piles are kept sorted, so they betray nothing of the order of drawing."""
+
+from simlab.games.into_the_woods.state import Chance, Game, Happening, note
+from simlab.games.into_the_woods.view import INDEX_SHIFT, NO_CARD, Discards, Pile
+from simlab.games.kernel.chance import derive, sort_by_keys
+from simlab.games.kernel.compiling import inlined, rule
+
+
+@inlined
+def add(pile: Pile | Discards, card: int) -> None:
+    place = pile.count
+    while place > 0 and pile.cards[place - 1] > card:
+        pile.cards[place] = pile.cards[place - 1]
+        place -= 1
+    pile.cards[place] = card
+    pile.count += 1
+    pile.shows |= card
+
+
+@inlined
+def remove(pile: Pile | Discards, card: int) -> None:
+    kept = shows = 0
+    for place in range(pile.count):
+        other = pile.cards[place]
+        if other != card:
+            pile.cards[kept] = other
+            shows |= other
+            kept += 1
+    pile.cards[kept] = NO_CARD
+    pile.count, pile.shows = kept, shows
+
+
+@inlined
+def clear(pile: Pile | Discards) -> None:
+    for place in range(pile.count):
+        pile.cards[place] = NO_CARD
+    pile.count = pile.shows = 0
+
+
+@inlined
+def card_key(game: Game, key: int, card: int) -> int:
+    return derive(key, game.box.identities[card >> INDEX_SHIFT])
+
+
+@rule
+def shuffle_deck(game: Game) -> None:
+    key = derive(derive(game.key, Chance.SHUFFLE.value), game.shuffles)
+    game.shuffles += 1
+    for place in range(game.table.deck_count):
+        game.sort_keys[place] = card_key(game, key, game.deck[place])
+    sort_by_keys(game.deck, game.sort_keys, game.table.deck_count)
+
+
+@rule
+def return_to_deck(game: Game, pile: Pile | Discards) -> None:
+    for place in range(pile.count):
+        game.deck[game.table.deck_count + place] = pile.cards[place]
+    game.table.deck_count += pile.count
+    clear(pile)
+    shuffle_deck(game)
+
+
+@inlined
+def reshuffle_if_empty(game: Game) -> None:
+    if game.table.deck_count == 0 and game.table.discards.count > 0:
+        return_to_deck(game, game.table.discards)
+        note(game, game.table.mover, Happening.RESHUFFLED.value)
+
+
+@rule
+def draw(game: Game) -> int:
+    """`NO_CARD` when deck and discards are both empty."""
+    reshuffle_if_empty(game)
+    if game.table.deck_count == 0:
+        note(game, game.table.mover, Happening.FOUND_NO_CARD.value)
+        return NO_CARD
+    game.table.deck_count -= 1
+    return game.deck[game.table.deck_count]
+
+
+@rule
+def top_up(game: Game, pile: Pile, limit: int) -> None:
+    while pile.count < limit:
+        card = draw(game)
+        if card == NO_CARD:
+            return
+        add(pile, card)
+
+
+@rule
+def random_card(game: Game, hand: Pile, key: int) -> int:
+    chosen = hand.cards[0]
+    for place in range(1, hand.count):
+        if card_key(game, key, hand.cards[place]) < card_key(game, key, chosen):
+            chosen = hand.cards[place]
+    return chosen

@@ -1,0 +1,141 @@
+"""A game in progress: the table that players see, and what only the engine knows."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from simlab.games.into_the_woods.limits import MAX_CARDS, MAX_CHARACTERS, MAX_PILE, MAX_PLAYERS
+from simlab.games.into_the_woods.view import NO_CARD, Option, View
+from simlab.games.kernel.compiling import inlined
+from simlab.games.records import Record
+
+NOBODY = -1
+MAX_OPTIONS = MAX_CARDS + MAX_PILE + MAX_PLAYERS
+#: More than one decision can cause.
+MAX_EVENTS = 128
+
+
+class Chance(IntEnum):
+    """Each source of chance has its own stream, so that changing one leaves the others alone."""
+
+    SHUFFLE = 0
+    CHARACTERS = 1
+    STEAL = 2
+    CHOICE = 3
+    STUDY = 4
+
+
+class Happening(IntEnum):
+    DEALT = 0
+    DREW = 1
+    TOOK = 2
+    TOOK_AT_ALTAR = 3
+    STOLE = 4
+    MOVED_WITH = 5
+    DRANK = 6
+    DISCARDED = 7
+    STORED = 8
+    ADVANCED = 9
+    MEDDLED = 10
+    BLOCKED = 11
+    OVERSHOT = 12
+    FREE_STEP = 13
+    REDEALT = 14
+    RESHUFFLED = 15
+    FOUND_NO_CARD = 16
+
+
+HAPPENINGS = len(Happening)
+
+
+class Event(Record):
+    deal: int
+    turn: int
+    seat: int
+    happening: int
+    card: int
+    #: The seat robbed or blocked, or `NOBODY`.
+    other: int
+
+
+class Turn(Record):
+    deal: int
+    number: int
+    seat: int
+    level: int
+    start: int
+    end: int
+    steps: int
+    blocked: bool
+    hand_size: int
+
+
+class Tally(Record):
+    of: Annotated[list[int], HAPPENINGS]
+
+
+class Recipe(Record):
+    needs: Annotated[list[int], 2]
+    identity: int
+
+
+class Box(Record):
+    """The components, which no game changes."""
+
+    card_count: int
+    cards: Annotated[list[int], MAX_CARDS]
+    identities: Annotated[list[int], MAX_CARDS]
+    recipe_count: int
+    recipes: Annotated[list[Recipe], MAX_CHARACTERS]
+    #: The face that a card study puts into its subject's opening hand; 0 for none.
+    planted_face: int
+
+
+class Game(Record):
+    table: View
+    box: Box
+    #: The top card is the last.
+    deck: Annotated[list[int], MAX_CARDS]
+    sort_keys: Annotated[list[int], MAX_CARDS]
+    characters: Annotated[list[int], MAX_PLAYERS]
+    deal: int
+    key: int
+    shuffles: int
+    steals: int
+    over: bool
+    winner: int
+
+    #: The `Decision` that the turn has come to. Discarding down interrupts it.
+    stage: int
+    turn: Turn
+    #: Played this turn, and not yet on the discard pile.
+    played_card: int
+    played_potion: int
+    stopped_in_village: bool
+    refill_is_owed: bool
+    entered_altar: bool
+    #: The last `Action` of this turn's taking, or PASS.
+    taken_by: int
+    someone_is_over_limit: bool
+    meddlers_asked: int
+    meddler: int
+    has_meddled: Annotated[list[int], MAX_PLAYERS]
+
+    option_count: int
+    options: Annotated[list[Option], MAX_OPTIONS]
+
+    tallies: Annotated[list[Tally], MAX_PLAYERS]
+    keeps_events: bool
+    event_count: int
+    events: Annotated[list[Event], MAX_EVENTS]
+    #: The turn that the last decision ended, if its `number` is not 0.
+    ended_turn: Turn
+
+
+@inlined
+def note(game: Game, seat: int, happening: int, card: int = NO_CARD, other: int = NOBODY) -> None:
+    game.tallies[seat].of[happening] += 1
+    if game.keeps_events and game.event_count < MAX_EVENTS:
+        event = game.events[game.event_count]
+        event.deal, event.turn, event.seat = game.deal, game.turn.number, seat
+        event.happening, event.card, event.other = happening, card, other
+        game.event_count += 1
