@@ -1,0 +1,99 @@
+"""Wants points, weighs loot in points, and plays cards on whoever leads.
+
+How well it builds is a matter of the skill dials, which simlab applies to every policy.
+"""
+
+from simlab.games.woodlands.view import (
+    SET_SIZE,
+    WHITE,
+    Action,
+    Effect,
+    Option,
+    Seat,
+    View,
+    gem_points,
+    owned,
+    total_score,
+)
+
+#: The share of a chapter's maximum that a rival is expected to score.
+RIVALS_SHARE = 0.7
+
+
+def value(
+    view: View,
+    option: Option,
+    gem_worth: float = 1.0,
+    card_worth: float = 1.5,
+    content: float = 0.9,
+    patience: float = 25.0,
+    chalice_dread: float = 0.0,
+) -> float:
+    """`gem_worth` scales what gems score; `card_worth` is a treasure card in points.
+
+    The player grabs the timer at `content` of the maximum, or after `patience` seconds without
+    a better idea. `chalice_dread` is the share of the penalty that taking the lead seems to cost.
+    """
+    me = view.seats[view.me]
+    if option.action == Action.SCORE:
+        gems = gems_value(view, me, option) * gem_worth
+        treasure = treasure_value(view, me, option) * card_worth
+        return option.points + gems + treasure - chalice_dread * lead_cost(view, me, option.points)
+    if option.action == Action.GRAB_TIMER:
+        satisfied = view.believed_points >= content * view.max_points
+        return 1.0 if satisfied or view.seconds_without_progress >= patience else -1.0
+    if option.action == Action.AIM_CARD:
+        return aim_value(view, option)
+    if option.action == Action.NAME_COLOUR:
+        return colour_value(view, option.colour)
+    return 0.0
+
+
+def gems_value(view: View, me: Seat, option: Option) -> float:
+    """What the gems score now, and a little more for a colour that a later set would need."""
+    worth = 0.0
+    for colour in range(WHITE):
+        if option.gems[colour]:
+            worth += gem_points(view.rules, me, colour, option.gems[colour]) - gem_points(
+                view.rules, me
+            )
+            if owned(me, colour) == 0 and view.chapter < view.chapters:
+                worth += view.rules.set_bonus / SET_SIZE
+    return worth
+
+
+def treasure_value(view: View, me: Seat, option: Option) -> float:
+    """In cards. A key is worth something only while a chest lies ahead for it."""
+    cards = option.cards * (1.0 if view.chapter < view.chapters else 0.5)  # half would lapse
+    useful_keys = min(me.keys + option.keys, view.chests_ahead) - min(me.keys, view.chests_ahead)
+    return cards + 0.5 * useful_keys
+
+
+def lead_cost(view: View, me: Seat, points: int) -> int:
+    best_rival = 0
+    for seat in range(view.players):
+        best_rival = max(best_rival, view.seats[seat].points if seat != view.me else 0)
+    would_lead = me.points + points >= best_rival + RIVALS_SHARE * view.max_points
+    return view.rules.chalice_penalty if would_lead and view.chapter < view.chapters else 0
+
+
+def aim_value(view: View, option: Option) -> float:
+    """Help goes to oneself, or else to the weakest; harm goes to the strongest rival."""
+    target = view.seats[option.target]
+    helps = option.effect in (Effect.TREASURE_FOREST, Effect.DWARVEN_FOREST)
+    helps |= option.effect == Effect.TILE_BACKS and target.uses_backs
+    if option.target == view.me:
+        return 100.0 if helps else -100.0
+    lead = total_score(view.rules, target) - total_score(view.rules, view.seats[view.me])
+    return -50.0 - 0.1 * lead if helps else 0.1 * lead
+
+
+def colour_value(view: View, colour: int) -> float:
+    """The points that rivals would lose, the stronger ones counting for more."""
+    worth, mine = 0.0, total_score(view.rules, view.seats[view.me])
+    for index in range(view.players):
+        rival = view.seats[index]
+        if index != view.me and rival.gems[colour] > 0:
+            loss = gem_points(view.rules, rival) - gem_points(view.rules, rival, colour, -1)
+            worth += loss * (2.0 if total_score(view.rules, rival) >= mine else 1.0)
+    return worth

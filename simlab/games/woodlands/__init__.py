@@ -1,0 +1,1 @@
+"""Woodlands, a timed tile puzzle. `view` is what policies import."""

@@ -1,0 +1,1 @@
+"""The component files of Woodlands, read and checked. Plain Python."""

@@ -1,0 +1,201 @@
+"""A chapter as a set-up plays it: its goals under the settings in force, and its items."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from simlab.errors import SimlabError, unknown
+from simlab.games.settings import Setting, show
+from simlab.games.setup import Source
+from simlab.games.woodlands.board import SPACES, space_fields
+from simlab.games.woodlands.data.loading import chapter_names, stories
+from simlab.games.woodlands.data.overlays import Item, check_items, read_overlay
+from simlab.games.woodlands.data.stories import (
+    EXPERTS,
+    FEATURES,
+    START,
+    TILE_SPACE,
+    Chapter,
+    Goal,
+    read_common_goals,
+)
+from simlab.games.woodlands.limits import MAX_GOALS, MAX_POINTS, MAX_WALK_CHOICES
+from simlab.inputs.text import fold
+
+Components = Mapping[str, Source]
+Settings = Mapping[str, Any]
+NO_EXPERT = "none"
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    name: str
+    expert: str
+    #: All goals, by name, and which part each comes from: story, expert, always or enchanted.
+    goals: Mapping[str, Goal]
+    parts: Mapping[str, str]
+    hero_keeps_medium: bool
+    villains_seek_final_position: bool
+    hero: int = 0
+    printed: Sequence[Item] = ()
+
+    @cached_property
+    def items(self) -> list[Item]:
+        """By index on the sheet: the start, the features, the print, and tile spaces if used."""
+        features = [Item(kind, ()) for kind in FEATURES]
+        printed = [item for item in self.printed if item.kind not in FEATURES]
+        for goal in self.goals.values():
+            if goal.steals:  # the thief and his red spaces strike once between them
+                gang = [item for item in printed if item.kind in goal.kinds]
+                fields = tuple(field for item in gang for field in item.fields)
+                printed = [item for item in printed if item not in gang]
+                printed += [Item(goal.kinds[0], fields)] if gang else []
+        walked = any(TILE_SPACE in g.mentions and g.terrain != "empty" for g in self.goals.values())
+        spaces = [Item(TILE_SPACE, space_fields(space)) for space in range(SPACES * walked)]
+        return [Item(START, (self.hero,)), *features, *printed, *spaces]
+
+    def possible(self, name: str) -> int:
+        """The most that a goal can pay."""
+        goal = self.goals[name]
+        own = [item for item in self.items if item.kind in goal.kinds]
+        most = len(own) if goal.limit is None else min(len(own), goal.limit)
+        if goal.paired or (goal.spends and goal.spends != "key"):
+            most = min(most, sum(item.kind in (*goal.to, goal.spends) for item in self.items))
+        printed = sorted((max(0, item.points or 0) for item in own), reverse=True)
+        printed = printed if goal.points == "printed" else []
+        return max(goal.pays(n) + sum(printed[:n]) for n in range(most + 1)) if own else 0
+
+    def maximum(self, part: str = "story") -> int:
+        return sum(self.possible(name) for name in self.goals if self.parts[name] == part)
+
+    def with_print(self, hero: int, printed: Sequence[Item], where: str) -> "Puzzle":
+        check_items(printed, self.goals, where)
+        return replace(self, hero=hero, printed=printed)
+
+
+def find_chapter(components: Components, name: str) -> Chapter:
+    if name in EXPERTS:
+        return read_common_goals(components["goals"]).expert[name]
+    for story in stories(components).values():
+        if name in story.chapters:
+            return story.chapters[name]
+    raise unknown("chapter", name, chapter_names(components))
+
+
+def bare_puzzle(components: Components, settings: Settings, name: str, expert: str) -> Puzzle:
+    """The goals, with nothing printed yet. Settings that are left out keep their defaults."""
+    common, chapter = read_common_goals(components["goals"]), find_chapter(components, name)
+    if expert not in (NO_EXPERT, *EXPERTS):
+        raise unknown("expert overlay", expert, EXPERTS)
+    own = dict(chapter.goals)
+    in_force = {fold(f"{key}={show(value)}") for key, value in settings.items() if "rules." in key}
+    for reading, replacements in chapter.under.items():
+        own |= replacements if reading in in_force else {}
+    chalice = {0: -settings.get("rules.chalice_penalty", 3), 1: 0}
+    always = {
+        **common.always,
+        "chalice": common.always["chalice"].model_copy(update={"table": chalice}),
+    }
+    groups = [
+        ("story", f"{name}.", own),
+        ("always", "", always),
+        ("enchanted", "", common.enchanted),
+    ]
+    groups += [("expert", f"{expert}.", common.expert[expert].goals)] if expert != NO_EXPERT else []
+    goals, parts = {}, {}
+    for part, prefix, group in groups:
+        for goal_name, goal in group.items():
+            if goal_name in goals:
+                raise SimlabError(f"{name}: the goal name '{goal_name}' is taken. Choose another.")
+            goals[goal_name] = _adjusted(goal, f"points.{prefix}{goal_name}", settings)
+            parts[goal_name] = part
+    _check_goals(name, goals)
+    final_position = settings.get("rules.bats") == "final_position"
+    return Puzzle(name, expert, goals, parts, chapter.hero_moves == "own", final_position)
+
+
+def _adjusted(goal: Goal, key: str, settings: Settings) -> Goal:
+    changes: dict[str, Any] = {"points": settings.get(key, goal.points)}
+    changes["table"] = {
+        tier: settings.get(f"{key}.{tier}", pay) for tier, pay in goal.table.items()
+    }
+    if goal.enter and settings.get("rules.repeat_contact") == "once":
+        changes |= {"enter": [], "visit": goal.enter}
+    return goal.model_copy(update=changes)
+
+
+def _check_goals(chapter: str, goals: Mapping[str, Goal]) -> None:
+    if len(goals) > MAX_GOALS:
+        raise SimlabError(f"{chapter} has {len(goals)} goals in all; the limit is {MAX_GOALS}.")
+    walked: dict[tuple[str, bool], str] = {}
+    for name, goal in goals.items():
+        for kind in goal.kinds if goal.counter not in ("on", "link") else ():
+            if (other := walked.setdefault((kind, goal.counter == "against"), name)) != name:
+                raise SimlabError(
+                    f"{chapter}: '{other}' and '{name}' both count walking on {kind}."
+                )
+    for name, goal in goals.items():
+        for kind in [*goal.needs, *filter(None, [goal.spends])]:
+            source = goals.get(walked.get((kind, False), ""))
+            if source is None or not source.visit or source.needs or source.spends:
+                raise SimlabError(
+                    f"{chapter}: '{name}' needs or spends {kind}, so another goal must visit "
+                    f"{kind} and itself need and spend nothing."
+                )
+        driven = [goals.get(walked.get((kind, False), "")) for kind in goal.against]
+        if any(other is None or not other.along for other in driven):
+            raise SimlabError(f"{chapter}: '{name}' needs an `along` goal for the same streets.")
+
+
+def expert_of(settings: Settings, chapter: str) -> str:
+    own = settings.get(f"expert.{chapter}", NO_EXPERT)
+    return str(own if own != NO_EXPERT else settings.get("expert.all", NO_EXPERT))
+
+
+def printed_puzzle(components: Components, settings: Settings, name: str) -> Puzzle:
+    """The chapter under its overlay, and under its expert overlay if it has one."""
+    expert = expert_of(settings, name)
+    if f"overlays.{name}" not in components:
+        raise SimlabError(
+            f"{name} has no overlay. Give one with components.overlays, or make a stand-in with "
+            "`simlab generate woodlands`."
+        )
+    source = components[f"overlays.{name}"]
+    overlay = read_overlay(source)
+    printed = overlay.printed
+    if strays := [item.kind for item in printed if item.kind in FEATURES]:
+        raise SimlabError(f"{source.name}: {strays[0]} belongs on an enchanted tile.")
+    printed += read_overlay(components[f"overlays.{expert}"]).printed if expert != NO_EXPERT else []
+    puzzle = bare_puzzle(components, settings, name, expert).with_print(
+        overlay.hero, printed, source.name
+    )
+    if (choices := _walk_choices(puzzle)) > MAX_WALK_CHOICES:
+        raise SimlabError(
+            f"{source.name} has {choices} hazards, webs, streets, keys and chests between which a "
+            f"walk must choose; the limit for exact scoring is {MAX_WALK_CHOICES}."
+        )
+    return puzzle
+
+
+def _walk_choices(puzzle: Puzzle) -> int:
+    def is_choice(goal: Goal, item: Item) -> bool:
+        costs = goal.pays(1) + (item.points or 0) < goal.pays(0) or goal.limit is not None
+        ordered = goal.along or goal.passage or goal.steals or "key" in (goal.spends, goal.gain)
+        return item.kind in goal.kinds and bool(costs or ordered)
+
+    walk_goals = [goal for goal in puzzle.goals.values() if goal.counter not in ("on", "link")]
+    return sum(any(is_choice(goal, item) for goal in walk_goals) for item in puzzle.printed)
+
+
+def point_settings(prefix: str, goals: Mapping[str, Goal]) -> Iterator[Setting]:
+    for name, goal in goals.items():
+        key = f"points.{prefix}{name}"
+        if isinstance(goal.points, int):
+            low = 0 if goal.along else -MAX_POINTS
+            high = 0 if goal.enter or goal.against else MAX_POINTS
+            yield Setting(key, goal.points, "Points each.", low, high)
+        for tier, points in goal.table.items() if name != "chalice" else ():
+            yield Setting(
+                f"{key}.{tier}", points, f"Points for {tier} or more.", -MAX_POINTS, MAX_POINTS
+            )

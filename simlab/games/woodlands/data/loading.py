@@ -1,0 +1,96 @@
+"""Gathers the component files: the shipped ones, with the designer's laid over them."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from simlab.errors import SimlabError, unknown
+from simlab.games.setup import Source
+from simlab.games.woodlands.data import treasure
+from simlab.games.woodlands.data.overlays import read_overlay
+from simlab.games.woodlands.data.stories import EXPERTS, Story, read_story
+from simlab.games.woodlands.data.tiles import read_tiles
+from simlab.inputs.text import read_text
+
+FOLDER = Path(__file__).parent.parent / "components"
+_MOST_FILES = 500
+
+
+@cache
+def _shipped() -> dict[str, Source]:
+    def source(path: Path) -> Source:
+        text = read_text(path)
+        mark: Any = text.split('\norigin = "')[1].split('"')[0]
+        return Source(path.name, text, mark)
+
+    found = {name: source(FOLDER / f"{name}.toml") for name in ("goals", "tiles")}
+    found["treasure"] = Source(
+        "treasure.csv", treasure.clean_text(FOLDER / "treasure.csv"), "stand-in"
+    )
+    stories = [
+        FOLDER / "stories" / f"{name}.toml" for name in ("red", "robin", "arthur", "dracula")
+    ]
+    for path in [*stories, *sorted(FOLDER.glob("overlays/*.toml"))]:
+        found[f"{path.parent.name}.{path.stem}"] = source(path)
+    return found
+
+
+def load(paths: Mapping[str, Path]) -> dict[str, Source]:
+    """A file that says what a shipped one says keeps that one's mark. Others are `supplied`."""
+    components = dict(_shipped())
+    if "treasure" in paths:
+        text = treasure.clean_text(paths["treasure"])
+        if text != components["treasure"].text:
+            components["treasure"] = Source(paths["treasure"].name, text, "supplied")
+    readers = (("tiles", read_tiles), ("stories", read_story), ("overlays", read_overlay))
+    for kind, read in readers:
+        seen: dict[str, Source] = {}
+        for source in _sources(paths[kind]) if kind in paths else ():
+            content: Any = read(source)
+            name = getattr(content, "story", None) or getattr(content, "chapter", "")
+            key = f"{kind}.{name}" if name else kind
+            if seen.setdefault(key, source) is not source:
+                raise SimlabError(
+                    f"{seen[key].name} and {source.name} are both for {name or kind}."
+                )
+            if kind == "overlays" and name not in (known := [*chapter_names(components), *EXPERTS]):
+                raise unknown(f"chapter in {source.name}:", name, known)
+            if key not in components or read(components[key]) != content:
+                generated = source.text.startswith(GENERATED_NOTE) and _is_untouched(source.text)
+                origin: Any = "stand-in" if generated else "supplied"
+                components[key] = replace(source, name=Path(source.name).name, origin=origin)
+    return components
+
+
+GENERATED_NOTE = "# Generated stand-in"
+
+
+def sealed(text: str) -> str:
+    """Adds a checksum, by which a generated file is known for a stand-in until it is edited."""
+    return f"{text}# Checksum {Source('', text, 'stand-in').digest[:8]}\n"
+
+
+def _is_untouched(text: str) -> bool:
+    return text == sealed(text.rpartition("# Checksum ")[0])
+
+
+def _sources(path: Path) -> Iterator[Source]:
+    files = [path]
+    if path.is_dir():
+        files = sorted(
+            f for f in path.iterdir() if f.suffix.lower() == ".toml" and f.name[0] != "."
+        )
+    if not 0 < len(files) <= _MOST_FILES:
+        raise SimlabError(f"{path} must hold 1 to {_MOST_FILES} .toml files; it has {len(files)}.")
+    return (Source(str(file), read_text(file), "supplied") for file in files)
+
+
+def stories(components: Mapping[str, Source]) -> dict[str, Story]:
+    found = (read_story(source) for key, source in components.items() if key.startswith("stories."))
+    return {story.story: story for story in found}
+
+
+def chapter_names(components: Mapping[str, Source]) -> list[str]:
+    return [name for story in stories(components).values() for name in story.chapters]

@@ -1,0 +1,27 @@
+"""The treasure deck as a set-up really plays it."""
+
+from dataclasses import replace
+
+from simlab.errors import unknown
+from simlab.games.settings import copies_key
+from simlab.games.setup import Setup
+from simlab.games.woodlands.data.treasure import Card, stored_cards
+from simlab.games.woodlands.settings import BLANK
+from simlab.inputs.text import fold
+
+
+def played_deck(setup: Setup) -> list[Card]:
+    in_use = setup.settings["rules.treasure_cards"]
+    return [
+        replace(card, copies=setup.settings[copies_key(card.name)] if in_use else 0)
+        for card in stored_cards(setup.components["treasure"])
+    ]
+
+
+def gift(setup: Setup) -> Card | None:
+    """A card study's card is an extra one, so that the deck deals as it would have."""
+    name = setup.settings["study.gift"]
+    cards = {fold(card.name): card for card in [*played_deck(setup), Card(BLANK, "blank", 0)]}
+    if name and fold(name) not in cards:
+        raise unknown("card", name, [card.name for card in cards.values()])
+    return cards.get(fold(name))

@@ -1,0 +1,5 @@
+"""The digest of the code that plays Woodlands, taken once, when that code is loaded."""
+
+from simlab.games.digest import code_digest
+
+RULES_DIGEST = code_digest("kernel", "woodlands")

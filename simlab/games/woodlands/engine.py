@@ -1,0 +1,129 @@
+"""Loads a set-up into the compiled game, and plays it."""
+
+from typing import Any
+
+import numpy as np
+
+from simlab.games.kernel.chance import identity
+from simlab.games.kernel.compiling import EntryPoint
+from simlab.games.kernel.policies import Interface, Lineup
+from simlab.games.protocol import Engine, PolicyFailure, Retelling
+from simlab.games.records import fill
+from simlab.games.setup import Setup
+from simlab.games.tables import Rows
+from simlab.games.woodlands import deck
+from simlab.games.woodlands.data.chapters import printed_puzzle
+from simlab.games.woodlands.data.loading import stories
+from simlab.games.woodlands.digest import RULES_DIGEST
+from simlab.games.woodlands.playing.rules import Batch, Kit, play_deals
+from simlab.games.woodlands.playing.state import Bot, ChapterRow, Choice, Draw, GameRow, Status
+from simlab.games.woodlands.retelling import retell
+from simlab.games.woodlands.rows import Played, table_rows
+from simlab.games.woodlands.scoring.bench import too_large
+from simlab.games.woodlands.scoring.loading import load_sheet, load_tile_sets
+from simlab.games.woodlands.scoring.sheet import CARD, NONE
+from simlab.games.woodlands.settings import HANDICAPS, SKILL_DIALS
+from simlab.games.woodlands.view import Effect, Option, View
+from simlab.inputs.text import fold
+
+_INTERFACE = Interface(View, Option, RULES_DIGEST)
+_PLAY_DEALS = EntryPoint(play_deals, RULES_DIGEST, "Woodlands")
+_CHOICES_IN_A_REPLAY = 20_000
+
+
+class WoodlandsEngine(Engine):
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        chapters = stories(setup.components)[setup.settings["story"]].chapters
+        self._puzzles = [
+            printed_puzzle(setup.components, setup.settings, name) for name in chapters
+        ]
+        self._sheets = np.concatenate([load_sheet(puzzle) for puzzle in self._puzzles])
+        self._deck = [(card, n) for card in deck.played_deck(setup) for n in range(card.copies)]
+        self._gift = deck.gift(setup)
+        self._lineup = Lineup(setup.lineup, _INTERFACE)
+        self.compiled = self._lineup.compiled
+        self.slowdown = 1 if self.compiled else 30
+
+    def play(self, seed: int, deals: range, detail: bool) -> dict[str, Rows]:
+        return table_rows(self.run(seed, deals))
+
+    def retell(self, seed: int, deal: int) -> Retelling:
+        return retell(self.run(seed, range(deal, deal + 1), _CHOICES_IN_A_REPLAY))
+
+    def run(
+        self, seed: int, deals: range, choices_kept: int = 0, lineup: Lineup | None = None
+    ) -> Played:
+        lineup, players = lineup or self._lineup, self.setup.players
+        batches = self._batch(seed, deals.start)
+        seatings = np.array(self.setup.seatings, dtype=np.int64)
+        kit = Kit(
+            self._sheets,
+            load_tile_sets(self.setup.components["tiles"]),
+            self._bots(lineup),
+            seatings,
+        )
+        most_draws = 1 + players * sum(
+            int(cards).bit_count() for cards in self._sheets["loot"][:, CARD]
+        )
+        games, log = GameRow.zeros(len(deals)), Choice.zeros(choices_kept)
+        chapters = np.zeros((len(deals), len(self._puzzles), players), ChapterRow.dtype)
+        draws = np.zeros((len(deals), most_draws), Draw.dtype)
+        status = _PLAY_DEALS(batches, kit, games, chapters, draws, log)
+        game, deal = batches[0].game, deals.start + int(batches[0].played)
+        if status == Status.SEARCH_TOO_LARGE:
+            raise PolicyFailure(deal, str(too_large(self._puzzles[game.failed_chapter - 1].name)))
+        if status == Status.POLICY_FAILED:
+            if lineup is self._lineup:  # once more in Python, which can say what went wrong
+                self.run(seed, range(deal, deal + 1), lineup=lineup.in_python())
+            raise lineup.failure(deal)
+        cards = [card for card, _ in self._deck] + ([self._gift] if self._gift else [])
+        choices = log[: game.choices_logged].copy()
+        return Played(self.setup, self._puzzles, cards, deals, games, chapters, draws, choices)
+
+    def _bots(self, lineup: Lineup) -> Any:
+        bots = Bot.zeros(len(self.setup.lineup))
+        for slot, policy in enumerate(self.setup.lineup):
+            lineup.connect(slot, bots[slot].callback)
+            fill(bots[slot].skill, **{dial: policy.dials[dial] for dial in SKILL_DIALS})
+            own = set(Bot.dtype.names or ()) - {"callback", "skill"}
+            fill(bots[slot], **{dial: policy.dials[dial] for dial in own})
+        return bots
+
+    def _batch(self, seed: int, first_deal: int) -> Any:
+        batches = Batch.zeros()
+        fill(batches[0], seed=seed, first_deal=first_deal)
+        game = batches[0].game
+        given = {key.removeprefix("rules."): value for key, value in self.setup.settings.items()}
+        fill(game.table, players=self.setup.players, chapters=len(self._puzzles))
+        fill(
+            game.table.rules,
+            **{
+                k: given[k] for k in ("timer_seconds", "chalice_penalty", "gem_points", "set_bonus")
+            },
+            many_whites_per_set=given["white_gems"] == "any_number",
+        )
+        chests = [sum(item.kind == "chest" for item in puzzle.printed) for puzzle in self._puzzles]
+        fill(
+            game.settings,
+            longest_chapter=given["model.longest_chapter"],
+            chalice_counts_gems=given["chalice_lead"] == "points_and_gems",
+            chalice_ties_owe=given["chalice_ties"] == "all",
+            tile_backs=given["tile_backs"],
+            gift=len(self._deck) if self._gift else NONE,
+            gift_chapter=given["study.gift_chapter"],
+            chapter_identities=[identity(puzzle.name) for puzzle in self._puzzles],
+            chests_ahead=[sum(chests[n + 1 :]) for n in range(len(chests))],
+        )
+        for name in HANDICAPS:
+            fill(game.settings[name], **{d: given.get(f"model.{name}.{d}", 1) for d in SKILL_DIALS})
+        effects = [card.effect for card, _ in self._deck] + [
+            self._gift.effect if self._gift else "blank"
+        ]
+        fill(
+            game.treasure,
+            count=len(self._deck),
+            effects=[Effect[effect.upper()] for effect in effects],
+            identities=[identity(f"{fold(card.name)}#{n}") for card, n in self._deck],
+        )
+        return batches

@@ -1,0 +1,143 @@
+"""Woodlands as the runner and the studies see it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from simlab.errors import SimlabError
+from simlab.games.policy_file import shipped_presets
+from simlab.games.protocol import CardTrial, Components, Engine, Game
+from simlab.games.settings import Setting, Value
+from simlab.games.setup import Setup, Source
+from simlab.games.tables import Table
+from simlab.games.woodlands import deck, settings
+from simlab.games.woodlands.data import loading
+from simlab.games.woodlands.data.chapters import NO_EXPERT, printed_puzzle
+from simlab.games.woodlands.data.stories import EXPERTS
+from simlab.games.woodlands.digest import RULES_DIGEST
+from simlab.games.woodlands.limits import MAX_TREASURE_CARDS
+from simlab.games.woodlands.tables import TABLES
+from simlab.games.woodlands.tile_generator import generate_tiles
+
+#: Shipped overlays are seed 0, so generated sets count from 1.
+SHIPPED_SEED = 0
+
+
+class Woodlands(Game):
+    name = "woodlands"
+    title = "Woodlands"
+    player_counts = (2, 3, 4)
+    default_policy = "family"
+    default_games = 1000
+    caveats = (
+        "Players are a model of human speed and error. Its dials, and what the handicap cards do "
+        "to them, are assumptions that have not been fitted to real play.",
+    )
+    component_settings = settings.COMPONENTS
+    dials = settings.DIALS
+    restrictions = settings.RESTRICTIONS
+    skill_ladder = ("random", "novice", "family", "expert")
+    ladder = (*skill_ladder, "rusher", "perfectionist", "gem_hunter", "chest_hunter", "trailer")
+    other_policies = ("novice", "expert")
+    generated = ("tiles", "overlays")
+
+    @property
+    def tables(self) -> Mapping[str, Table]:
+        return TABLES
+
+    @property
+    def rules_digest(self) -> str:
+        return RULES_DIGEST
+
+    def settings(self, components: Components) -> Sequence[Setting]:
+        story, *others = settings.from_components(components)
+        fixed = (*settings.READINGS, *settings.NUMBERS, *settings.MODEL)
+        return [story, *fixed, *others, *settings.STUDY]
+
+    def presets(self) -> Mapping[str, tuple[Source, Mapping[str, Any]]]:
+        return shipped_presets(self.name)
+
+    def engine(self, setup: Setup) -> Engine:
+        # Imported late: Numba is slow to load, and reading a run does not need it.
+        return import_module(f"{__package__}.engine").WoodlandsEngine(setup)
+
+    def load_components(self, paths: Mapping[str, Path]) -> dict[str, Source]:
+        return loading.load(paths)
+
+    def variants(self, components: Components) -> Mapping[str, Sequence[Value]]:
+        return {"story": list(loading.stories(components))}
+
+    def complete(self, setup: Setup) -> Setup:
+        story = loading.stories(setup.components)[setup.settings["story"]]
+        puzzles = [
+            printed_puzzle(setup.components, setup.settings, name) for name in story.chapters
+        ]
+        if (cards := sum(card.copies for card in deck.played_deck(setup))) > MAX_TREASURE_CARDS:
+            raise SimlabError(
+                f"The deck would have {cards} cards; the limit is {MAX_TREASURE_CARDS}."
+            )
+        if deck.gift(setup) and setup.settings["study.gift_chapter"] > len(puzzles):
+            raise SimlabError(
+                f"study.gift_chapter: {story.story} has only {len(puzzles)} chapters."
+            )
+        sheets = {*story.chapters, *(puzzle.expert for puzzle in puzzles)} - {NO_EXPERT}
+        used = {"goals", "tiles", "treasure", f"stories.{story.story}"}
+        used |= {f"overlays.{name}" for name in sheets}
+        others = {*loading.chapter_names(setup.components), *EXPERTS} - sheets
+        idle = _idle_readings(story)
+        setup = replace(
+            setup,
+            components={key: source for key, source in setup.components.items() if key in used},
+            settings={
+                key: value
+                for key, value in setup.settings.items()
+                if key not in idle and not others & set(key.split(".")[1:2])
+            },
+        )
+        if any(source.origin == "supplied" for source in setup.components.values()):
+            import_module(f"{__package__}.checking").refuse_explosions(setup, puzzles)
+        return setup
+
+    def seconds_per_game(self, setup: Setup) -> float:
+        def layouts(dials: Mapping[str, Any]) -> float:
+            return dials["layouts_without_clock"] / 4 or 100 * dials["layouts_per_second"]
+
+        per_seat = sum(layouts(policy.dials) for policy in setup.lineup) / len(setup.lineup)
+        return setup.players * 5 * (1e-5 + 1.8e-7 * per_seat)
+
+    def card_trials(self, setup: Setup) -> tuple[Mapping[str, Value], list[CardTrial]]:
+        cards = [card.name for card in deck.played_deck(setup) if card.copies]
+        return {"study.gift": settings.BLANK}, [
+            CardTrial(c, "given", {"study.gift": c}) for c in cards
+        ]
+
+    def generate(self, kind: str, seed: int, components: Components) -> dict[str, Source]:
+        if kind == "tiles":
+            return {"tiles": generate_tiles(seed, components["tiles"])}
+        generated = {}
+        for key, story in loading.stories(components).items():
+            needs = tuple((name, components[name]) for name in ("goals", "tiles", f"stories.{key}"))
+            generated |= {
+                f"overlays.{name}": _overlay(needs, name, seed) for name in story.chapters
+            }
+        return generated
+
+
+@cache
+def _overlay(components: tuple[tuple[str, Source], ...], name: str, seed: int) -> Source:
+    return import_module(f"{__package__}.generator").generate_overlay(dict(components), name, seed)
+
+
+def _idle_readings(story: Any) -> set[str]:
+    """Readings about goals that this story does not have."""
+    goals = [goal for chapter in story.chapter for goal in chapter.goals.values()]
+    readings = "".join(reading for chapter in story.chapter for reading in chapter.under)
+    idle = {key for key in ("rules.coach", "rules.sunbeam") if key not in readings}
+    idle |= set() if any(goal.enter for goal in goals) else {"rules.repeat_contact"}
+    return idle | (set() if any(goal.passage for goal in goals) else {"rules.bats"})
+
+
+GAME = Woodlands()

@@ -1,0 +1,140 @@
+"""Thinking up layouts: trying one change after another on the board as it is perceived."""
+
+import math
+
+from simlab.games.kernel.bits import bit_count
+from simlab.games.kernel.chance import Stream, below, fraction
+from simlab.games.kernel.compiling import inlined, rule
+from simlab.games.records import Record
+from simlab.games.woodlands.board import SPACES
+from simlab.games.woodlands.playing.estimate import Estimate, Wishes, estimate, worth_of_points
+from simlab.games.woodlands.scoring.laying import GAP, TURNS, Board, Layout, TileSet, lay, lay_all
+from simlab.games.woodlands.scoring.outcomes import Scorer, find_outcomes
+from simlab.games.woodlands.scoring.sheet import CARD, KEY, LOOT_KINDS, NONE, Sheet
+
+#: One idea in this many is to leave a space empty.
+_GAP_ODDS = 32
+#: In points. A slightly worse layout is sometimes followed up, to get out of a dead end.
+_HUMAN_TEMPERATURE = 0.08
+_HOTTEST, _COLDEST = 0.9, 0.15
+_LAYOUTS_PER_COOLING = 4000
+_LAYOUTS_PER_TEMPERATURE = 200
+_NOTICEABLE = 1e-9
+
+
+class Mind(Record):
+    #: The layout being toyed with, under the overlay as the player sees it.
+    board: Board
+    wishes: Wishes
+    luck: Stream
+    current: Estimate
+    promise: float
+    #: The best layout thought of so far.
+    plan: Layout
+    plan_worth: float
+    plan_points: int
+
+
+@inlined
+def _adopt(mind: Mind, worth: float, points: int) -> None:
+    mind.plan = mind.board.layout
+    mind.plan_worth, mind.plan_points = worth, points
+
+
+@rule
+def reconsider(sheet: Sheet, mind: Mind) -> None:
+    """Takes the layout in mind as the plan, and judges it afresh."""
+    estimate(sheet, mind.board.scene, mind.wishes, mind.current)
+    mind.promise = mind.current.promise
+    _adopt(mind, mind.current.worth, mind.current.points)
+
+
+@rule
+def try_a_change(sheet: Sheet, tiles: TileSet, mind: Mind, temperature: float) -> bool:
+    """Puts one tile in one space, swapping if it lies elsewhere. True if the change is kept."""
+    board = mind.board
+    idea = below(mind.luck, SPACES * _GAP_ODDS * TURNS)
+    space, turns, leaves_gap = idea % SPACES, idea // SPACES % TURNS, idea < SPACES * TURNS
+    tile = board.tiles[below(mind.luck, board.tile_count)]
+    replaced, origin = board.layout.faces[space], NONE if leaves_gap else board.space_of[tile]
+    swaps = origin != NONE and origin != space
+    moved = board.layout.faces[origin] if swaps else GAP
+    lay(tiles, board, space, GAP if leaves_gap else tile * TURNS + turns)
+    if swaps:
+        lay(tiles, board, origin, replaced)
+    estimate(sheet, board.scene, mind.wishes, mind.current)
+    loss = mind.promise - mind.current.promise
+    if loss <= 0 or (
+        loss < 10 * temperature and fraction(mind.luck) < math.exp(-loss / temperature)
+    ):
+        mind.promise = mind.current.promise
+        return True
+    lay(tiles, board, space, replaced)
+    if swaps:
+        lay(tiles, board, origin, moved)
+    return False
+
+
+@rule
+def think(sheet: Sheet, tiles: TileSet, mind: Mind, layouts: int) -> bool:
+    """True if a better plan was found."""
+    improved = False
+    for _ in range(layouts):
+        if try_a_change(sheet, tiles, mind, _HUMAN_TEMPERATURE):
+            if mind.current.worth > mind.plan_worth + _NOTICEABLE:
+                _adopt(mind, mind.current.worth, mind.current.points)
+                improved = True
+    return improved
+
+
+@rule
+def solve(sheet: Sheet, tiles: TileSet, mind: Mind, scorer: Scorer, layouts: int) -> bool:
+    """Anneals again and again, and believes no estimate until the exact scorer confirms it.
+
+    Stops early once nothing is left to gain. False if an exact search outgrew its limits.
+    """
+    ceiling, temperature = _ceiling(sheet, mind), _HOTTEST
+    mind.plan_worth = -math.inf
+    for tried in range(layouts):
+        if tried % _LAYOUTS_PER_TEMPERATURE == 0:
+            cooled = tried % _LAYOUTS_PER_COOLING / _LAYOUTS_PER_COOLING
+            temperature = _HOTTEST * (_COLDEST / _HOTTEST) ** cooled
+        if try_a_change(sheet, tiles, mind, temperature):
+            if mind.current.worth > mind.plan_worth + _NOTICEABLE:
+                if not find_outcomes(sheet, mind.board.scene, scorer, False):
+                    return False
+                _adopt_if_truly_better(mind, scorer)
+                if mind.plan_worth >= ceiling - _NOTICEABLE:
+                    break
+    lay_all(tiles, mind.board, mind.plan)
+    return True
+
+
+@inlined
+def _adopt_if_truly_better(mind: Mind, scorer: Scorer) -> None:
+    for index in range(scorer.outcome_count):
+        outcome = scorer.outcomes[index]
+        worth = worth_of_points(mind.wishes, outcome.points)
+        for kind in range(LOOT_KINDS):
+            worth += mind.wishes.loot[kind] * outcome.loot[kind]
+        if worth > mind.plan_worth + _NOTICEABLE:
+            _adopt(mind, worth, outcome.points)
+
+
+@inlined
+def _ceiling(sheet: Sheet, mind: Mind) -> float:
+    """The worth of every point and all the loot, where each card may cost a key."""
+    wishes, scene = mind.wishes, mind.board.scene
+    if scene.goals & sheet.enchanted_goals:
+        return math.inf
+    best = worth_of_points(wishes, sheet.max_points + sheet.max_bonus)
+    for points in range(wishes.top + 1):
+        best = max(best, wishes.points[points])
+    for kind in range(CARD):
+        best += max(0.0, wishes.loot[kind]) * bit_count(sheet.loot[kind] & scene.present)
+    chests = sheet.loot[CARD] & scene.present & sheet.conditional
+    keys = scene.held[KEY] + bit_count(sheet.loot[KEY] & scene.present)
+    best += max(0.0, wishes.loot[CARD] - wishes.loot[KEY]) * min(keys, bit_count(chests))
+    return best + max(0.0, wishes.loot[CARD]) * bit_count(
+        sheet.loot[CARD] & scene.present & ~chests
+    )

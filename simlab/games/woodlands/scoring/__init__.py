@@ -1,0 +1,1 @@
+"""The exact scorer: what a finished landscape is worth under an overlay. Compiled."""

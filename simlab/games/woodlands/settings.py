@@ -1,0 +1,125 @@
+"""Everything about Woodlands that a designer may change."""
+
+from collections.abc import Iterator, Mapping
+
+from simlab.games.policy_file import MISTAKES
+from simlab.games.protocol import Restriction
+from simlab.games.settings import Setting, copies_setting, reading
+from simlab.games.setup import Source
+from simlab.games.woodlands.data.chapters import NO_EXPERT, point_settings
+from simlab.games.woodlands.data.loading import stories
+from simlab.games.woodlands.data.stories import EXPERTS, read_common_goals
+from simlab.games.woodlands.data.treasure import stored_cards
+from simlab.games.woodlands.limits import MAX_CHAPTERS, MAX_POINTS, MAX_TREASURE_CARDS
+
+READINGS = (
+    reading(
+        "rules.repeat_contact",
+        "Whether soldiers, lines of sight, red spaces and their villains charge on every entry.",
+        "each_entry",
+        "once",
+    ),
+    reading(
+        "rules.chalice_lead",
+        "What decides who leads and so owes the chalice.",
+        "points",
+        "points_and_gems",
+    ),
+    reading("rules.chalice_ties", "Who owes the chalice when the lead is tied.", "all", "nobody"),
+    reading("rules.white_gems", "White gems that one set may hold.", "one_per_set", "any_number"),
+    reading(
+        "rules.coach",
+        "Whether the mountains and streets of dracula-2 count only aboard the coach.",
+        "needed",
+        "optional",
+    ),
+    reading(
+        "rules.bats",
+        "Whether bats of dracula-4 can reach any part of the walk, or only its end.",
+        "whole_walk",
+        "final_position",
+    ),
+    reading(
+        "rules.sunbeam",
+        "Whether the sunbeam of dracula-5 needs its printed line, or any path to the Count.",
+        "printed_line",
+        "any_path",
+    ),
+)
+NUMBERS = (
+    Setting("rules.timer_seconds", 45.0, "One run of the sand timer.", 0, 3600),
+    Setting("rules.chalice_penalty", 3, "Points a leader loses for missing it.", 0, MAX_POINTS),
+    Setting("rules.gem_points", 1, "Points per gem.", 0, MAX_POINTS),
+    Setting("rules.set_bonus", 1, "Extra points per set of four colours.", 0, MAX_POINTS),
+    Setting("rules.tile_backs", False, "Everyone plays on the backs of the tiles."),
+    Setting("rules.treasure_cards", True, "If false, chests, keys and the unicorn give nothing."),
+)
+#: Factors on a player's layouts per second, misreading, and seconds per tile.
+HANDICAPS = {
+    "upside_down": (0.6, 2.5, 1.0),
+    "quarter_turn": (0.7, 2.0, 1.0),
+    "weaker_hand": (1.0, 1.0, 1.6),
+    "on_backs": (0.85, 1.0, 1.0),
+}
+SKILL_DIALS = ("layouts_per_second", "misreading", "seconds_per_tile")
+MODEL = (
+    Setting("model.longest_chapter", 600.0, "Seconds, if nobody grabs the timer.", 1, 3600),
+    *(
+        Setting(f"model.{name}.{dial}", factor, "Assumed factor on that dial.", 0.01, 100)
+        for name, factors in HANDICAPS.items()
+        for dial, factor in zip(SKILL_DIALS, factors, strict=True)
+        if factor != 1
+    ),
+)
+BLANK = "(blank)"
+STUDY = (
+    Setting("study.gift", "", f"A treasure card, or {BLANK}, given to the subject seat."),
+    Setting(
+        "study.gift_chapter", 0, "After which chapter; 0 is any but the last.", 0, MAX_CHAPTERS
+    ),
+)
+COMPONENTS = (
+    Setting("components.tiles", "", "A tile file to replace the stand-in."),
+    Setting(
+        "components.overlays",
+        "",
+        "An overlay file, or a folder of them, replacing the same chapters'.",
+    ),
+    Setting(
+        "components.stories", "", "A story file, or a folder of them, added or replacing by name."
+    ),
+    Setting("components.treasure", "", "A card list (CSV, TSV or xlsx) to replace the stand-in."),
+)
+DIALS = (
+    Setting("layouts_per_second", 2.5, "Changes to the layout considered.", 0, 10_000),
+    Setting("misreading", 0.06, "Chance that an item is seen a field off, or overlooked.", 0, 1),
+    Setting("seconds_per_tile", 2.0, "To lay, turn or remove one tile.", 0, 600),
+    Setting("think_seconds", 15.0, "Thinking between one laying of tiles and the next.", 1, 600),
+    Setting("second_look", 0.4, "Chance that a look at the laid board catches a misreading.", 0, 1),
+    Setting("layouts_without_clock", 0, "If not 0: tries up to this many in no time.", 0, 10**7),
+    Setting("tile_backs", False, "This player alone uses the backs of the tiles."),
+    MISTAKES,
+    Setting("may_grab_timer", True, "If false, never grabs the timer."),
+    Setting("may_take_gems", True, "If false, picks up no gems."),
+    Setting("may_open_chests", True, "If false, picks up no keys and opens no chests."),
+)
+RESTRICTIONS = (
+    Restriction("timer", "never grabs the timer", {"may_grab_timer": False}),
+    Restriction("gems", "picks up no gems", {"may_take_gems": False}),
+    Restriction("chests", "opens no chests", {"may_open_chests": False}),
+)
+
+
+def from_components(components: Mapping[str, Source]) -> Iterator[Setting]:
+    told, common = stories(components), read_common_goals(components["goals"])
+    chapters = {name: c for story in told.values() for name, c in story.chapters.items()}
+    yield Setting("story", next(iter(told)), "Unset, a run plays each story.", choices=tuple(told))
+    sheets = (NO_EXPERT, *EXPERTS)
+    yield Setting("expert.all", NO_EXPERT, "The expert overlay of every chapter.", choices=sheets)
+    for name in chapters:
+        yield Setting(f"expert.{name}", NO_EXPERT, "This chapter's expert overlay.", choices=sheets)
+    for card in stored_cards(components["treasure"]):
+        yield copies_setting(card.name, card.copies, MAX_TREASURE_CARDS)
+    yield from point_settings("", {**common.always, **common.enchanted})
+    for name, chapter in {**chapters, **common.expert}.items():
+        yield from point_settings(f"{name}.", chapter.goals)

@@ -1,0 +1,60 @@
+"""The tables that Woodlands logs."""
+
+from simlab.games.tables import GAMES, PLAYERS, RACE_COLUMNS, SEAT, SUBJECT, Column, table
+
+CHAPTER = Column("chapter", "text", "Such as `robin-3`.")
+TABLES = {
+    "games": GAMES.extended(
+        Column("story", "text", "Its chapters are the game's rounds."),
+        Column("building_seconds", "float", "Simulated time spent laying tiles, in all."),
+        Column("margin", "int", "The best score less the second best."),
+        Column("tie_broken", "bool", "White gems decided the winner."),
+        *RACE_COLUMNS,
+        Column("supply_exceeded", "bool", "Players held more gems or keys than the box has."),
+        Column("gift_chapter", "int", "In a card study: the chapter after which the card came."),
+    ),
+    "players": PLAYERS.extended(
+        Column("score", "int", "Chapter points and gem points."),
+        Column("gem_points", "int", "Gems, gem cards and sets."),
+        Column("white_gems", "int", "One per timer grabbed."),
+        Column("keys_left", "int", "Unspent at the end."),
+        SUBJECT,
+    ),
+    "chapters": table(
+        "a seat in a chapter",
+        SEAT,
+        CHAPTER,
+        Column("points", "int", "After the floor at 0."),
+        Column("max_points", "int", "The chapter's maximum, without expert goals or tiles."),
+        Column("max_bonus", "int", "What its expert overlay can add."),
+        Column("believed_points", "int", "What the player thought the board scored."),
+        Column("main_goal", "bool", "The chapter's main goal scored, and was not wiped out."),
+        Column("wiped_out", "bool", "A villain took all the points."),
+        Column("seconds", "float", "When the player grabbed the timer, or last moved a tile."),
+        Column("grabbed_timer", "bool", "And so got the white gem."),
+        Column("owed_chalice", "bool", "Led before the chapter."),
+        Column("missed_chalice", "bool", "And paid for it."),
+        Column("gems", "int", "Coloured gems picked up, less any stolen."),
+        Column("gaps", "int", "Spaces left empty."),
+        Column("misread_items", "int", "Misreadings never caught."),
+        Column("tile_backs", "bool", "Played on the backs of the tiles."),
+        Column("layout", "free_text", "Nine spaces in reading order: tile and quarter turns."),
+    ),
+    "goals": table(
+        "a goal of a seat in a chapter",
+        SEAT,
+        CHAPTER,
+        Column("goal", "text", "As named in the story's file."),
+        Column("points", "int", "Won or lost, before the floor. A wipe-out loses all else won."),
+        Column("possible", "int", "The most that the goal could have paid."),
+    ),
+    "cards": table(
+        "a treasure card drawn",
+        SEAT,
+        Column("card", "text", "Its name."),
+        Column("chapter", "text", "In which it was drawn."),
+        Column("event", "text", "`drew`, or `given` by a card study."),
+        Column("target_seat", "int", "On whom it was played in the next chapter, if anyone."),
+        Column("dead", "bool", "It never had an effect: it lapsed, or found nothing to act on."),
+    ),
+}
