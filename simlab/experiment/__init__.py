@@ -1,0 +1,1 @@
+"""Experiments: what is asked, and the arms that answer it. Internal."""

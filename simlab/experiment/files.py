@@ -1,0 +1,105 @@
+"""Experiment files, and flags laid over them."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from simlab.errors import SimlabError, unknown
+from simlab.experiment.model import Experiment, Part
+from simlab.inputs.text import fold, read_text
+from simlab.inputs.toml import flatten, fold_keys, parse_toml, validate
+from simlab.shipped import shipped
+
+_MERGED_TABLES = ("set", "policy", "targets", "compare", "sweep")
+
+
+def is_experiment(target: str) -> bool:
+    return target.casefold().endswith(".toml")
+
+
+def shipped_experiments() -> dict[str, Path]:
+    return {path.name: path for path in sorted(shipped("experiments").glob("*.toml"))}
+
+
+def make_experiment(target: str, flags: Mapping[str, Any]) -> Experiment:
+    """`target` is a game or an experiment file. `flags` are keys of the file, and win over it."""
+    flags = _anchored(dict(flags), Path())
+    seed = flags.pop("seed", None)
+    if is_experiment(target):
+        path = _locate(Path(target))
+        file_seed, tables = _read(path)
+        seed = file_seed if seed is None else seed
+        for table in tables:  # the file's own mistakes are reported as the file's
+            validate(Part, table, str(path))
+    else:
+        tables = [_anchored({"game": target}, Path())]
+    parts = [validate(Part, _overlaid(table, flags), "Options") for table in tables]
+    return validate(Experiment, {"seed": seed, "run": parts}, target)
+
+
+def _locate(path: Path) -> Path:
+    """A shipped experiment can be named from anywhere."""
+    if path.exists() or path.parent not in (Path(), Path("experiments")):
+        return path
+    ready_made = shipped_experiments()
+    if path.name not in ready_made:
+        nearby = [file.name for file in path.parent.glob("*.toml")]
+        raise unknown("experiment file", str(path), [*nearby, *ready_made])
+    return ready_made[path.name]
+
+
+def _read(path: Path) -> tuple[Any, list[dict[str, Any]]]:
+    try:
+        common = fold_keys(parse_toml(read_text(path), str(path)))
+        seed, runs = common.pop("seed", None), common.pop("run", [{}])
+        runs = [runs] if isinstance(runs, dict) else runs
+        if not isinstance(runs, list) or not all(isinstance(run, dict) for run in runs):
+            raise ValueError("each part of an experiment is a table headed [[run]]")
+        tables = [_overlaid(common, fold_keys(run)) for run in runs]
+        return seed, [_anchored(table, path.parent) for table in tables]
+    except ValueError as error:
+        raise SimlabError(f"{path}: {error}.") from None
+
+
+def _overlaid(base: Mapping[str, Any], top: Mapping[str, Any]) -> dict[str, Any]:
+    merged = {**base, **top}
+    for key in _MERGED_TABLES:
+        if isinstance(base.get(key), dict) and isinstance(top.get(key), dict):
+            merged[key] = {**base[key], **top[key]}
+    for given, other in (("games", "precision"), ("precision", "games")):
+        if given in top and other not in top:
+            merged.pop(other, None)
+    return merged
+
+
+def _anchored(table: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """Paths are relative to the file that names them."""
+
+    def anchor(value: Any) -> Any:
+        if isinstance(value, list):
+            return [anchor(item) for item in value]
+        if not isinstance(value, str) or not value:
+            return value
+        path = Path(value) if (folder / value).exists() else Path(value.replace("\\", "/"))
+        return str(folder / (path.expanduser() if value.startswith("~/") else path))
+
+    def code(value: Any) -> Any:
+        if isinstance(value, list):
+            return [code(item) for item in value]
+        return anchor(value) if isinstance(value, str) and value.endswith(".py") else value
+
+    table = {k: code(v) if k in ("game", "policies") else v for k, v in table.items()}
+    for key in ("set", "compare", "sweep"):
+        if isinstance(table.get(key), dict):
+            table[key] = {
+                name: anchor(value) if fold(name).startswith("components.") else value
+                for name, value in flatten(table[key]).items()
+            }
+    if isinstance(table.get("policy"), dict):
+        table["policy"] = {
+            name: {k: anchor(v) if fold(k) == "file" else v for k, v in keys.items()}
+            if isinstance(keys, dict)
+            else keys
+            for name, keys in table["policy"].items()
+        }
+    return table

@@ -1,0 +1,116 @@
+"""A plan: the arms to play, and the studies that will read them."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from simlab.experiment.model import Part
+from simlab.games.setup import Setup
+
+#: A game's id is its arm's index times this, plus its place in the arm.
+IDS_PER_ARM = 10**9
+#: Deals from here on are kept for confirming what other deals suggested.
+FRESH_DEALS = 10**12
+
+
+@dataclass
+class Arm:
+    index: int
+    name: str
+    setup: Setup
+    games: int
+    tables: list[str]
+    first_deal: int = 0
+    detail: bool = False
+    #: Games per chunk. The runner chooses it once; it changes no row.
+    chunk: int = 0
+
+    def chunks(self) -> Iterator[range]:
+        """Places in the arm. The boundaries do not depend on the number of games."""
+        for start in range(0, self.games, self.chunk):
+            yield range(start, min(start + self.chunk, self.games))
+
+
+@dataclass
+class Cell:
+    """An arm's place in a study."""
+
+    arm: int
+    #: What results are never pooled over unless a study says so: player count, story.
+    context: dict[str, Any]
+    #: What the study changed.
+    role: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass
+class Variation:
+    """The study once more on fresh deals, with one assumption changed (none, if `key` is empty)."""
+
+    key: str
+    value: str
+    cells: list[Cell]
+    #: Why it could not be played.
+    skipped: str = ""
+
+
+@dataclass
+class Study:
+    game: str
+    part: Part
+    cells: list[Cell] = field(default_factory=list)
+    variations: list[Variation] = field(default_factory=list)
+    #: What a study decided while it ran.
+    outcome: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def kind(self) -> str:
+        return self.part.kind
+
+    @property
+    def arm_indexes(self) -> list[int]:
+        cells = [*self.cells, *(cell for found in self.variations for cell in found.cells)]
+        return sorted({cell.arm for cell in cells})
+
+
+@dataclass
+class GamePlan:
+    """One game's arms, and all that a reader needs to know of the game without loading it."""
+
+    title: str
+    rules_digest: str
+    caveats: list[str]
+    arms: list[Arm] = field(default_factory=list)
+
+
+@dataclass
+class Plan:
+    seed: int
+    games: dict[str, GamePlan] = field(default_factory=dict)
+    studies: list[Study] = field(default_factory=list)
+    #: The words of the command that makes this run.
+    command: list[str] = field(default_factory=list)
+
+    @property
+    def arms(self) -> list[Arm]:
+        return [arm for game in self.games.values() for arm in game.arms]
+
+
+def setup_as_data(setup: Setup) -> dict[str, Any]:
+    """The set-up with every file reduced to its digest."""
+    return {
+        "players": setup.players,
+        "settings": dict(setup.settings),
+        "components": {key: source.digest for key, source in setup.components.items()},
+        "lineup": [
+            {"name": policy.name, "file": policy.source.digest, "dials": dict(policy.dials)}
+            for policy in setup.lineup
+        ],
+        "game_file": setup.game_file.digest if setup.game_file else None,
+    }
+
+
+def setup_digest(setup: Setup) -> str:
+    data = json.dumps([setup.game, setup_as_data(setup)], sort_keys=True)
+    return hashlib.sha256(data.encode()).hexdigest()[:16]

@@ -1,0 +1,26 @@
+"""From an experiment to its plan. Every mistake in it is found here, before anything is played."""
+
+from collections.abc import Mapping
+
+from simlab.experiment.builder import Builder
+from simlab.experiment.model import DEFAULT_SEED, Experiment
+from simlab.experiment.plan import Plan, Study
+from simlab.experiment.setups import Setups
+from simlab.experiment.studies import BUILDERS
+from simlab.experiment.variations import build_variations
+from simlab.games.registry import game_of
+from simlab.games.setup import Source
+
+
+def make_plan(experiment: Experiment, functions: Mapping[str, Source] | None = None) -> Plan:
+    plan = Plan(DEFAULT_SEED if experiment.seed is None else experiment.seed)
+    for part in experiment.run:
+        builder = Builder(plan, Setups(part, functions))
+        study = Study(builder.setups.game.name, part, BUILDERS[part.kind](builder))
+        if part.robust:
+            study.variations = build_variations(builder, study)
+        plan.studies.append(study)
+    for planned in plan.games.values():
+        found = (game_of(arm.setup).warnings(arm.setup) for arm in planned.arms)
+        planned.caveats += dict.fromkeys(warning for warnings in found for warning in warnings)
+    return plan

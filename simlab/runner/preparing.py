@@ -1,0 +1,62 @@
+"""Gets a plan ready to play: compiles, chooses chunk sizes, and warns of a long wait."""
+
+import contextlib
+import math
+import time
+from collections.abc import Sequence
+
+from simlab.experiment.plan import Arm
+from simlab.games.protocol import Engine, PolicyFailure
+from simlab.games.registry import game_of
+from simlab.notices import notice
+from simlab.runner.jobs import engine_for
+
+#: Long enough to make a file worth writing, short enough to stop promptly.
+_SECONDS_PER_CHUNK = 0.6
+_LARGEST_CHUNK = 8192
+_SECONDS_WORTH_A_WARNING = 120
+_SECONDS_OF_TIMING = 0.2
+
+
+def announce(arms: Sequence[Arm], workers: int) -> None:
+    seconds = sum(arm.games * game_of(arm.setup).seconds_per_game(arm.setup) for arm in arms)
+    if seconds / workers > _SECONDS_WORTH_A_WARNING:
+        notice(
+            f"This is {len(arms):,} arms and {sum(arm.games for arm in arms):,} games: roughly "
+            f"{duration(seconds / workers)} on {workers} cores. Ctrl-C stops it and keeps what is done."
+        )
+
+
+def prepare(arms: Sequence[Arm]) -> bool:
+    """Compiles in this process, so that workers find it done. True if threads will do."""
+    engines: dict[object, Engine] = {}
+    for arm in arms:
+        code = (arm.setup.game, frozenset(policy.source for policy in arm.setup.lineup))
+        if code not in engines:
+            engines[code] = engine_for(arm.setup)
+            engines[code].play(0, range(0), False)
+        seconds = game_of(arm.setup).seconds_per_game(arm.setup) * engines[code].slowdown
+        # Powers of two, so that the chunks of different arms line up.
+        games = 2 ** max(0, math.floor(math.log2(_SECONDS_PER_CHUNK / seconds)))
+        arm.chunk = arm.chunk or min(_LARGEST_CHUNK, games)
+    return all(engine.compiled for engine in engines.values())
+
+
+def estimate_interpreted(arms: Sequence[Arm], seed: int, workers: int) -> None:
+    """Times a few games, if a policy could not be compiled."""
+    engine = engine_for(arms[0].setup)
+    if engine.slowdown > 1:
+        started, games = time.perf_counter(), 0
+        with contextlib.suppress(PolicyFailure):  # the run itself will report it
+            while time.perf_counter() - started < _SECONDS_OF_TIMING:
+                engine.play(seed, range(games, games + 1), False)
+                games += 1
+            seconds = (time.perf_counter() - started) / games * sum(arm.games for arm in arms)
+            notice(f"Interpreted, this run will take about {duration(seconds / workers)}.")
+
+
+def duration(seconds: float) -> str:
+    for unit, length in (("days", 86400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds / length:,.0f} {unit}"
+    return f"{max(2, seconds):.0f} seconds"

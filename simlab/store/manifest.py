@@ -1,0 +1,129 @@
+"""manifest.json: the plan of a run, with a copy of every file that it used."""
+
+import json
+import re
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from simlab._version import __version__
+from simlab.errors import SimlabError
+from simlab.experiment.model import Part
+from simlab.experiment.plan import Arm, Cell, GamePlan, Plan, Study, Variation
+from simlab.games.setup import Policy, Setup, Source
+from simlab.inputs.text import reason
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+
+
+def manifest_text(plan: Plan) -> str:
+    files: dict[str, dict[str, str]] = {}
+
+    def filed(source: Source) -> str:
+        key = f"{source.name}@{source.digest}-{source.origin}"
+        files.setdefault(key, {"name": source.name, "origin": source.origin, "text": source.text})
+        return key
+
+    def arm_data(arm: Arm) -> dict[str, Any]:
+        setup = arm.setup
+        return {
+            **{name: value for name, value in vars(arm).items() if name != "setup"},
+            "players": setup.players,
+            "settings": dict(setup.settings),
+            "components": {key: filed(source) for key, source in setup.components.items()},
+            "lineup": [
+                {"name": policy.name, "file": filed(policy.source), "dials": dict(policy.dials)}
+                for policy in setup.lineup
+            ],
+            "game_file": filed(setup.game_file) if setup.game_file else None,
+        }
+
+    data = {
+        "format_version": FORMAT_VERSION,
+        "simlab_version": __version__,
+        "seed": plan.seed,
+        "command": plan.command,
+        "games": {
+            name: {**vars(game), "arms": [arm_data(arm) for arm in game.arms]}
+            for name, game in plan.games.items()
+        },
+        "studies": [_study_data(study) for study in plan.studies],
+        "files": files,
+    }
+    return json.dumps(data, indent=1)
+
+
+def _study_data(study: Study) -> dict[str, Any]:
+    return {
+        "game": study.game,
+        "kind": study.kind,
+        "asked": study.part.model_dump(mode="json", exclude_none=True),
+        "cells": [asdict(cell) for cell in study.cells],
+        "variations": [asdict(variation) for variation in study.variations],
+        "outcome": study.outcome,
+    }
+
+
+def read_manifest(folder: Path) -> tuple[Plan, dict[str, Any]]:
+    """The plan, and the manifest as plain data. Nothing in it is executed."""
+    path = folder / MANIFEST
+    try:
+        data = json.loads(path.read_bytes())
+        if data["format_version"] > FORMAT_VERSION:
+            raise SimlabError(
+                f"{folder} has run format {data['format_version']}, written by a newer simlab "
+                f"({data.get('simlab_version')}). This one reads up to format {FORMAT_VERSION}: "
+                "upgrade simlab to open it."
+            )
+        return _plan(data), data
+    except (FileNotFoundError, NotADirectoryError):
+        what = f"has no {MANIFEST}, so it is not a run" if folder.exists() else "does not exist"
+        raise SimlabError(f"{folder} {what}.") from None
+    except OSError as error:
+        raise SimlabError(f"Cannot read {path}: {reason(error)}.") from None
+    except (ValueError, KeyError, TypeError, AttributeError, IndexError) as error:
+        detail = str(error).splitlines()[0]
+        raise SimlabError(f"{path} is damaged ({type(error).__name__}: {detail}).") from None
+
+
+def _plan(data: dict[str, Any]) -> Plan:
+    files = {key: Source(**file) for key, file in data["files"].items()}
+    plan = Plan(int(data["seed"]), command=data["command"])
+    for name, game in data["games"].items():
+        arms = [_arm(_folder_name(name), arm, files) for arm in game["arms"]]
+        plan.games[name] = GamePlan(game["title"], game["rules_digest"], game["caveats"], arms)
+    for found in data["studies"]:
+        variations = [
+            Variation(**{**variation, "cells": [Cell(**cell) for cell in variation["cells"]]})
+            for variation in found["variations"]
+        ]
+        cells = [Cell(**cell) for cell in found["cells"]]
+        study = Study(found["game"], Part(**found["asked"]), cells, variations, found["outcome"])
+        if study.arm_indexes[-1] >= len(plan.games[study.game].arms):
+            raise ValueError("a study names an arm that is not there")
+        plan.studies.append(study)
+    return plan
+
+
+def _arm(game: str, data: dict[str, Any], files: dict[str, Source]) -> Arm:
+    setup = Setup(
+        game,
+        data["players"],
+        data["settings"],
+        {key: files[file] for key, file in data["components"].items()},
+        tuple(Policy(p["name"], files[p["file"]], p["dials"]) for p in data["lineup"]),
+        files[data["game_file"]] if data["game_file"] else None,
+    )
+    numbers = {key: int(data[key]) for key in ("index", "games", "first_deal", "chunk")}
+    if numbers["chunk"] < 1:
+        raise ValueError("a chunk must hold a game")
+    tables = [_folder_name(table) for table in data["tables"]]
+    return Arm(name=data["name"], setup=setup, tables=tables, detail=data["detail"], **numbers)
+
+
+def _folder_name(name: str) -> str:
+    """Keeps a doctored manifest from pointing outside its run."""
+    if not re.fullmatch("[a-z][a-z0-9_-]*", name):
+        raise ValueError(f"{name!r} cannot name a folder")
+    return name

@@ -1,0 +1,133 @@
+"""A stored run, opened for reading."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from simlab.errors import SimlabError, unknown
+from simlab.experiment.plan import Arm
+from simlab.notices import notice
+from simlab.store.ledger import key_of, survey
+from simlab.store.manifest import read_manifest
+from simlab.store.parts import part_path
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Run:
+    """`run.table("players")`, or `run["woodlands"]["players"]`, is a DataFrame."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = Path(path)
+        plan, manifest = read_manifest(self.path)
+        #: manifest.json as plain data.
+        self.manifest: dict[str, Any] = manifest
+        self.plan = plan
+        contents = survey(self.path, plan)
+        if contents.damage:
+            more = f", and {len(contents.damage) - 5} more" if len(contents.damage) > 5 else ""
+            raise SimlabError(
+                f"The run is damaged: {'; '.join(contents.damage[:5])}{more}. "
+                "Repeat the command that made it with --resume to rebuild what is lost."
+            )
+        self._chunks = contents.chunks
+        self.games_planned = sum(arm.games for arm in plan.arms)
+        self.games_played = sum(self.played(arm) for arm in plan.arms)
+
+    @property
+    def partial(self) -> bool:
+        """Whether the run was stopped before it had played all that it meant to."""
+        studies = self.plan.studies
+        unfinished = any((s.kind == "tune" or s.part.precision) and not s.outcome for s in studies)
+        return unfinished or self.games_played < self.games_planned
+
+    @property
+    def partial_warning(self) -> str:
+        return (
+            f"This run is partial: {self.games_played:,} of {self.games_planned:,} games are "
+            "there. Repeat its command with --resume to finish it."
+        )
+
+    @property
+    def game_names(self) -> list[str]:
+        return list(self.plan.games)
+
+    def table(self, name: str, game: str | None = None) -> pd.DataFrame:
+        """A whole table, in memory. `game` is needed if the run holds several."""
+        import pandas as pd
+
+        game = self.resolve_game(game)
+        if name not in self.table_names(game):
+            advice = "Some tables are written only with --detail."
+            raise unknown(f"table of {game}", name, self.table_names(game), advice)
+        arms = [arm for arm in self.plan.games[game].arms if name in arm.tables]
+        parts = [part for arm in arms for part in self.parts(arm, name, self.chunks(arm))]
+        return pa.concat_tables(parts).to_pandas() if parts else pd.DataFrame()
+
+    def __getitem__(self, game: str) -> Mapping[str, pd.DataFrame]:
+        return _Tables(self, self.resolve_game(game))
+
+    def __repr__(self) -> str:
+        state = ", partial" if self.partial else ""
+        return (
+            f"<Run {self.path}: {self.games_played:,} games of {', '.join(self.game_names)}{state}>"
+        )
+
+    def resolve_game(self, game: str | None) -> str:
+        if game is None and len(self.game_names) > 1:
+            raise SimlabError(f"This run holds {' and '.join(self.game_names)}: say which game.")
+        if game is not None and game not in self.game_names:
+            raise unknown("game in this run", game, self.game_names)
+        return game or self.game_names[0]
+
+    def table_names(self, game: str) -> list[str]:
+        return list(dict.fromkeys(t for arm in self.plan.games[game].arms for t in arm.tables))
+
+    def chunks(self, arm: Arm) -> list[range]:
+        return list(self._chunks[key_of(arm)].values())
+
+    def played(self, arm: Arm) -> int:
+        return sum(len(places) for places in self.chunks(arm))
+
+    def parts(
+        self, arm: Arm, table: str, chunks: Sequence[range], coded: bool = False
+    ) -> Iterator[pa.Table]:
+        """`coded` reads text as dictionaries, which is quicker to group by."""
+        text = None
+        for places in chunks:
+            data = pa.py_buffer(part_path(self.path, arm, table, places.start).read_bytes())
+            if coded and text is None:
+                text = [field.name for field in pq.read_schema(data) if field.type == pa.string()]
+            yield pq.ParquetFile(data, read_dictionary=text).read(use_threads=False)
+
+
+class _Tables(Mapping[str, "pd.DataFrame"]):
+    def __init__(self, run: Run, game: str) -> None:
+        self._run, self._game = run, game
+
+    def __getitem__(self, name: str) -> pd.DataFrame:
+        return self._run.table(name, self._game)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._run.table_names(self._game)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._run.table_names(self._game))
+
+    def __len__(self) -> int:
+        return len(self._run.table_names(self._game))
+
+
+def load(path: str | os.PathLike[str]) -> Run:
+    """Opens a stored run. No code from it is executed."""
+    run = Run(path)
+    if run.partial:
+        notice(run.partial_warning)
+    return run

@@ -1,0 +1,153 @@
+"""Writes a run. Only the process that holds the folder's lock does, and every file is atomic."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from simlab.errors import SimlabError
+from simlab.experiment.plan import Arm, Plan
+from simlab.inputs.text import reason
+from simlab.notices import notice
+from simlab.store.ledger import LEDGER, key_of, ledger_line, survey
+from simlab.store.manifest import MANIFEST, manifest_text, read_manifest
+from simlab.store.parts import part_path
+from simlab.store.resuming import check_same_run
+
+_LOCK = ".lock"
+_TEMPORARY = ".simlab-part"  # the leading dot makes parquet readers skip it
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise SimlabError(f"Cannot write to {path}: {reason(error)}.") from None
+
+
+def fresh_folder(label: str) -> Path:
+    """Claims a new folder under runs/."""
+    stem = f"{datetime.now():%Y%m%d-%H%M%S}-{label}"
+    with _writing(Path("runs")):
+        Path("runs").mkdir(exist_ok=True)
+        for number in count(1):
+            folder = Path("runs", stem if number == 1 else f"{stem}-{number}")
+            try:
+                folder.mkdir()
+                return folder
+            except FileExistsError:
+                continue
+    raise AssertionError("unreachable")
+
+
+def check_destination(folder: Path, resume: bool) -> None:
+    """Refuses early, before time goes into compiling, what writing would refuse later."""
+    with _writing(folder):
+        if (folder / MANIFEST).exists():
+            if not resume:
+                raise SimlabError(
+                    f"{folder} already holds a run, which is never overwritten. "
+                    "Name another folder with --out, or continue this one with --resume."
+                )
+        elif folder.is_dir() and any(f.name not in (_LOCK, _TEMPORARY) for f in folder.iterdir()):
+            raise SimlabError(f"{folder} is not empty. Name a new or empty folder with --out.")
+        existing = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+        if not existing.is_dir():
+            raise SimlabError(f"Cannot write to {folder}: {existing} is a file, not a folder.")
+        if not os.access(existing, os.W_OK):
+            raise SimlabError(f"Cannot write to {folder}: permission denied.")
+
+
+class RunWriter:
+    def __init__(self, folder: Path, plan: Plan) -> None:
+        self.folder = folder
+        self.plan = plan
+        contents = survey(folder, plan)
+        self._chunks = contents.chunks
+        if contents.damage:
+            notice(f"Rebuilding damaged parts: {'; '.join(contents.damage[:3])}.")
+
+    def save_plan(self) -> None:
+        self._replace(self.folder / MANIFEST, manifest_text(self.plan).encode(), durable=True)
+
+    def missing_chunks(self, arm: Arm) -> list[range]:
+        done = self._chunks.get(key_of(arm), {})
+        return [places for places in arm.chunks() if done.get(places.start) != places]
+
+    def write_chunk(self, arm: Arm, places: range, parts: dict[str, bytes]) -> None:
+        done = self._chunks.setdefault(key_of(arm), {})
+        if places.start in done:  # a short last chunk gives way to a longer one
+            self._record(ledger_line(arm, places, {}))
+        for table, data in parts.items():
+            self._replace(part_path(self.folder, arm, table, places.start), data)
+        self._record(ledger_line(arm, places, parts))
+        done[places.start] = places
+
+    def _record(self, line: bytes) -> None:
+        with _writing(self.folder), (self.folder / LEDGER).open("a+b") as ledger:
+            if ledger.tell():
+                ledger.seek(-1, os.SEEK_END)
+                line = line if ledger.read(1) == b"\n" else b"\n" + line  # after a torn line
+            ledger.write(line)
+
+    def _replace(self, path: Path, data: bytes, durable: bool = False) -> None:
+        temporary = self.folder / _TEMPORARY
+        with _writing(self.folder):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                with temporary.open("wb") as file:
+                    file.write(data)
+                    if durable:
+                        file.flush()
+                        os.fsync(file.fileno())
+                temporary.replace(path)
+            finally:
+                temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def open_run(folder: Path, plan: Plan, resume: bool) -> Iterator[RunWriter]:
+    """On a resume, the writer's plan is the stored one, lengthened to what `plan` asks for."""
+    check_destination(folder, resume)
+    lock = FileLock(folder / _LOCK, timeout=0)
+    with _writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise SimlabError(f"Another simlab process is writing to {folder}.") from None
+    try:
+        check_destination(folder, resume)
+        if (folder / MANIFEST).exists():
+            plan = _continued(folder, plan)
+        elif resume:
+            notice(f"{folder} holds no run yet, so this one starts from the beginning.")
+        writer = RunWriter(folder, plan)
+        writer.save_plan()
+        yield writer
+    finally:
+        lock.release()
+
+
+def _continued(folder: Path, asked: Plan) -> Plan:
+    stored, _ = read_manifest(folder)
+    check_same_run(folder, stored, asked)
+    for old, new in zip(stored.studies, asked.studies, strict=True):
+        if new.part.games or new.part.precision:
+            if old.kind == "tune" and new.part.games != old.part.games:
+                raise SimlabError(f"Cannot resume {folder}: a search keeps its games per trial.")
+            old.part, stored.command = new.part, asked.command
+            for index in new.arm_indexes:
+                arm, wanted = (plan.games[new.game].arms[index] for plan in (stored, asked))
+                if new.part.games and wanted.games < arm.games:
+                    raise SimlabError(
+                        f"Cannot resume {folder}: it has {arm.games:,} games per arm, and "
+                        "--games can extend a run but not shorten it."
+                    )
+                arm.games = max(arm.games, wanted.games)
+    return stored
