@@ -1,14 +1,21 @@
 """The one error type for mistakes a user can mend, and help in wording it."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
 _MOST_NAMES_LISTED = 12
 _MOST_PROBLEMS_LISTED = 30
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class SimlabError(Exception):
     """Something the user can put right. The message names the cause."""
+
+
+def printable(text: object) -> str:
+    """Control characters in a user's names must not reach a terminal or a page."""
+    return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), str(text))
 
 
 def suggestion(name: str, valid: Iterable[str]) -> str:

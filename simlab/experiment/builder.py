@@ -1,5 +1,6 @@
 """Adds a study's arms to the plan."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -85,6 +86,9 @@ class Builder:
 
     def _games(self, setup: Setup, share_of_default: float) -> int:
         game, part = self.setups.game, self.setups.part
+        if part.precision and part.kind == "tune":
+            # Trials must be alike, so all get what the widest interval of a share would need.
+            return min(math.ceil((0.98 / part.precision) ** 2), part.max_games)
         if part.games or part.precision:
             return part.games or min(FIRST_LOOK, part.max_games)
         affordable = _SECONDS_PER_ARM_BY_DEFAULT / game.seconds_per_game(setup)

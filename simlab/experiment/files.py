@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from simlab.errors import SimlabError, unknown
-from simlab.experiment.model import Experiment, Part
+from simlab.experiment.model import STUDY_KINDS, Experiment, Part
 from simlab.inputs.text import fold, read_text
 from simlab.inputs.toml import flatten, fold_keys, parse_toml, validate
 from simlab.shipped import shipped
 
-_MERGED_TABLES = ("set", "policy", "targets", "compare", "sweep")
+_MERGED_TABLES = ("set", "policy", "targets", "robust", *STUDY_KINDS)
 
 
 def is_experiment(target: str) -> bool:

@@ -32,7 +32,12 @@ def study_contexts(builder: Builder, varied: Any = ()) -> list[dict[str, Any]]:
 
 
 def _plain(builder: Builder) -> list[Cell]:
-    contexts = builder.setups.contexts(builder.setups.game.player_counts)
+    setups = builder.setups
+    contexts = (
+        study_contexts(builder)
+        if setups.part.robust
+        else setups.contexts(setups.game.player_counts)
+    )
     return [builder.cell(context, {}, builder.setup(context)) for context in contexts]
 
 

@@ -68,7 +68,9 @@ class Run:
             advice = "Some tables are written only with --detail."
             raise unknown(f"table of {game}", name, self.table_names(game), advice)
         arms = [arm for arm in self.plan.games[game].arms if name in arm.tables]
-        parts = [part for arm in arms for part in self.parts(arm, name, self.chunks(arm))]
+        parts = [
+            pq.ParquetFile(self._part(a, name, c)).read() for a in arms for c in self.chunks(a)
+        ]
         return pa.concat_tables(parts).to_pandas() if parts else pd.DataFrame()
 
     def __getitem__(self, game: str) -> Mapping[str, pd.DataFrame]:
@@ -96,16 +98,14 @@ class Run:
     def played(self, arm: Arm) -> int:
         return sum(len(places) for places in self.chunks(arm))
 
-    def parts(
-        self, arm: Arm, table: str, chunks: Sequence[range], coded: bool = False
-    ) -> Iterator[pa.Table]:
-        """`coded` reads text as dictionaries, which is quicker to group by."""
-        text = None
-        for places in chunks:
-            data = pa.py_buffer(part_path(self.path, arm, table, places.start).read_bytes())
-            if coded and text is None:
-                text = [field.name for field in pq.read_schema(data) if field.type == pa.string()]
-            yield pq.ParquetFile(data, read_dictionary=text).read(use_threads=False)
+    def open_parts(self, arm: Arm, table: str, chunks: Sequence[range]) -> list[pq.ParquetFile]:
+        """Text comes as dictionaries, which are quick to group by."""
+        parts = [self._part(arm, table, places) for places in chunks]
+        text = [field.name for field in pq.read_schema(parts[0]) if field.type == pa.string()]
+        return [pq.ParquetFile(part, read_dictionary=text) for part in parts]
+
+    def _part(self, arm: Arm, table: str, places: range) -> pa.Buffer:
+        return pa.py_buffer(part_path(self.path, arm, table, places.start).read_bytes())
 
 
 class _Tables(Mapping[str, "pd.DataFrame"]):

@@ -75,6 +75,9 @@ class RunWriter:
     def save_plan(self) -> None:
         self._replace(self.folder / MANIFEST, manifest_text(self.plan).encode(), durable=True)
 
+    def write_file(self, name: str, text: str) -> None:
+        self._replace(self.folder / name, text.encode())
+
     def missing_chunks(self, arm: Arm) -> list[range]:
         done = self._chunks.get(key_of(arm), {})
         return [places for places in arm.chunks() if done.get(places.start) != places]

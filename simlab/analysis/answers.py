@@ -1,0 +1,78 @@
+"""A stored run's answers: each study's results, and the findings that stand out among them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from importlib import import_module
+from itertools import zip_longest
+from typing import Any
+
+from simlab.analysis import robustness
+from simlab.analysis.claims import MATTERS, Claim
+from simlab.analysis.commands import closer_look
+from simlab.analysis.scope import Results, Scope, estimate_columns
+from simlab.experiment.model import Targets
+from simlab.experiment.plan import Study
+from simlab.inputs.toml import validate
+from simlab.store.run import Run
+
+MOST_FINDINGS = 5
+UNTESTED = "untested against other readings, components and players"
+
+
+@dataclass
+class Answer:
+    scope: Scope
+    results: Results
+    checked: list[robustness.Robustness] = field(default_factory=list)
+
+
+def answer(run: Run, study: Study, targets: dict[str, Any] | None = None) -> Answer:
+    """`targets` overrides those that the experiment stated."""
+    wanted = validate(Targets, {**study.part.targets.model_dump(), **(targets or {})}, "Targets")
+    scope = Scope(run, study, study.cells, wanted)
+    analyse = import_module(f"simlab.analysis.studies.{study.kind.replace('run', 'plain')}").analyse
+    results = analyse(scope)
+    return Answer(
+        scope, results, robustness.check(scope, results, analyse) if study.variations else []
+    )
+
+
+def answers(run: Run, targets: dict[str, Any] | None = None) -> list[Answer]:
+    return [answer(run, study, targets) for study in run.plan.studies]
+
+
+def findings(found: Sequence[Answer]) -> list[dict[str, Any]]:
+    """All that matters, ranked. Each game's topics take turns, so that one cannot fill the top."""
+    checked = {(c.claim.key, c.claim.basis): c for one in found for c in one.checked}
+    topics: dict[str, dict[str, dict[Any, tuple[Answer, Claim]]]] = {}
+    mattering = [(one, c) for one in found for c in one.results.claims if c.verdict == MATTERS]
+    for one, claim in sorted(mattering, key=lambda pair: -pair[1].weight):
+        own = topics.setdefault(one.scope.study.game, {}).setdefault(claim.topic, {})
+        own.setdefault((claim.key, claim.basis), (one, claim))
+    by_game = [
+        _in_turn([list(claims.values()) for claims in game.values()]) for game in topics.values()
+    ]
+    ranked = _in_turn(by_game)
+    ranked[:MOST_FINDINGS] = sorted(ranked[:MOST_FINDINGS], key=lambda pair: -pair[1].weight)
+    rows = []
+    for one, claim in ranked:
+        test = checked.get((claim.key, claim.basis))
+        rows.append(
+            {
+                "game": one.scope.study.game,
+                "topic": claim.topic,
+                "subject": claim.subject,
+                "finding": claim.sentence,
+            }
+            | estimate_columns(claim.effect, claim.unit)
+            | {
+                "policies": ", ".join(claim.policies),
+                "robustness": test.words if test else UNTESTED,
+            }
+            | {"command": closer_look(one.scope, claim, tested=test is not None)}
+        )
+    return rows
+
+
+def _in_turn(queues: list[list[Any]]) -> list[Any]:
+    return [item for row in zip_longest(*queues) for item in row if item is not None]

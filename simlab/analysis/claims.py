@@ -1,0 +1,89 @@
+"""A claim is an effect that might matter to a designer, and the verdict on it."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from simlab.analysis.estimates import Estimate
+
+MATTERS, TOO_SMALL, CANT_TELL = "matters", "too small to matter", "can't tell yet"
+HOLDS, FADES, REVERSES, UNSURE = "holds", "fades", "reverses", "can't tell"
+
+
+@dataclass(frozen=True)
+class Claim:
+    #: What it is about: `seat`, `card`, `chapter`... Findings show one of each topic first.
+    topic: str
+    #: With topic and context, this identifies the claim in a repeat of the study.
+    subject: str
+    context: Mapping[str, Any]
+    #: Measured from "no effect".
+    effect: Estimate
+    #: The least effect that would matter.
+    margin: float
+    unit: str
+    #: In words, with its size and interval.
+    sentence: str
+    policies: tuple[str, ...]
+    #: The digests of the set-ups that it rests on.
+    basis: tuple[str, ...]
+    #: How many claims were tested side by side.
+    tests: int = 1
+    #: Only an effect above 0 is of interest.
+    one_sided: bool = False
+    #: The command, and further options, that look closer.
+    closer: tuple[str, ...] = field(default=("robust",))
+
+    @property
+    def key(self) -> tuple[str, str, tuple[Any, ...]]:
+        return self.topic, self.subject, tuple(self.context.items())
+
+    @property
+    def verdict(self) -> str:
+        return verdict(self.effect, self.margin, self.tests, self.one_sided)
+
+    @property
+    def weight(self) -> float:
+        """The least that the effect can be, in margins."""
+        low, high = self.effect.bounds(self.tests)
+        return max(low, -high, 0) / self.margin
+
+
+def verdict(effect: Estimate, margin: float, tests: int, one_sided: bool = False) -> str:
+    low, high = effect.bounds(tests)
+    if (low > 0 and effect.value >= margin) or (
+        high < 0 and effect.value <= -margin and not one_sided
+    ):
+        return MATTERS
+    return TOO_SMALL if high < margin and (low > -margin or one_sided) else CANT_TELL
+
+
+def games_needed(effect: Estimate, margin: float, tests: int) -> int | None:
+    """Roughly how many games per arm would settle it, if the estimate stays where it is."""
+    low, high = effect.bounds(tests)
+    if not math.isfinite(high - low):
+        return None
+    size = abs(effect.value)
+    room = max(size if size >= margin else margin - size, margin / 4)
+    return int(float(f"{effect.deals * max(1.5, 1.2 * ((high - low) / 2 / room) ** 2) + 10:.2g}"))
+
+
+def judged(effect: Estimate, margin: float, tests: int) -> dict[str, Any]:
+    """The verdict columns of a table."""
+    found = verdict(effect, margin, tests)
+    return {
+        "verdict": found,
+        "games_needed": games_needed(effect, margin, tests) if found == CANT_TELL else None,
+    }
+
+
+def retest(claim: Claim, again: Estimate, tests: int) -> str:
+    """What a repeat on fresh deals does to a claim that mattered."""
+    along = again.shifted(0, 1 if claim.effect.value > 0 else -1)
+    low, high = along.bounds(tests)
+    if high < 0 and not claim.one_sided:
+        return REVERSES
+    if low > 0 and along.value >= claim.margin:
+        return HOLDS
+    return FADES if high < claim.margin else UNSURE

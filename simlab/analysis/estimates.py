@@ -1,0 +1,194 @@
+"""Means and paired differences with intervals. The deal is the unit.
+
+Each deal gives a sum and a count (two seats with one policy: their win shares, and 2). A mean is
+total sum over total count, and its variance comes from how whole deals vary.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+ALPHA = 0.05
+#: With fewer deals, nothing honest can be said of a quantity that has no natural bounds.
+FEWEST_DEALS = 5
+#: Up to this many events, Wilson's bound is too short and the exact one replaces it.
+_RARE = 10
+Bounds = tuple[float, float]
+_UNKNOWN = (-math.inf, math.inf)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    deals: int
+    #: The interval that misses with the given probability.
+    interval: Callable[[float], Bounds]
+
+    def bounds(self, tests: int = 1) -> Bounds:
+        """The 95% interval; for several tests, all hold together at 95% (Bonferroni)."""
+        return self.interval(ALPHA / max(1, tests))
+
+    def shifted(self, offset: float, factor: float = 1) -> "Estimate":
+        def interval(alpha: float) -> Bounds:
+            low, high = sorted(factor * bound + offset for bound in self.interval(alpha))
+            return low, high
+
+        return Estimate(factor * self.value + offset, self.deals, interval)
+
+    def minus(self, other: "Estimate") -> "Estimate":
+        """For independent estimates; too wide, never too narrow, if they rise together."""
+        value = self.value - other.value
+
+        def interval(alpha: float) -> Bounds:
+            (low, high), (other_low, other_high) = self.interval(alpha), other.interval(alpha)
+            return (
+                value - math.hypot(self.value - low, other_high - other.value),
+                value + math.hypot(high - self.value, other.value - other_low),
+            )
+
+        return Estimate(value, min(self.deals, other.deals), interval)
+
+
+@dataclass
+class Moments:
+    """All that an interval needs. Slabs of deals add up, so a run need not fit in memory."""
+
+    #: Of (sum, count), then for a pair the baseline's (sum, count).
+    totals: Any = 0.0
+    products: Any = 0.0
+    deals: int = 0
+    #: The range of single deals' means, or of their differences.
+    least: float = field(default=math.inf)
+    most: float = field(default=-math.inf)
+
+    def add(self, *columns: Any) -> None:
+        data = np.array(columns, dtype=float)
+        counted = data[1::2] > 0
+        self.totals = self.totals + data.sum(axis=1)
+        self.products = self.products + np.einsum("ik,jk->ij", data, data)
+        self.deals += int(counted.any(axis=0).sum())
+        if (complete := counted.all(axis=0)).any():
+            means = data[0::2, complete] / data[1::2, complete]
+            values = means[0] - means[1] if len(means) == 2 else means[0]
+            self.least, self.most = min(self.least, values.min()), max(self.most, values.max())
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.deals or not all(self.totals[1::2] > 0)
+
+    def _squares(self, *signs: int) -> float:
+        """The sum of squared per-deal residuals of the sides, weighted by `signs`."""
+        weights = []
+        for sign, (total, count) in zip(signs, self.totals.reshape(-1, 2), strict=True):
+            weights += [sign * self.deals / count, -sign * self.deals * total / count**2]
+        return max(0.0, float(np.array(weights) @ self.products @ np.array(weights)))
+
+    def side(self, index: int) -> float:
+        return float(self.totals[2 * index] / self.totals[2 * index + 1])
+
+    def mean(self, is_share: bool) -> Estimate:
+        value, deals, squares = self.side(0), self.deals, self._squares(1)
+        yes_or_no = np.allclose(np.diag(self.products), self.totals) and self.totals[1] == deals
+        if is_share and yes_or_no:
+            return Estimate(value, deals, lambda alpha: wilson(round(value * deals), deals, alpha))
+        if is_share:
+            return Estimate(value, deals, lambda a: _padded(value, squares, deals, (0, 1), a, True))
+        reach = max(self.most - value, value - self.least, 1)
+        floor = 0 if self.least >= 0 else -math.inf
+
+        def interval(alpha: float) -> Bounds:
+            low, high = _padded(value, squares, deals, (value - reach, value + reach), alpha, False)
+            return max(low, floor) if math.isfinite(low) else low, high
+
+        return Estimate(value, deals, interval)
+
+    def difference(self, is_share: bool) -> Estimate:
+        value, deals, squares = self.side(0) - self.side(1), self.deals, self._squares(1, -1)
+        seen = max(abs(self.least), abs(self.most)) if self.least <= self.most else 0
+        reach = 1 if is_share else max(seen, math.sqrt(self._squares(0, 1) / deals), 1)
+        return Estimate(
+            value, deals, lambda a: _padded(value, squares, deals, (-reach, reach), a, is_share)
+        )
+
+
+def _z(alpha: float) -> float:
+    return float(special.ndtri(1 - alpha / 2))
+
+
+def wilson(yes: int, deals: int, alpha: float = ALPHA) -> Bounds:
+    def lower(count: int) -> float:
+        z, share = _z(alpha), count / deals
+        spread = z * math.sqrt(share * (1 - share) / deals + (z / deals) ** 2 / 4)
+        bound = (share + z * z / (2 * deals) - spread) / (1 + z * z / deals)
+        if 0 < count <= _RARE:
+            bound = min(bound, float(special.betaincinv(count, deals - count + 1, alpha / 2)))
+        return bound if count else 0.0
+
+    return lower(yes), 1 - lower(deals - yes)
+
+
+def _padded(
+    value: float, squares: float, deals: int, ends: Bounds, alpha: float, is_bounded: bool
+) -> Bounds:
+    """Adds z^2/2 imagined deals at either end, as Agresti and Coull do for a proportion.
+
+    Without them the interval collapses when all deals agree, or when few differ.
+    """
+    if deals < FEWEST_DEALS and not is_bounded:
+        return _UNKNOWN
+    imagined = _z(alpha) ** 2 / 2
+    size = deals + 2 * imagined
+    centre = (deals * value + imagined * sum(ends)) / size
+    squares += deals * (value - centre) ** 2 + imagined * sum((end - centre) ** 2 for end in ends)
+    half = float(special.stdtrit(size - 1, 1 - alpha / 2)) * math.sqrt(squares) / size
+    low, high = min(value, centre - half), max(value, centre + half)
+    return (max(low, ends[0]), min(high, ends[1])) if is_bounded else (low, high)
+
+
+def of_sample(values: Any, predicting: bool = False) -> Estimate:
+    """Student's interval for the mean of a few independent values, or for one more of them."""
+    count, mean = len(values), float(np.mean(values))
+
+    def interval(alpha: float) -> Bounds:
+        if count < 2:
+            return _UNKNOWN
+        spread = float(np.std(values, ddof=1)) * math.sqrt(1 / count + predicting)
+        half = float(special.stdtrit(count - 1, 1 - alpha / 2)) * spread
+        return mean - half, mean + half
+
+    return Estimate(mean, count, interval)
+
+
+def median(counts: dict[int, int]) -> Estimate:
+    """From a histogram with one value per deal, with the interval of order statistics."""
+    values = sorted(counts)
+    running = np.cumsum([counts[value] for value in values])
+    deals = int(running[-1])
+
+    def at(rank: float) -> float:
+        return float(values[int(np.searchsorted(running, min(deals, max(1, rank))))])
+
+    def interval(alpha: float) -> Bounds:
+        reach = _z(alpha) * math.sqrt(deals) / 2
+        bounds = at(math.floor(deals / 2 - reach)), at(math.ceil(1 + deals / 2 + reach))
+        return bounds if deals > FEWEST_DEALS else _UNKNOWN
+
+    return Estimate((at((deals + 1) // 2) + at(deals // 2 + 1)) / 2, deals, interval)
+
+
+def largest_gap(shares: list[Estimate], par: float) -> Estimate:
+    """How far from par the furthest is, with an interval that allows for having picked it."""
+
+    def interval(alpha: float) -> Bounds:
+        bounds = [share.interval(alpha / len(shares)) for share in shares]
+        return (
+            max(max(0.0, low - par, par - high) for low, high in bounds),
+            max(max(high - par, par - low) for low, high in bounds),
+        )
+
+    value = max(abs(share.value - par) for share in shares)
+    return Estimate(value, min(share.deals for share in shares), interval)

@@ -1,0 +1,60 @@
+"""What a run's results rest on: components by origin, players, and settings."""
+
+from typing import Any
+
+from simlab.store.run import Run
+
+_ORIGINS = {
+    "stand-in": "Stand-ins, not the published components",
+    "derived": "Derived from the rulebook",
+    "printed": "As printed in the rulebook",
+    "supplied": "Supplied by you",
+}
+
+
+def components(run: Run, game: str) -> list[dict[str, Any]]:
+    found = {
+        (key, source.origin, source.name): None
+        for arm in run.plan.games[game].arms
+        for key, source in arm.setup.components.items()
+    }
+    return [{"component": key, "origin": origin, "file": name} for key, origin, name in found]
+
+
+def caveats(run: Run, game: str) -> list[str]:
+    """To be shown wherever the game's results are."""
+    lines, used = [], components(run, game)
+    for origin, words in _ORIGINS.items():
+        own = [row for row in used if row["origin"] == origin]
+        names = [
+            f"{row['component']} ({row['file']})"
+            if origin == "supplied"
+            else row["component"].split(".")[0]
+            for row in own
+        ]
+        if names:
+            lines.append(f"{words}: {', '.join(dict.fromkeys(names))}.")
+    arms = run.plan.games[game].arms
+    if own_code := [
+        p.name for arm in arms for p in arm.setup.lineup if p.source.origin == "supplied"
+    ]:
+        lines.append(f"Policies supplied by you: {', '.join(dict.fromkeys(own_code))}.")
+    if any(row["origin"] == "stand-in" for row in used):
+        lines.append("These results describe this simulation, not the published game.")
+    return [*lines, *run.plan.games[game].caveats]
+
+
+def overview(run: Run) -> dict[str, Any]:
+    return {
+        "run": str(run.path),
+        "format_version": run.manifest["format_version"],
+        "simlab_version": run.manifest["simlab_version"],
+        "seed": run.plan.seed,
+        "partial": run.partial,
+        "games_played": run.games_played,
+        "games_planned": run.games_planned,
+        "games": {
+            game: {"components": components(run, game), "caveats": caveats(run, game)}
+            for game in run.game_names
+        },
+    }

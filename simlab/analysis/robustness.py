@@ -1,0 +1,83 @@
+"""Whether each finding survives other readings, other stand-ins and other players."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from simlab.analysis.claims import FADES, HOLDS, MATTERS, REVERSES, UNSURE, Claim, retest
+from simlab.analysis.scope import Results, Scope, estimate_columns, frames
+
+FRESH = "fresh deals alone"
+
+
+@dataclass(frozen=True)
+class Robustness:
+    claim: Claim
+    verdict: str
+    #: The settings or components responsible, each as key=value.
+    causes: tuple[str, ...]
+    tried: int
+
+    @property
+    def words(self) -> str:
+        if self.verdict == HOLDS:
+            return f"holds in all {self.tried} repeats on fresh deals"
+        return f"{self.verdict} under {', '.join(self.causes)}"
+
+
+def check(scope: Scope, found: Results, analyse: Callable[[Scope], Results]) -> list[Robustness]:
+    """Adds its tables and verdicts to `found`."""
+    findings = sorted((c for c in found.claims if c.verdict == MATTERS), key=lambda c: -c.weight)
+    repeats = {}
+    for variation in scope.study.variations if findings else ():
+        name = f"{variation.key}={variation.value}" if variation.key else FRESH
+        if variation.skipped:
+            found.verdicts.append(f"Not tried: {name}. {variation.skipped}")
+        else:
+            again = analyse(replace(scope, cells=variation.cells, claims_only=True))
+            repeats[name] = (variation.key, {claim.key: claim for claim in again.claims})
+    checked, summary, details = [], [], []
+    for claim in findings:
+        tried = {
+            name: (key, claims[claim.key].effect)
+            for name, (key, claims) in repeats.items()
+            if claim.key in claims
+        }
+        verdicts = {name: retest(claim, effect, len(tried)) for name, (_, effect) in tried.items()}
+        overall = next(
+            (v for v in (REVERSES, FADES, UNSURE, HOLDS) if v in verdicts.values()), UNSURE
+        )
+        causes = [name for name, verdict in verdicts.items() if verdict == overall != HOLDS]
+        # If it fails with nothing changed, no assumption is to blame.
+        causes = [FRESH] if FRESH in causes or not tried else causes
+        checked.append(Robustness(claim, overall, tuple(causes), len(tried)))
+        about: dict[str, Any] = {**claim.context, "topic": claim.topic, "subject": claim.subject}
+        summary.append(
+            {
+                **about,
+                "finding": claim.sentence,
+                "verdict": overall,
+                "causes": ", ".join(causes),
+                "repeats": len(tried),
+            }
+        )
+        details += [
+            {
+                **about,
+                "key": key,
+                "assumption": name,
+                **estimate_columns(effect, claim.unit),
+                "verdict": verdicts[name],
+            }
+            for name, (key, effect) in tried.items()
+        ]
+    if not findings:
+        found.verdicts.append("Nothing was found that matters, so there was no finding to re-test.")
+    else:
+        counts = {v: sum(c.verdict == v for c in checked) for v in (HOLDS, FADES, REVERSES, UNSURE)}
+        tally = ", ".join(f"{verdict}: {count}" for verdict, count in counts.items() if count)
+        found.verdicts.append(
+            f"Findings re-tested on fresh deals, one assumption at a time - {tally}."
+        )
+    found.tables |= frames({"robustness": summary, "retests": details})
+    return checked

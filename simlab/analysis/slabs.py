@@ -1,0 +1,101 @@
+"""Reads an arm a slab of deals at a time, and only the columns that are asked for."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from simlab.experiment.plan import IDS_PER_ARM, Arm
+from simlab.store.run import Run
+
+_CHUNKS_PER_SLAB = 8
+_FEWEST_DEALS_PER_SLAB = 1024
+
+
+class NoSuchColumn(LookupError):
+    """This game, or this arm, does not log it."""
+
+
+class Slab:
+    def __init__(self, run: Run, arm: Arm, places: range) -> None:
+        self.run, self.arm, self.places = run, arm, places
+        self.chunks = [chunk for chunk in run.chunks(arm) if chunk.start in places]
+        self.played = np.zeros(len(places), dtype=bool)
+        for chunk in self.chunks:
+            self.played[chunk.start - places.start : chunk.stop - places.start] = True
+        #: In a paired contrast, the changed arm's slab of the same deals.
+        self.changed = self
+        self._tables: dict[str, Rows] = {}
+
+    def __getitem__(self, table: str) -> "Rows":
+        if table not in self.arm.tables:
+            raise NoSuchColumn(table)
+        if table not in self._tables:
+            self._tables[table] = Rows(self, table)
+        return self._tables[table]
+
+    def release(self) -> None:
+        """Frees the columns now, without waiting for the garbage collector to find the cycles."""
+        self._tables.clear()
+
+
+class Rows:
+    """One table of a slab. A number column is an array of floats where it has gaps."""
+
+    def __init__(self, slab: Slab, table: str) -> None:
+        self.slab = slab
+        self._parts = slab.run.open_parts(slab.arm, table, slab.chunks)
+        self._columns: dict[str, Any] = {}
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._columns:
+            if name not in self._parts[0].schema_arrow.names:
+                raise NoSuchColumn(name)
+            column = pa.concat_tables(part.read([name], use_threads=False) for part in self._parts)[
+                0
+            ]
+            is_text = pa.types.is_dictionary(column.type)
+            self._columns[name] = column.to_pandas().array if is_text else column.to_numpy()
+        return self._columns[name]
+
+    @cached_property
+    def place(self) -> Any:
+        """Each row's deal, counted from the slab's first."""
+        return self["game_id"] % IDS_PER_ARM - self.slab.places.start
+
+    @cached_property
+    def _game_row(self) -> Any:
+        return (np.cumsum(self.slab.played) - 1)[self.place]
+
+    def of_game(self, name: str) -> Any:
+        return self.slab["games"][name][self._game_row]
+
+    def of_seat(self, name: str) -> Any:
+        return self.slab["players"][name][
+            self._game_row * self.slab.arm.setup.players + self["seat"] - 1
+        ]
+
+    def game_total(self, values: Any) -> Any:
+        """For each row, the sum of `values` over its game's rows."""
+        return np.bincount(self.place, values, len(self.slab.places))[self.place]
+
+    def frame(self, *names: str) -> pd.DataFrame:
+        return pd.DataFrame({name: self[name] for name in names})
+
+
+def slab_ranges(arms: Sequence[Arm]) -> Iterator[range]:
+    """Ranges of places that no chunk of any of these arms straddles."""
+    width = max(_FEWEST_DEALS_PER_SLAB, _CHUNKS_PER_SLAB * max(arm.chunk for arm in arms))
+    width = int(np.lcm.reduce([width, *(arm.chunk for arm in arms)]))
+    games = max(arm.games for arm in arms)
+    return (range(start, min(start + width, games)) for start in range(0, games, width))
+
+
+def slabs(run: Run, arm: Arm) -> Iterator[Slab]:
+    for places in slab_ranges([arm]):
+        if (slab := Slab(run, arm, places)).chunks:
+            yield slab
+            slab.release()

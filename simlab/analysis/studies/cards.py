@@ -1,0 +1,116 @@
+"""What each card is worth: an intervention against a control on the same deals."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from simlab.analysis.claims import CANT_TELL, MATTERS, TOO_SMALL, judged
+from simlab.analysis.games import profile_of
+from simlab.analysis.headlines import in_order, label_of
+from simlab.analysis.measures import Measured, contrast, measure
+from simlab.analysis.scope import Results, Scope, estimate_columns, frames
+from simlab.analysis.wording import amount, setting_of
+from simlab.experiment.plan import Cell
+
+Trial = tuple[Mapping[str, Any], list[Cell], list[Measured]]
+
+
+def analyse(scope: Scope) -> Results:
+    results, profile = Results(), profile_of(scope.study.game)
+    rows: dict[str, list[dict[str, Any]]] = {
+        "card_effects": [],
+        "card_usage": [],
+        "card_breakdown": [],
+    }
+    trials = list(_trials(scope, scope.by_players()))
+    for context, cells, measured in trials:
+        role = cells[0].role
+        # Each measure is a family of tests, one for each card.
+        for found in measured:
+            wanted, margin = found.measure, scope.margin(found.measure)
+            tests = sum(m.measure is wanted for _, _, others in trials for m in others)
+            rows["card_effects"].append(
+                {**_row(context, role, found), **judged(found.estimate, margin, tests)}
+            )
+            if wanted is profile.card_effects[role["how"]][0]:
+                deed = (
+                    f"giving a seat {role['card']} {profile.gift},"
+                    if role["how"] == "given"
+                    else f"turning {role['card']} into junk"
+                )
+                results.claims.append(
+                    scope.claim(
+                        cells,
+                        topic="card",
+                        subject=f"{role['card']} {role['how']}",
+                        context=context,
+                        effect=found.estimate,
+                        margin=margin,
+                        unit=wanted.unit,
+                        tests=len(trials),
+                        sentence=f"With {setting_of(context)}, {deed} changes the {wanted.label.lower()} "
+                        f"by {amount(found.estimate, wanted.unit, signed=True)}.",
+                        closer=("cards", "--only", role["card"], "--precision", "0.01"),
+                    )
+                )
+                rows["card_effects"][-1] |= judged(found.estimate, margin, len(trials))
+    if not scope.claims_only:
+        rows["card_usage"] = list(_usage(scope))
+        rows["card_breakdown"] = list(_breakdowns(scope))
+    results.tables = frames(rows)
+    for verdict in (MATTERS, TOO_SMALL, CANT_TELL):
+        ranked = sorted(results.claims, key=lambda claim: -abs(claim.effect.value) / claim.margin)
+        if names := [c.subject.removesuffix(" given") for c in ranked if c.verdict == verdict]:
+            results.verdicts.append(f"{verdict.capitalize()}: {', '.join(dict.fromkeys(names))}.")
+    return results
+
+
+def _row(context: Mapping[str, Any], role: Mapping[str, Any], found: Measured) -> dict[str, Any]:
+    named = {
+        "card": role["card"],
+        "how": role["how"],
+        "measure": found.measure.name,
+        "label": label_of(found),
+    }
+    return {**context, **named, **estimate_columns(found.estimate, found.measure.unit)}
+
+
+def _trials(
+    scope: Scope, tables: list[tuple[dict[str, Any], list[Cell]]], by: Any = ()
+) -> Iterator[Trial]:
+    effects = profile_of(scope.study.game).card_effects
+    for context, cells in tables:
+        controls = [cell for cell in cells if cell.role["how"] == "control"]
+        for role, own in replace(scope, cells=cells).grouped(lambda cell: cell.role):
+            if role["how"] != "control":
+                measures = [replace(effects[role["how"]][0], by=by)] if by else effects[role["how"]]
+                yield (
+                    context,
+                    own,
+                    in_order(contrast(scope.run, scope.pairs(own, controls), measures)),
+                )
+
+
+def _usage(scope: Scope) -> Iterator[dict[str, Any]]:
+    studied = {cell.role.get("card") for cell in scope.cells}
+    for context, cells in scope.by_players():
+        controls = [scope.arm(cell) for cell in cells if cell.role["how"] == "control"]
+        for found in in_order(
+            measure(scope.run, controls, profile_of(scope.study.game).card_usage)
+        ):
+            if found.group[0] in studied:
+                named = {
+                    "card": found.group[0],
+                    "measure": found.measure.name,
+                    "label": found.measure.label,
+                }
+                yield {**context, **named, **estimate_columns(found.estimate, found.measure.unit)}
+
+
+def _breakdowns(scope: Scope) -> Iterator[dict[str, Any]]:
+    wanted = scope.study.part.cards.by if scope.study.part.cards else []
+    by = (lambda rows: rows.of_game("gift_chapter"),) if "chapter" in wanted else ()
+    for context, cells, measured in _trials(scope, scope.by_context() if wanted else [], by):
+        for found in measured if by else measured[:1]:
+            after = {"after_chapter": int(found.group[0])} if by else {}
+            yield _row({**context, **after}, cells[0].role, replace(found, group=()))

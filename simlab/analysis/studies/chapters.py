@@ -1,0 +1,250 @@
+"""How hard each chapter of Woodlands is, and whether its rules or its overlay make it so."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from simlab.analysis.estimates import Estimate, of_sample
+from simlab.analysis.games.woodlands import CHAPTER_SHARE, DIFFICULTY, OVERALL_SHARE, POINTS_LOST
+from simlab.analysis.measures import SHARE, contrast, measure
+from simlab.analysis.scope import Results, Scope, estimate_columns, frames
+from simlab.analysis.slabs import slabs
+from simlab.analysis.wording import amount, number, setting_of
+from simlab.experiment.plan import Cell
+from simlab.games.woodlands.data.loading import stories
+
+Rows = Iterator[dict[str, Any]]
+Shares = Mapping[str, Estimate]
+
+
+def analyse(scope: Scope) -> Results:
+    results = Results()
+    rows: dict[str, list[dict[str, Any]]] = defaultdict(list, chapters=[])
+    for context, cells in scope.grouped(lambda cell: {"players": cell.context["players"]}):
+        plain = [cell for cell in cells if len(cell.role) == 1]
+        skills = [cell.role["skill"] for cell in plain]
+        skill = next(
+            (cell.role["skill"] for cell in cells if cell not in plain),
+            "family" if "family" in skills else skills[0],
+        )
+        typical = [cell for cell in plain if cell.role["skill"] == skill]
+        shares = _shares(scope, typical)
+        if not shares:
+            continue
+        _claim(scope, context, typical, shares, results)
+        if scope.claims_only:
+            continue
+        where = {**context, "skill": skill}
+        for cell in plain:
+            for name, found in _describe(scope, cell):
+                rows[name].append({**context, "skill": cell.role["skill"], **found})
+        rows["chapter_ranks"] += [{**where, **row} for row in _ranks(scope, typical, shares)]
+        rows["stories"] += [{**where, **row} for row in _stories(scope, typical)]
+        rows["variant_costs"] += [{**where, **row} for row in _variants(scope, cells, typical)]
+        rows["overlay_sets"] += [{**where, **row} for row in _overlays(scope, cells, shares)]
+    results.tables = frames(rows)
+    results.verdicts = list(_verdicts(rows))
+    return results
+
+
+def _shares(scope: Scope, cells: Sequence[Cell]) -> dict[str, Estimate]:
+    found = (m for cell in cells for m in measure(scope.run, [scope.arm(cell)], [CHAPTER_SHARE]))
+    return {m.group[0]: m.estimate for m in found}
+
+
+def _claim(
+    scope: Scope, context: Any, cells: Sequence[Cell], shares: Shares, results: Results
+) -> None:
+    overall = measure(scope.run, [*map(scope.arm, cells)], [OVERALL_SHARE])[0].estimate
+    for chapter, share in shares.items():
+        results.claims.append(
+            scope.claim(
+                cells,
+                topic="chapter",
+                subject=chapter,
+                context=context,
+                effect=overall.minus(share),
+                margin=scope.targets.margin,
+                unit=SHARE,
+                one_sided=True,
+                tests=len(shares),
+                sentence=f"With {setting_of(context)}, {chapter} is hard on the overlay used: players score "
+                f"{amount(share, SHARE)} of its maximum, against {number(overall.value, SHARE)} over all chapters.",
+                closer=(
+                    "chapters",
+                    "--set",
+                    f"story={chapter.rpartition('-')[0]}",
+                    "--overlay-sets",
+                    "20",
+                ),
+            )
+        )
+
+
+def _describe(scope: Scope, cell: Cell) -> Iterator[tuple[str, dict[str, Any]]]:
+    arm = scope.arm(cell)
+    for found in measure(scope.run, [arm], [*DIFFICULTY, POINTS_LOST]):
+        numbers = estimate_columns(found.estimate, found.measure.unit)
+        if found.measure is POINTS_LOST:
+            yield "points_lost", {"chapter": found.group[0], "goal": found.group[1], **numbers}
+        else:
+            named = {"measure": found.measure.name, "label": found.measure.label}
+            yield "chapters", {"chapter": found.group[0], **named, **numbers}
+    counts: Counter[tuple[str, int, int]] = Counter()
+    examples: dict[tuple[str, int, int], dict[str, Any]] = {}
+    for slab in slabs(scope.run, arm):
+        frame = slab["chapters"].frame(
+            "chapter", "points", "max_points", "game_id", "seat", "layout", "tile_backs"
+        )
+        keys = ["chapter", "points", "max_points"]
+        counts.update(frame.groupby(keys, observed=True).size().to_dict())
+        for row in frame.drop_duplicates(keys).to_dict("records"):
+            examples.setdefault((row["chapter"], row["points"], row["max_points"]), row)
+    for chapter in dict.fromkeys(key[0] for key in examples):
+        keys_of = sorted(key for key in counts if key[0] == chapter)
+        running = np.cumsum([counts[key] for key in keys_of])
+        for key in keys_of:
+            yield (
+                "score_distribution",
+                {
+                    "chapter": chapter,
+                    "points": key[1],
+                    "max_points": key[2],
+                    "boards": counts[key],
+                    "share": counts[key] / running[-1],
+                },
+            )
+        for board, key in (
+            ("best", keys_of[-1]),
+            ("typical", keys_of[np.searchsorted(running, running[-1] / 2)]),
+        ):
+            yield "boards", {"board": board, "arm": arm.name, **examples[key]}
+
+
+def _labels(scope: Scope, cells: Sequence[Cell]) -> dict[str, str]:
+    told = (story for cell in cells for story in stories(scope.arm(cell).setup.components).values())
+    return {story.story: story.difficulty for story in told}
+
+
+def _ranks(scope: Scope, cells: Sequence[Cell], shares: Shares) -> Rows:
+    """Rank 1 is the hardest. A rank's range leaves out only chapters that surely differ."""
+    bounds = {chapter: share.bounds(len(shares)) for chapter, share in shares.items()}
+    labels = _labels(scope, cells)
+    for chapter, (low, high) in bounds.items():
+        story, _, place = chapter.rpartition("-")
+        beside = [
+            bounds[name] for step in (-1, 1) if (name := f"{story}-{int(place) + step}") in bounds
+        ]
+        is_spike = len(beside) == 2 and all(other[0] > high for other in beside)
+        is_dip = len(beside) == 2 and all(other[1] < low for other in beside)
+        yield {
+            "chapter": chapter,
+            **estimate_columns(shares[chapter], SHARE),
+            "rank": 1 + sum(other.value < shares[chapter].value for other in shares.values()),
+            "rank_low": 1 + sum(other[1] < low for other in bounds.values()),
+            "rank_high": len(bounds) - sum(other[0] > high for other in bounds.values()),
+            "shape": "spike" if is_spike else "dip" if is_dip else "",
+            "rulebook_label": labels[story],
+        }
+
+
+def _stories(scope: Scope, cells: Sequence[Cell]) -> Rows:
+    labels = _labels(scope, cells)
+    for cell in cells:
+        for found in measure(scope.run, [scope.arm(cell)], [OVERALL_SHARE]):
+            story = cell.context["story"]
+            yield {
+                "story": story,
+                "rulebook_label": labels[story],
+                **estimate_columns(found.estimate, SHARE),
+            }
+
+
+def _variants(scope: Scope, cells: Sequence[Cell], typical: Sequence[Cell]) -> Rows:
+    for cell in cells:
+        for found in (
+            contrast(scope.run, scope.pairs([cell], typical), [CHAPTER_SHARE])
+            if "variant" in cell.role
+            else ()
+        ):
+            yield {
+                "chapter": found.group[0],
+                "variant": cell.role["variant"],
+                **estimate_columns(found.estimate, SHARE),
+            }
+
+
+def _overlays(scope: Scope, cells: Sequence[Cell], in_use: Shares) -> Rows:
+    """Here the overlay is the unit: the interval is for the mean over all that could be generated."""
+    numbers = dict.fromkeys(
+        cell.role["overlay_set"] for cell in cells if "overlay_set" in cell.role
+    )
+    sets = [
+        _shares(scope, [cell for cell in cells if cell.role.get("overlay_set") == n])
+        for n in numbers
+    ]
+    sets = [shares for shares in sets if shares.keys() == in_use.keys()]
+    if not sets:
+        return
+    values = np.array([[shares[chapter].value for chapter in in_use] for shares in sets])
+    for column, (chapter, own) in zip(values.T, in_use.items(), strict=True):
+        low, high = of_sample(column - values.mean(axis=1)).bounds(len(in_use))
+        least, most = of_sample(column, predicting=True).bounds(len(in_use))
+        mean = estimate_columns(of_sample(column), SHARE)
+        yield {
+            "chapter": chapter,
+            **{**mean, "low": np.clip(mean["low"], 0, 1), "high": np.clip(mean["high"], 0, 1)},
+            "deals": sum(shares[chapter].deals for shares in sets),
+            "overlays": len(sets),
+            "hardest": column.min(),
+            "easiest": column.max(),
+            "in_use": own.value,
+            "rules": "hard" if high < 0 else "easy" if low > 0 else "can't tell",
+            "overlay": "hard"
+            if own.bounds()[1] < least
+            else "easy"
+            if own.bounds()[0] > most
+            else "not unusual",
+        }
+
+
+def _verdicts(rows: Mapping[str, list[dict[str, Any]]]) -> Iterator[str]:
+    for players in dict.fromkeys(row["players"] for row in rows["chapter_ranks"]):
+        own = {
+            name: [row for row in found if row["players"] == players]
+            for name, found in rows.items()
+        }
+        ranks = sorted(own["chapter_ranks"], key=lambda row: row["rank"])
+        hardest, easiest = ranks[0], ranks[-1]
+        rivals = [row["chapter"] for row in ranks[1:] if row["rank_low"] == 1]
+        lost = [
+            row
+            for row in own["points_lost"]
+            if (row["chapter"], row["skill"]) == (hardest["chapter"], hardest["skill"])
+        ]
+        worst = max(lost, key=lambda row: row["estimate"])
+        yield (
+            f"With {players} {hardest['skill']} players on these overlays, {hardest['chapter']} scores lowest "
+            f"({number(hardest['estimate'], SHARE)} of its maximum; most is lost on '{worst['goal']}') and "
+            f"{easiest['chapter']} highest ({number(easiest['estimate'], SHARE)})."
+            + (
+                f" Can't tell yet whether these are harder still: {', '.join(rivals)}."
+                if rivals
+                else ""
+            )
+        )
+        for shape, words in (
+            ("spike", "Harder than both neighbours"),
+            ("dip", "Easier than both neighbours"),
+        ):
+            if names := [row["chapter"] for row in own["chapter_ranks"] if row["shape"] == shape]:
+                yield f"{words}: {', '.join(names)}."
+        if sets := own["overlay_sets"]:
+            hard = ", ".join(row["chapter"] for row in sets if row["rules"] == "hard")
+            yield (
+                f"Over {sets[0]['overlays']} generated overlays each, the rules (with the stand-in counts of hazards) make these hard: {hard}."
+                if hard
+                else f"{sets[0]['overlays']} generated overlays each show no chapter to be hard by its rules alone; more (--overlay-sets) might."
+            )

@@ -1,0 +1,141 @@
+"""A round-robin: match-ups, ratings, dominant policies, cycles, and whether skill wins."""
+
+from collections.abc import Iterator, Mapping
+from itertools import pairwise, permutations
+from typing import Any
+
+import numpy as np
+
+from simlab.analysis.claims import judged
+from simlab.analysis.estimates import Estimate
+from simlab.analysis.games import profile_of
+from simlab.analysis.headlines import CAPPED, MATCH_UPS
+from simlab.analysis.measures import SHARE, measure
+from simlab.analysis.scope import Results, Scope, estimate_columns, frames
+from simlab.analysis.wording import amount, setting_of
+
+Matches = Mapping[tuple[str, str], Estimate]
+_ELO_PER_LOGIT = 400 / np.log(10)
+_RESAMPLES = 400
+
+
+def analyse(scope: Scope) -> Results:
+    results, margin = Results(), scope.targets.margin
+    rows: dict[str, list[dict[str, Any]]] = {"match_ups": [], "ratings": []}
+    for context, cells in scope.by_players():
+        pairs = list(dict.fromkeys((cell.role["first"], cell.role["second"]) for cell in cells))
+        tests, matches = len(pairs) * len(scope.by_players()), {}
+        for first, second in pairs:
+            own = [cell for cell in cells if cell.role == {"first": first, "second": second}]
+            found = {
+                m.measure.name: m.estimate
+                for m in measure(scope.run, [*map(scope.arm, own)], [MATCH_UPS, CAPPED])
+            }
+            if (share := found.get(MATCH_UPS.name)) is None:
+                results.verdicts += [f"No game between {first} and {second} had a winner."] * bool(
+                    found
+                )
+                continue
+            matches[first, second], edge = share, share.shifted(-0.5)
+            rows["match_ups"].append(
+                {**context, "policy": first, "rival": second, **estimate_columns(share, SHARE)}
+                | {"capped": found["capped"].value, **judged(edge, margin, tests)}
+            )
+            sentence = f"With {setting_of(context)}, {first} takes {amount(share, SHARE)} of the wins against {second}."
+            results.claims.append(
+                scope.claim(
+                    own,
+                    topic="match-up",
+                    subject=f"{first} against {second}",
+                    context=context,
+                    effect=edge,
+                    margin=margin,
+                    unit=SHARE,
+                    sentence=sentence,
+                    tests=tests,
+                )
+            )
+        if matches and not scope.claims_only:
+            rows["ratings"] += [{**context, **row} for row in ratings(matches)]
+            lines = _verdicts(matches, tests, profile_of(scope.study.game).skills)
+            results.verdicts += [f"With {setting_of(context)}: {line}" for line in lines]
+    results.tables = frames(rows)
+    return results
+
+
+def ratings(matches: Matches) -> list[dict[str, Any]]:
+    """Bradley-Terry strengths on the Elo scale, around 0, with intervals by resampling."""
+    names = list(dict.fromkeys(name for pair in matches for name in pair))
+    wins = np.zeros((1 + _RESAMPLES, len(names), len(names)))
+    chance = np.random.default_rng(0)
+    for (first, second), share in matches.items():
+        # Half a win each keeps a clean sweep finite.
+        won, lost = share.value * share.deals + 0.5, (1 - share.value) * share.deals + 0.5
+        shares = np.append(won / (won + lost), chance.beta(won, lost, _RESAMPLES))
+        at, against = names.index(first), names.index(second)
+        wins[:, at, against], wins[:, against, at] = (
+            shares * (won + lost),
+            (1 - shares) * (won + lost),
+        )
+    elo = _fit(wins) * _ELO_PER_LOGIT
+    low, high = np.quantile(elo[1:], (0.025, 0.975), axis=0)
+    rows = [
+        {
+            "policy": name,
+            "estimate": elo[0, n],
+            "low": min(low[n], elo[0, n]),
+            "high": max(high[n], elo[0, n]),
+        }
+        | {
+            "deals": sum(share.deals for pair, share in matches.items() if name in pair),
+            "unit": "rating",
+        }
+        for n, name in enumerate(names)
+    ]
+    return sorted(rows, key=lambda row: -row["estimate"])
+
+
+def _fit(wins: Any) -> Any:
+    """Newton's method on all resamples at once, with steps kept short enough not to overshoot."""
+    games, strengths = wins + wins.swapaxes(1, 2), np.zeros(wins.shape[:2])
+    identity = np.eye(wins.shape[1])
+    for _ in range(100):
+        expected = 1 / (1 + np.exp(strengths[:, None, :] - strengths[:, :, None]))
+        weights = games * expected * (1 - expected)
+        curvature = weights.sum(axis=2)[:, :, None] * identity - weights + 1e-6 * identity
+        step = np.linalg.solve(curvature, (wins - games * expected).sum(axis=2)[:, :, None])[
+            :, :, 0
+        ]
+        strengths += step / np.maximum(1, np.abs(step).max(axis=1, keepdims=True))
+    return strengths - strengths.mean(axis=1, keepdims=True)
+
+
+def _verdicts(matches: Matches, tests: int, skills: tuple[str, ...]) -> Iterator[str]:
+    names = list(dict.fromkeys(name for pair in matches for name in pair))
+    beats = {pair for pair, share in matches.items() if share.bounds(tests)[0] > 0.5}
+    beats |= {pair[::-1] for pair, share in matches.items() if share.bounds(tests)[1] < 0.5}
+    dominant = [a for a in names if all((a, b) in beats for b in names if b != a)]
+    unbeaten = [a for a in names if not any((b, a) in beats for b in names)]
+    if dominant:
+        yield f"{dominant[0]} is dominant: it beats every other policy."
+    else:
+        yield (
+            "no policy is shown to beat all others."
+            + f" Unbeaten: {', '.join(unbeaten)}." * bool(unbeaten)
+        )
+    cycles = [
+        f"{a} beats {b} beats {c} beats {a}"
+        for a, b, c in permutations(names, 3)
+        if a < min(b, c) and {(a, b), (b, c), (c, a)} <= beats
+    ]
+    yield f"cycles: {'; '.join(cycles)}." if cycles else "no cycle of three is shown."
+    if steps := list(pairwise(name for name in skills if name in names)):
+        unshown = [
+            f"{better} over {worse}" for worse, better in steps if (better, worse) not in beats
+        ]
+        ladder = " < ".join([steps[0][0], *(better for _, better in steps)])
+        yield (
+            f"on the ladder {ladder}, not shown: {', '.join(unshown)}."
+            if unshown
+            else f"skill wins at every step: {ladder}."
+        )

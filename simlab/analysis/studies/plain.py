@@ -1,0 +1,196 @@
+"""A plain run: win rates against par, match-ups, and the game's health."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from simlab.analysis.claims import CANT_TELL, MATTERS, Claim, judged
+from simlab.analysis.estimates import median
+from simlab.analysis.games import profile_of
+from simlab.analysis.headlines import (
+    MATCH_UPS,
+    WIN_RATES,
+    has_rivalry,
+    health_measures,
+    in_order,
+    label_of,
+)
+from simlab.analysis.measures import SHARE, Measured, histogram, measure
+from simlab.analysis.scope import Results, Scope, estimate_columns, frames
+from simlab.analysis.slabs import NoSuchColumn, slabs
+from simlab.analysis.wording import amount, number, setting_of
+from simlab.experiment.plan import Arm, Cell
+
+#: A length matters when it misses its target by this share of it.
+_LENGTH_SLACK = 0.1
+Rows = dict[str, list[dict[str, Any]]]
+
+
+def analyse(scope: Scope) -> Results:
+    rows: Rows = defaultdict(list, win_rates=[])
+    claims: list[Claim] = []
+    profile = profile_of(scope.study.game)
+    health = health_measures(scope)
+    rules = [rule for rule in profile.rules if rule not in health]
+    extras = [] if scope.claims_only else [*rules, *profile.associations, *profile.goals]
+    for cell in scope.cells:
+        arm = scope.arm(cell)
+        match_ups = [MATCH_UPS] * has_rivalry(arm)
+        measured = measure(scope.run, [arm], [*WIN_RATES.values(), *health, *match_ups, *extras])
+        claims += _claims(scope, cell, in_order(measured))
+        if measured and not scope.claims_only:
+            _tabulate(scope, cell, measured, rows)
+    claims = [replace(claim, tests=len(claims)) for claim in claims]
+    by_key = {claim.key: claim for claim in claims}
+    for row in rows["win_rates"]:
+        context = tuple((key, row[key]) for key in scope.cells[0].context)
+        if claim := by_key.get((row["by"], row["group"], context)):
+            row |= judged(claim.effect, claim.margin, claim.tests)
+    return Results(frames(rows), claims, _verdicts(claims))
+
+
+def _tabulate(scope: Scope, cell: Cell, measured: list[Measured], rows: Rows) -> None:
+    arm, profile = scope.arm(cell), profile_of(scope.study.game)
+    where = {"arm": arm.name, **cell.context}
+    for found in in_order(measured):
+        wanted, numbers = found.measure, estimate_columns(found.estimate, found.measure.unit)
+        named = {**where, "measure": wanted.name, "label": wanted.label}
+        if wanted in WIN_RATES.values():
+            group = {"by": wanted.name, "group": str(found.group[0])}
+            rows["win_rates"].append({**where, **group, **numbers, "par": 1 / arm.setup.players})
+        elif wanted is MATCH_UPS:
+            rows["match_ups"].append(
+                {**where, "policy": found.group[0], "rival": found.group[1], **numbers}
+            )
+        elif wanted in profile.associations:
+            rows["associations"].append({**named, "group": found.group[0], **numbers})
+        elif wanted in profile.goals:
+            rows["chapters"].append({**named, "chapter": found.group[0], **numbers})
+        else:
+            rows["health"].append({**named, **numbers})
+            if wanted in profile.rules and found.estimate.value == 0 and wanted.unit != SHARE:
+                rows["never_fired"].append(
+                    {
+                        **where,
+                        "rule": wanted.label.removesuffix(" per game"),
+                        "deals": found.estimate.deals,
+                    }
+                )
+    if not profile.has_fixed_rounds:
+        lengths = histogram(scope.run, arm, "rounds")
+        rows["lengths"] += [
+            {**where, "rounds": rounds, "games": games} for rounds, games in lengths.items()
+        ]
+        middle = estimate_columns(median(lengths), "rounds")
+        rows["health"].append(
+            {**where, "measure": "median_rounds", "label": "Median rounds", **middle}
+        )
+    rows["extreme_games"] += [{**where, **game} for game in _extremes(scope, arm)]
+
+
+def _extremes(scope: Scope, arm: Arm) -> Iterator[dict[str, Any]]:
+    columns = {"margin": "widest margin", "lead_changes": "most lead changes"}
+    if not profile_of(scope.study.game).has_fixed_rounds:
+        columns["rounds"] = "most rounds"
+    records: dict[str, tuple[float, int]] = {}
+    for slab in slabs(scope.run, arm):
+        for column in columns:
+            try:
+                values = np.nan_to_num(slab["games"][column].astype(float), nan=-1)
+            except NoSuchColumn:
+                continue
+            if values.max() > records.get(column, (0, 0))[0]:
+                records[column] = (values.max(), int(slab["games"]["game_id"][values.argmax()]))
+    for column, (value, game_id) in records.items():
+        yield {"record": columns[column], "value": int(value), "game_id": game_id}
+
+
+def _claims(scope: Scope, cell: Cell, measured: list[Measured]) -> Iterator[Claim]:
+    arm, targets = scope.arm(cell), scope.targets
+    table = f"With {setting_of(cell.context)}"
+    for found in measured:
+        name, estimate, unit = found.measure.name, found.estimate, found.measure.unit
+        shared: dict[str, Any] = {"context": cell.context, "unit": unit}
+        if found.measure in WIN_RATES.values() and (name != "policy" or has_rivalry(arm)):
+            who, par = label_of(found).removeprefix("Win share of "), 1 / arm.setup.players
+            # A capped game is nobody's win. It lowers every share, and favours no one.
+            capped = next((m.estimate.value for m in measured if m.measure.name == "capped"), 0.0)
+            fair = par * (1 - capped)
+            note = f"; {number(fair, SHARE)} allowing for capped games" if capped >= 0.001 else ""
+            yield scope.claim(
+                [cell],
+                topic=name,
+                subject=str(found.group[0]),
+                effect=estimate.shifted(-fair),
+                margin=(targets.seat_edge if name == "seat" else None) or targets.margin,
+                sentence=f"{table}, {'the policy ' * (name == 'policy')}{who} wins {amount(estimate, SHARE)} of games "
+                f"(par {number(par, SHARE)}{note}).",
+                **shared,
+            )
+        elif name == "capped":
+            yield scope.claim(
+                [cell],
+                topic="capped",
+                subject="",
+                effect=estimate,
+                margin=targets.capped_share,
+                one_sided=True,
+                sentence=f"{table}, {amount(estimate, SHARE)} of games reach the round cap with no "
+                f"winner; the target is under {number(targets.capped_share, SHARE)}.",
+                **shared,
+            )
+        elif name in ("rounds", "minutes"):
+            yield from _length_claims(scope, cell, found)
+
+
+def _length_claims(scope: Scope, cell: Cell, found: Measured) -> Iterator[Claim]:
+    profile, unit = profile_of(scope.study.game), found.measure.unit
+    own = scope.targets.rounds if unit == "rounds" else scope.targets.minutes
+    target = own or (profile.box_minutes if unit == "minutes" else None)
+    if target is None:
+        return
+    wanted = (
+        f"{target[0]:g} to {target[1]:g}" if math.isfinite(target[1]) else f"{target[0]:g} or more"
+    )
+    assuming = f", assuming {profile.minutes_assume(scope.targets)}" if unit == "minutes" else ""
+    for subject, bound, sign in (("short", target[0], -1), ("long", target[1], 1)):
+        if 0 < bound < math.inf:
+            yield scope.claim(
+                [cell],
+                topic="length",
+                subject=f"{subject} in {unit}",
+                context=cell.context,
+                effect=found.estimate.shifted(-sign * bound, sign),
+                margin=_LENGTH_SLACK * bound,
+                unit=unit,
+                one_sided=True,
+                sentence=f"With {setting_of(cell.context)}, a game lasts {amount(found.estimate, unit)}"
+                f"{assuming}; {'the target is' if own else 'the box says'} {wanted}.",
+            )
+
+
+def _verdicts(claims: list[Claim]) -> list[str]:
+    lines = []
+    for topic in WIN_RATES:
+        if about := [claim for claim in claims if claim.topic == topic]:
+            if mattering := [claim for claim in about if claim.verdict == MATTERS]:
+                lines.append(
+                    f"{topic.title()} matters. {max(mattering, key=lambda c: c.weight).sentence}"
+                )
+            elif any(claim.verdict == CANT_TELL for claim in about):
+                lines.append(
+                    f"Can't tell yet whether {topic} matters: no edge is shown, and none is ruled out."
+                )
+            else:
+                lines.append(
+                    f"Any edge by {topic} is too small to matter (under {100 * about[0].margin:g} percentage points)."
+                )
+    others = [
+        claim for claim in claims if claim.topic not in WIN_RATES and claim.verdict == MATTERS
+    ]
+    strongest = {claim.topic: claim for claim in sorted(others, key=lambda claim: claim.weight)}
+    return lines + [claim.sentence for claim in strongest.values()]
