@@ -4,13 +4,26 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from string import ascii_lowercase, digits
 
-from simlab.games.woodlands.board import BRAMBLES, FOREST, PATH, ROW, SIDE, SPACE_CORNERS, WATER
+from simlab.games.woodlands.board import (
+    BRAMBLES,
+    FOREST,
+    PATH,
+    ROW,
+    SIDE,
+    SPACE_CORNERS,
+    WATER,
+    field_name,
+)
 from simlab.games.woodlands.data.chapters import Puzzle
 from simlab.games.woodlands.data.overlays import Item
 from simlab.games.woodlands.data.tiles import Tiles
 
 _GROUND = {PATH: " . ", FOREST: "###", WATER: " ~ ", BRAMBLES: "xxx"}
 HERO_SIGN = "H"
+KEY = (
+    "Sand is path, green forest, blue water, brown brambles. Circles are goals, squares hazards, "
+    "diamonds loot; H is the start. Dotted lines are lines of sight, arrows are streets."
+)
 
 
 @dataclass(frozen=True)
@@ -42,7 +55,8 @@ class Picture:
 
     def lines(self) -> list[str]:
         signs, marks = self.signs, {field: "*" for item in self.items for field in item.line}
-        marks |= {field: signs[item.kind] for item in self.items for field in item.fields}
+        largest_first = sorted(self.items, key=lambda item: -len(item.fields))
+        marks |= {field: signs[item.kind] for item in largest_first for field in item.fields}
         marks[self.puzzle.hero] = HERO_SIGN
         lines = ["   " + "".join(f" {column} " for column in "ABCDEFGHI")]
         for row in range(SIDE):
@@ -58,6 +72,13 @@ class Picture:
         )
         for index, entry in enumerate(key):
             lines[1 + index % SIDE] += f"   {entry:18}"
+        covered = [
+            f"{item.kind} at {field_name(field)}"
+            for item in self.items
+            for field in item.fields
+            if marks[field] != signs[item.kind]
+        ]
+        lines += [f"Under other signs: {', '.join(covered)}."] if covered else []
         return [line.rstrip() for line in lines]
 
 

@@ -1,0 +1,125 @@
+"""A document as blocks, which the terminal, HTML and Markdown each show in their own way."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from simlab.analysis.wording import number, span
+from simlab.errors import printable
+from simlab.games.settings import show
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    level: int = 2
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    #: `plain`, `verdict`, `note`, `warning` or `code`.
+    style: str = "plain"
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    #: Text, ready to show.
+    cells: pd.DataFrame
+    #: Details that the terminal leaves out, and that a report folds away.
+    detail: bool = False
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    #: Gives a matplotlib figure. It is called only where pictures are shown.
+    draw: Callable[[], Any]
+    data: pd.DataFrame
+
+
+@dataclass(frozen=True)
+class Findings:
+    rows: Sequence[Mapping[str, Any]]
+
+
+Block = Heading | Text | Table | Chart | Findings
+
+
+def cell(value: Any) -> str:
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return ""
+    return show(value)
+
+
+def with_interval(frame: pd.DataFrame, signed: bool = False) -> pd.Series:
+    """Each row's estimate and interval in one text."""
+    texts = [
+        f"{number(row.estimate, row.unit, signed)} ({span(row.low, row.high, row.unit, signed)})"
+        for row in frame.itertuples()
+    ]
+    return pd.Series(texts, index=frame.index, dtype=object)
+
+
+def numbers(frame: pd.DataFrame, column: str, unit: str | None = None) -> pd.Series:
+    units = frame["unit"] if unit is None else [unit] * len(frame)
+    return pd.Series(
+        [number(v, u) for v, u in zip(frame[column], units, strict=True)], index=frame.index
+    )
+
+
+def verdicts(frame: pd.DataFrame) -> pd.Series:
+    if "verdict" not in frame:
+        return pd.Series("", index=frame.index)
+    needed = frame["games_needed"].map(lambda n: "" if pd.isna(n) else f" (~{int(n):,} games)")
+    return frame["verdict"].fillna("") + needed
+
+
+def table(
+    title: str, frame: pd.DataFrame, columns: Mapping[str, Any], detail: bool = False
+) -> Table:
+    """`columns` gives each heading its column's name, or its texts. Absent and empty ones go."""
+    cells = {
+        heading: (frame[source] if isinstance(source, str) else source).map(cell)
+        for heading, source in columns.items()
+        if not isinstance(source, str) or source in frame
+    }
+    return Table(title, pd.DataFrame({k: v for k, v in cells.items() if (v != "").any()}), detail)
+
+
+def crossed(
+    title: str,
+    frame: pd.DataFrame,
+    rows: Sequence[str],
+    across: Any,
+    texts: pd.Series,
+    detail: bool = False,
+) -> Table:
+    """A table with a column for each value of `across`, rows and columns in their first order."""
+    rows = [row for row in rows if row in frame]
+    found: dict[tuple[Any, ...], dict[str, str]] = {}
+    headings = frame[across] if isinstance(across, str) else across
+    for key, heading, text in zip(
+        frame[rows].itertuples(index=False), headings, texts, strict=True
+    ):
+        named = {
+            ("" if name == "label" else name.capitalize()): cell(v)
+            for name, v in zip(rows, key, strict=True)
+        }
+        found.setdefault(tuple(key), named)[f"{cell(heading)} "] = text
+    return Table(title, pd.DataFrame(list(found.values())).fillna(""), detail)
+
+
+def as_csv(frame: pd.DataFrame) -> str:
+    """Text that a spreadsheet would take for a formula gets an apostrophe in front."""
+
+    def inert(value: Any) -> Any:
+        if not isinstance(value, str):
+            return value
+        return f"'{printable(value)}" if value.lstrip()[:1] in tuple("=+-@") else printable(value)
+
+    return str(frame.map(inert).rename(columns=inert).to_csv(index=False, lineterminator="\n"))

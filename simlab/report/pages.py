@@ -1,0 +1,113 @@
+"""Writes a document as one offline HTML file, or as Markdown with PNG and CSV files beside it."""
+
+import base64
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from jinja2 import Environment, PackageLoader
+from markupsafe import Markup
+
+from simlab.errors import SimlabError, printable
+from simlab.inputs.text import reason
+from simlab.report.charts import render
+from simlab.report.document import Block, Chart, Findings, Heading, Table, Text, as_csv
+
+#: Marks a file as ours, and so as safe to write over.
+_SIGNATURE = "<!-- Written by simlab. -->"
+_BYTE_ORDER_MARK = "\ufeff"  # makes Excel read UTF-8
+
+
+def check_target(path: Path) -> None:
+    if path.suffix.lower() not in (".html", ".htm", ".md"):
+        raise SimlabError(f"A report's name must end in .html or .md, not '{path.name}'.")
+    if path.is_dir() or (path.exists() and _SIGNATURE.encode() not in path.read_bytes()[:200]):
+        raise SimlabError(f"{path} exists and is not a simlab report. Choose another name.")
+
+
+def write_page(blocks: Sequence[Block], path: Path) -> Path:
+    check_target(path)
+    files = (
+        _markdown(blocks, path) if path.suffix.lower() == ".md" else {path: _html(blocks).encode()}
+    )
+    try:
+        for file, data in files.items():
+            file.parent.mkdir(parents=True, exist_ok=True)
+            temporary = file.with_name(f".{file.name}.part")
+            temporary.write_bytes(data)
+            temporary.replace(file)
+    except OSError as error:
+        raise SimlabError(f"Cannot write {path}: {reason(error)}.") from None
+    return path
+
+
+def _html(blocks: Sequence[Block]) -> str:
+    def svg(chart: Chart) -> Markup:
+        text = render(chart.draw, "svg").decode()
+        return Markup(text[text.index("<svg") :])  # matplotlib has escaped the text in it
+
+    def download(chart: Chart) -> str:
+        data = (_BYTE_ORDER_MARK + as_csv(chart.data)).encode()
+        return f"data:text/csv;charset=utf-8;base64,{base64.b64encode(data).decode()}"
+
+    pages = Environment(
+        loader=PackageLoader("simlab.report"),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: value if isinstance(value, Markup) else printable(value),
+    )
+    pages.filters |= {"svg": svg, "download": download, "kind": lambda block: type(block).__name__}
+    return pages.get_template("report.html").render(blocks=blocks, signature=Markup(_SIGNATURE))
+
+
+def _escaped(text: Any) -> str:
+    escaped = re.sub(
+        r"([\\`*\[\]|$~#!]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", printable(text).strip()
+    )
+    return (
+        escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace("\n", " ")
+    )
+
+
+def _code(text: str, indent: str = "") -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return "\n".join(indent + line for line in [fence, *printable(text).splitlines(), fence])
+
+
+def _markdown(blocks: Sequence[Block], path: Path) -> dict[Path, bytes]:
+    """Leaves out the tables that the HTML report folds away."""
+    files, paragraphs, folder = {}, [_SIGNATURE], path.with_name(f"{path.stem}-files")
+    for block in blocks:
+        if isinstance(block, Chart):
+            name = f"{len(files) // 2 + 1:02d}-{re.sub('[^a-z0-9]+', '-', block.title.lower())[:40].strip('-')}"
+            files[folder / f"{name}.png"] = render(block.draw, "png")
+            files[folder / f"{name}.csv"] = (_BYTE_ORDER_MARK + as_csv(block.data)).encode()
+            link, title = quote(f"{folder.name}/{name}"), _escaped(block.title)
+            paragraphs += [f"![{title}]({link}.png)", f"*{title}* ([data]({link}.csv))"]
+        else:
+            paragraphs += _paragraphs(block)
+    return {**files, path: ("\n\n".join(paragraphs) + "\n").encode()}
+
+
+def _paragraphs(block: Block) -> Iterator[str]:
+    if isinstance(block, Heading):
+        yield f"{'#' * block.level} {_escaped(block.text)}"
+    elif isinstance(block, Text):
+        stress = {"verdict": "**", "warning": "**", "note": "*"}.get(block.style, "")
+        yield _code(block.text) if block.style == "code" else stress + _escaped(block.text) + stress
+    elif isinstance(block, Table) and not block.detail and not block.cells.empty:
+        rows = [
+            list(block.cells),
+            ["---"] * block.cells.shape[1],
+            *block.cells.itertuples(index=False),
+        ]
+        yield _escaped(block.title) + ":"
+        yield "\n".join(f"| {' | '.join(map(_escaped, row))} |" for row in rows)
+    elif isinstance(block, Findings):
+        for rank, row in enumerate(block.rows, start=1):
+            about = f"Policies: {row['policies']}. Deals: {row['deals']:,}. Robustness: {row['robustness']}."
+            yield f"{rank}. **{_escaped(row['game'])}: {_escaped(row['finding'])}** {_escaped(about)}"
+            yield _code(row["command"], "   ")

@@ -1,0 +1,175 @@
+"""Chapter difficulty, with pictures of best and typical boards."""
+
+from collections.abc import Iterator
+from importlib import import_module
+from typing import Any
+
+import pandas as pd
+
+from simlab.analysis.answers import Answer
+from simlab.games.woodlands.data.chapters import printed_puzzle
+from simlab.games.woodlands.data.tiles import read_tiles
+from simlab.games.woodlands.pictures import KEY, picture_of
+from simlab.report.document import Block, Chart, Text, crossed, numbers, table, with_interval
+from simlab.report.sections.common import chart, deals, sample_size
+
+_SHARE = "Share of the maximum (%)"
+_WORST_GOALS = 2
+
+
+def blocks(answer: Answer) -> Iterator[Block]:
+    yield Text(
+        "Chapters are played without the chalice and treasure cards, unless those were set.", "note"
+    )
+    for players in answer.results.tables["chapters"]["players"].unique():
+        tables = {name: f[f["players"] == players] for name, f in answer.results.tables.items()}
+        ranks = tables["chapter_ranks"]
+        skill, measured = ranks["skill"].iloc[0], tables["chapters"]
+        who = f"{players} {skill} players"
+        shares = measured[measured["measure"] == "chapter_share"]
+        yield chart(
+            f"{players} players: how much of each chapter they score",
+            "intervals",
+            shares,
+            "chapter",
+            _SHARE,
+            series="skill",
+        )
+        places = (
+            ranks["rank"].astype(str)
+            + " ("
+            + ranks["rank_low"].astype(str)
+            + " to "
+            + ranks["rank_high"].astype(str)
+            + ")"
+        )
+        columns = {
+            "Chapter": "chapter",
+            "Share of maximum": with_interval(ranks),
+            "Rank": places,
+            "Shape": "shape",
+        }
+        columns |= {
+            "Rulebook": "rulebook_label",
+            "Most points lost on": ranks["chapter"].map(_worst_goals(tables["points_lost"], skill)),
+        }
+        yield table(f"{who} ({sample_size(ranks)}); rank 1 is the hardest", ranks, columns)
+        stories = tables["stories"]
+        yield table(
+            f"{who}: stories against the rulebook's labels",
+            stories,
+            {
+                "Story": "story",
+                "Rulebook": "rulebook_label",
+                "Share of maximum": with_interval(stories),
+                "Deals": deals(stories),
+            },
+        )
+        for name, frame in measured.groupby("skill", sort=False):
+            yield crossed(
+                f"{players} {name} players ({sample_size(frame)})",
+                frame,
+                ["chapter"],
+                "label",
+                with_interval(frame),
+                detail=name != skill,
+            )
+        scores = tables["score_distribution"].query("skill == @skill")
+        yield chart(
+            f"{who}: the spread of scores",
+            "histograms",
+            scores,
+            "chapter",
+            "points",
+            "boards",
+            ("Points", "% of boards"),
+            5,
+        )
+        lost = tables["points_lost"]
+        yield crossed(
+            f"Points lost by goal, per board ({sample_size(lost)})",
+            lost,
+            ["chapter", "goal"],
+            "skill",
+            with_interval(lost),
+            detail=True,
+        )
+        if (costs := tables.get("variant_costs")) is not None:
+            yield chart(
+                f"{who}: what each variant costs",
+                "intervals",
+                costs,
+                "chapter",
+                "Change in share of the maximum (percentage points)",
+                series="variant",
+                line=0,
+                line_label="no change",
+            )
+            title = f"{who}: change in share of the maximum, expert goals included (percentage points, {sample_size(costs)})"
+            yield crossed(title, costs, ["chapter"], "variant", with_interval(costs, True))
+        if (sets := tables.get("overlay_sets")) is not None:
+            yield from _overlay_sets(sets, ranks, who)
+        yield from _boards(answer, tables["boards"].query("skill == @skill"), who)
+
+
+def _worst_goals(lost: pd.DataFrame, skill: str) -> dict[str, str]:
+    worst = lost[(lost["skill"] == skill) & (lost["estimate"] > 0)].sort_values(
+        "estimate", ascending=False
+    )
+    texts = (worst["goal"] + " " + with_interval(worst)).groupby(worst["chapter"])
+    return {chapter: ", ".join(own[:_WORST_GOALS]) for chapter, own in texts}
+
+
+def _overlay_sets(sets: pd.DataFrame, ranks: pd.DataFrame, who: str) -> Iterator[Block]:
+    count = sets["overlays"].iloc[0]
+    both = pd.concat(
+        [
+            ranks.assign(on="the overlay in use"),
+            sets.assign(on=f"mean of {count} generated overlays"),
+        ]
+    )
+    yield chart(
+        f"{who}: the rules, or the overlay?",
+        "intervals",
+        both[["chapter", "on", "estimate", "low", "high", "deals", "unit"]],
+        "chapter",
+        _SHARE,
+        series="on",
+    )
+    columns = {
+        "Chapter": "chapter",
+        "Overlay in use": numbers(sets, "in_use"),
+        f"Mean of {count} generated": with_interval(sets),
+    }
+    columns |= {
+        "Their range": numbers(sets, "hardest") + " to " + numbers(sets, "easiest"),
+        "The rules are": "rules",
+        "This overlay is": "overlay",
+    }
+    yield table(f"{who}: share of the maximum over many overlays", sets, columns)
+
+
+def _boards(answer: Answer, boards: pd.DataFrame, who: str) -> Iterator[Block]:
+    arms = {arm.name: arm for arm in map(answer.scope.arm, answer.scope.cells)}
+
+    def draw(own: pd.DataFrame) -> Any:
+        pictures = []
+        for row in own.itertuples():
+            setup = arms[row.arm].setup
+            tiles, puzzle = (
+                read_tiles(setup.components["tiles"]),
+                printed_puzzle(setup.components, setup.settings, row.chapter),
+            )
+            title = f"{row.chapter} {row.board}: {row.points} of {row.max_points}"
+            pictures.append(
+                picture_of(title, puzzle, tiles, tiles.parse_layout(row.layout), row.tile_backs)
+            )
+        return import_module("simlab.report.boards").boards(pictures)
+
+    for arm, own in boards.groupby("arm", sort=False):
+        story = arms[arm].setup.settings["story"]
+        yield Chart(
+            f"{who}, story {story}: a best and a typical (median) board. {KEY}",
+            lambda own=own: draw(own),
+            own,
+        )  # type: ignore[misc]

@@ -1,0 +1,135 @@
+"""A plain run: health, fairness, strategies, and chapters at a glance."""
+
+import math
+from collections.abc import Iterator
+
+import pandas as pd
+
+from simlab.analysis.answers import Answer
+from simlab.analysis.games import profile_of
+from simlab.report.document import (
+    Block,
+    Heading,
+    Text,
+    crossed,
+    numbers,
+    table,
+    verdicts,
+    with_interval,
+)
+from simlab.report.sections.common import (
+    chart,
+    context_columns,
+    context_keys,
+    deals,
+    sample_size,
+    with_table,
+)
+
+
+def blocks(answer: Answer) -> Iterator[Block]:
+    tables = {
+        name: with_table(answer, frame)
+        for name, frame in answer.results.tables.items()
+        if "arm" in frame
+    }
+    yield from _health(answer, tables)
+    yield from _win_rates(answer, tables)
+    if (frame := tables.get("match_ups")) is not None:
+        columns = {
+            "Policy": "policy",
+            "Against": "rival",
+            "Share of their wins": with_interval(frame),
+            "Deals": deals(frame),
+        }
+        yield table(
+            "Match-ups, per seat (par 50%)", frame, context_columns(answer, frame) | columns
+        )
+    if (frame := tables.get("chapters")) is not None:
+        yield crossed(
+            f"Chapters, with the chalice and cards in play ({sample_size(frame)})",
+            frame,
+            ["players", "chapter"],
+            "label",
+            with_interval(frame),
+            detail=True,
+        )
+    if (frame := tables.get("associations")) is not None:
+        title = f"What the timer and the chalice go with: correlations, not effects ({sample_size(frame)})"
+        yield crossed(
+            title,
+            frame,
+            [*context_keys(answer, frame), "group"],
+            "label",
+            with_interval(frame),
+            detail=True,
+        )
+    if (frame := tables.get("extreme_games")) is not None:
+        run, game = answer.scope.run, answer.scope.study.game
+        commands = frame["game_id"].map(
+            lambda game_id: f"simlab replay {run.path} {game_id} --game {game}"
+        )
+        columns = {"Record": "record", "Value": "value", "To watch it": commands}
+        yield table("Extreme games", frame, context_columns(answer, frame) | columns, detail=True)
+
+
+def _health(answer: Answer, tables: dict[str, pd.DataFrame]) -> Iterator[Block]:
+    profile, health = profile_of(answer.scope.study.game), tables["health"]
+    yield Heading("Health", 3)
+    variants = context_keys(answer, health)[1:]
+    fullest = health["players"].max()
+    for players, frame in health.groupby("players") if variants else [(fullest, health)]:
+        title = f"{players} players, " * bool(variants) + sample_size(frame) + " each"
+        across = frame[variants[0]] if variants else frame["table"]
+        yield crossed(
+            title, frame, ["label"], across, with_interval(frame), detail=players != fullest
+        )
+    if profile.minutes:
+        note = f"Minutes assume {profile.minutes_assume(answer.scope.targets)}."
+        if box := profile.box_minutes:
+            note += f" The box says {box[0]:g} " + (
+                f"to {box[1]:g}." if math.isfinite(box[1]) else "or more."
+            )
+        yield Text(f"{note} {profile.standing}", "note")
+    if (never := tables.get("never_fired")) is not None:
+        for where, own in never.groupby("table", sort=False):
+            yield Text(
+                f"Never happened in {own['deals'].max():,} games with {where}: {', '.join(own['rule'])}.",
+                "note",
+            )
+    if (lengths := tables.get("lengths")) is not None:
+        yield chart(
+            "Game length",
+            "histograms",
+            lengths,
+            "table",
+            "rounds",
+            "games",
+            ("Rounds", "% of games"),
+        )
+
+
+def _win_rates(answer: Answer, tables: dict[str, pd.DataFrame]) -> Iterator[Block]:
+    yield Heading("Fairness and strategies", 3)
+    for by, frame in tables["win_rates"].groupby("by", sort=False):
+        if by == "policy" and frame["group"].nunique() == 1:
+            yield Text(f"Every seat played the policy {frame['group'].iloc[0]}.", "note")
+            continue
+        columns = {
+            by.capitalize(): "group",
+            "Win share": with_interval(frame),
+            "Par": numbers(frame, "par"),
+        }
+        columns |= {"Deals": deals(frame), "Edge": verdicts(frame)}
+        named = frame.assign(group="seat " + frame["group"]) if by == "seat" else frame
+        yield chart(
+            f"Win share by {by}",
+            "intervals",
+            named,
+            "group",
+            "Win share (%)",
+            panel="table",
+            line="par",
+            line_label="par",
+        )
+        yield table(f"Win share by {by}", frame, context_columns(answer, frame) | columns)

@@ -1,0 +1,43 @@
+"""Whether each finding survived."""
+
+from collections.abc import Iterator
+
+from simlab.analysis.answers import Answer
+from simlab.report.document import Block, Heading, Text, table, with_interval
+from simlab.report.sections.common import chart, context_columns, deals, with_table
+
+_MOST_CHARTS = 3
+
+
+def blocks(answer: Answer) -> Iterator[Block]:
+    tables = answer.results.tables
+    if "robustness" not in tables:
+        return
+    yield Heading("Do the findings survive other assumptions?", 3)
+    columns = {"Finding": "finding", "Verdict": "verdict", "Under": "causes", "Repeats": "repeats"}
+    yield table("Each re-tested on fresh deals", tables["robustness"], columns)
+    if (frame := tables.get("retests")) is not None:
+        groups = with_table(answer, frame).groupby(["table", "topic", "subject"], sort=False)
+        for (where, topic, subject), own in list(groups)[:_MOST_CHARTS]:
+            unit = own["unit"].iloc[0].replace("share", "percentage points")
+            yield chart(
+                f"{where}: {topic} {subject}, under each assumption",
+                "intervals",
+                own,
+                "assumption",
+                f"Size of the finding ({unit})",
+                line=0,
+                line_label="no effect",
+            )
+        columns = {
+            "Topic": "topic",
+            "Subject": "subject",
+            "Assumption": "assumption",
+            "Size": with_interval(frame, True),
+        }
+        columns |= {"Deals": deals(frame), "Verdict": "verdict"}
+        yield table("Every repeat", frame, context_columns(answer, frame) | columns, detail=True)
+    yield Text(
+        "One assumption is changed at a time; two changed together could still overturn a finding.",
+        "note",
+    )
