@@ -1,0 +1,67 @@
+"""simlab tells board-game designers whether their game is balanced, by playing it.
+
+The names in `__all__`, and each game's `view` module, are public. All else is internal.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from simlab._version import __version__
+
+if TYPE_CHECKING:
+    from simlab.api import (
+        card_effects,
+        chapter_difficulty,
+        findings,
+        health,
+        plot,
+        results,
+        run,
+        win_rates,
+        write_report,
+    )
+    from simlab.errors import SimlabError
+    from simlab.games.conformance import check_game
+    from simlab.games.plain.protocol import Chance, TurnGame
+    from simlab.games.settings import Setting
+    from simlab.store.run import Run, load
+
+__all__ = [
+    "Chance",
+    "Run",
+    "Setting",
+    "SimlabError",
+    "TurnGame",
+    "__version__",
+    "card_effects",
+    "chapter_difficulty",
+    "check_game",
+    "findings",
+    "health",
+    "load",
+    "plot",
+    "results",
+    "run",
+    "win_rates",
+    "write_report",
+]
+_HOMES = {
+    "Chance": "games.plain.protocol",
+    "Run": "store.run",
+    "Setting": "games.settings",
+    "SimlabError": "errors",
+    "TurnGame": "games.plain.protocol",
+    "check_game": "games.conformance",
+    "load": "store.run",
+}
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use, so that `simlab --help` does not wait for pandas.
+    if name not in __all__:
+        raise AttributeError(f"module 'simlab' has no attribute {name!r}")
+    return getattr(import_module(f"simlab.{_HOMES.get(name, 'api')}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -25,6 +25,8 @@ class PolicyFailure(Exception):
         super().__init__(deal, explanation)
         self.deal = deal
         self.explanation = explanation
+        #: In a replay: the game as far as it got.
+        self.lines_before: list[str] = []
 
 
 @dataclass

@@ -1,0 +1,143 @@
+"""The functions behind `import simlab`."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from simlab.analysis import answers as analysis
+from simlab.conducting.execution import Execution, execute
+from simlab.errors import SimlabError, unknown
+from simlab.experiment.files import make_experiment
+from simlab.experiment.functions import source_of
+from simlab.report.compose import report_blocks
+from simlab.report.document import Chart
+from simlab.report.sections import study_blocks
+from simlab.store.run import Run, load
+
+Location = str | os.PathLike[str]
+Targets = Mapping[str, Any] | None
+
+
+def run(
+    target: Location,
+    *,
+    policies: Sequence[str | Callable[..., float]] | str = (),
+    out: Location | None = None,
+    jobs: int | None = None,
+    resume: bool = False,
+    scheduler: str | None = None,
+    **keys: Any,
+) -> Run:
+    """Plays a game or an experiment file, and returns the stored run.
+
+    Further keywords are the keys of an experiment file: `games=2000`, `players=[2, 4]`,
+    `set={"rules.max_rounds": 30}`, `seed=7`, or a study such as `cards={}`.
+    A policy is a name, the path of a file, or a function.
+    """
+    policies = policies.split(",") if isinstance(policies, str) else policies
+    functions = {policy.__name__: source_of(policy) for policy in policies if callable(policy)}
+    if len(functions) < len({policy for policy in policies if callable(policy)}):
+        raise SimlabError("Two different policy functions have the same name. Rename one.")
+    names = [policy.__name__ if callable(policy) else os.fspath(policy) for policy in policies]
+    experiment = make_experiment(
+        os.fspath(target), {**keys, **({"policies": names} if names else {})}
+    )
+    return execute(
+        experiment, Execution(Path(out) if out else None, jobs, resume, scheduler, (), functions)
+    )
+
+
+def _opened(stored: Run | Location) -> Run:
+    return stored if isinstance(stored, Run) else load(stored)
+
+
+def _answers(
+    stored: Run | Location, targets: Targets, kinds: Sequence[str] = ()
+) -> list[analysis.Answer]:
+    opened = _opened(stored)
+    studies = [study for study in opened.plan.studies if not kinds or study.kind in kinds]
+    return [analysis.answer(opened, study, dict(targets or {})) for study in studies]
+
+
+def _tables(answers: Sequence[analysis.Answer]) -> dict[str, pd.DataFrame]:
+    found: dict[str, list[pd.DataFrame]] = {}
+    for answer in answers:
+        studies = answer.scope.run.plan.studies
+        about = {
+            "game": answer.scope.study.game,
+            "study": [s is answer.scope.study for s in studies].index(True),
+        }
+        for name, frame in answer.results.tables.items():
+            found.setdefault(name, []).append(frame.assign(**about)[[*about, *frame]])
+    return {name: pd.concat(frames, ignore_index=True) for name, frames in found.items()}
+
+
+def results(run: Run | Location, targets: Targets = None) -> dict[str, pd.DataFrame]:
+    """Every table that the run's studies give, by name. Reports show the same tables."""
+    return _tables(_answers(run, targets))
+
+
+def _table(
+    stored: Run | Location, targets: Targets, name: str, kind: str, advice: str
+) -> pd.DataFrame:
+    tables = _tables(_answers(stored, targets, [kind]))
+    if name not in tables:
+        raise SimlabError(f"This run has no {name.replace('_', ' ')}. {advice}")
+    return tables[name]
+
+
+def win_rates(run: Run | Location, targets: Targets = None) -> pd.DataFrame:
+    """Win share by seat, character and policy, per player count, with par and a verdict."""
+    return _table(run, targets, "win_rates", "run", "They come from a plain run.")
+
+
+def health(run: Run | Location, targets: Targets = None) -> pd.DataFrame:
+    """Length, capped games, ties, margins, lead changes, and how often each rule fires."""
+    return _table(run, targets, "health", "run", "It comes from a plain run.")
+
+
+def card_effects(run: Run | Location, targets: Targets = None) -> pd.DataFrame:
+    """What changes when each card is given or replaced, on the same deals."""
+    return _table(run, targets, "card_effects", "cards", "Make one with run(GAME, cards={}).")
+
+
+def chapter_difficulty(run: Run | Location, targets: Targets = None) -> pd.DataFrame:
+    """Each chapter's share of the maximum, perfect, zero and main-goal rate and time, by skill."""
+    return _table(
+        run, targets, "chapters", "chapters", 'Make one with run("woodlands", chapters={}).'
+    )
+
+
+def findings(*runs: Run | Location, targets: Targets = None) -> pd.DataFrame:
+    """All that matters in the runs, ranked, in words."""
+    return pd.DataFrame(
+        analysis.findings([a for stored in runs for a in _answers(stored, targets)])
+    )
+
+
+def plot(run: Run | Location, title: str = "", targets: Targets = None) -> Any:
+    """The report's first chart whose title holds those words, as a matplotlib figure."""
+    from simlab.report.charts import house_style
+
+    blocks = (block for answer in _answers(run, targets) for block in study_blocks(answer))
+    charts = [block for block in blocks if isinstance(block, Chart)]
+    for chart in charts:
+        if title.casefold() in chart.title.casefold():
+            with house_style():
+                return chart.draw()
+    raise unknown("chart", title, [chart.title for chart in charts])
+
+
+def write_report(*runs: Run | Location, out: Location, targets: Targets = None) -> Path:
+    """Writes one offline HTML file or, for a name ending in .md, Markdown with PNGs."""
+    from simlab.report.pages import check_target, write_page
+
+    check_target(Path(out))
+    opened = [_opened(stored) for stored in runs]
+    if not opened:
+        raise SimlabError("A report needs at least one run.")
+    answers = [answer for stored in opened for answer in _answers(stored, targets)]
+    return write_page(list(report_blocks(opened, answers)), Path(out))

@@ -1,0 +1,62 @@
+"""The command line: it parses and prints. Heavy imports wait inside the commands. Internal."""
+
+import io
+import logging
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from simlab._version import __version__
+from simlab.cli import playing, reading, studies, workspace
+from simlab.errors import SimlabError, printable
+from simlab.notices import log
+
+app = typer.Typer(
+    help="Tells you whether a board game is balanced, by playing it.\n\nExample: simlab demo",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for module in (playing, reading, studies, workspace):
+    for name, command in module.COMMANDS.items():
+        app.command(name)(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"simlab {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    pass
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        # Looked up each time, since a progress bar redirects stderr while it shows.
+        print(printable(record.getMessage()), file=sys.stderr, flush=True)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    # NumPy's own threads would only compete with the workers.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    log.addHandler(_Notices())
+    log.propagate = False
+    try:
+        app(prog_name="simlab")
+    except (SimlabError, OSError) as error:
+        print(f"Error: {printable(error)}", file=sys.stderr)
+        sys.exit(2)

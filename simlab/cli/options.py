@@ -1,0 +1,152 @@
+"""Options that mean the same in every command."""
+
+import functools
+import inspect
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from simlab.errors import SimlabError
+
+Target = Annotated[
+    str,
+    Argument(
+        metavar="GAME",
+        help="woodlands, into-the-woods, a game's .py file, or an experiment's .toml file.",
+    ),
+]
+RunFolder = Annotated[Path, Argument(metavar="RUN", help="A run's folder.")]
+Json = Annotated[bool, Option("--json", help="Print JSON, and nothing else.")]
+Set = Annotated[
+    list[str] | None,
+    Option(
+        "--set",
+        metavar="KEY=VALUE",
+        help="Change a setting; `simlab list GAME` shows them. Repeatable.",
+    ),
+]
+Targets = Annotated[
+    list[str] | None,
+    Option(
+        "--target",
+        metavar="KEY=VALUE",
+        help="What counts as a problem, such as margin=0.03 or rounds=9..13. Repeatable.",
+    ),
+]
+Jobs = Annotated[int | None, Option("--jobs", metavar="J", help="Workers. Default: all cores.")]
+Out = Annotated[
+    Path | None,
+    Option("--out", metavar="DIR", help="The run's folder. Default: a new one under runs/."),
+]
+Games = Annotated[int | None, Option("--games", metavar="N", help="Games per arm.")]
+Seed = Annotated[
+    int | None,
+    Option("--seed", metavar="S", help="The same seed gives the same result. Default: 1."),
+]
+Resume = Annotated[bool, Option("--resume", help="Finish, repair or extend the run in --out.")]
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    games: Games = None
+    precision: Annotated[
+        float | None,
+        Option(
+            metavar="P",
+            help="Instead of --games: play until shares are known to +/-P (0.01 is 1 point).",
+        ),
+    ] = None
+    max_games: Annotated[
+        int | None, Option(metavar="N", help="The cap for --precision. Default: 1,000,000.")
+    ] = None
+    players: Annotated[str | None, Option(metavar="2,3,4", help="Player counts, an arm each.")] = (
+        None
+    )
+    policies: Annotated[
+        str | None,
+        Option(metavar="A,B", help="Policy names or .py files. They take turns in the seats."),
+    ] = None
+    settings: Set = None
+    targets: Targets = None
+    seed: Seed = None
+    jobs: Jobs = None
+    detail: Annotated[bool, Option("--detail", help="Log every turn and card too.")] = False
+    out: Out = None
+    resume: Resume = False
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Play on this Dask cluster.")
+    ] = None
+    json: Json = False
+
+    def file_keys(self) -> dict[str, Any]:
+        """As the keys of an experiment file."""
+        keys = {name: getattr(self, name) for name in ("games", "precision", "max_games", "seed")}
+        keys |= {
+            name: split(getattr(self, name), f"--{name}") or None
+            for name in ("players", "policies")
+        }
+        keys |= {
+            "set": pairs(self.settings) or None,
+            "targets": target_values(self.targets) or None,
+        }
+        return {
+            key: value
+            for key, value in {**keys, "detail": self.detail or None}.items()
+            if value is not None
+        }
+
+
+def with_run_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the fields of `RunOptions` as options, in place of its first parameter."""
+    shared = inspect.signature(RunOptions).parameters
+    own = list(inspect.signature(command).parameters.values())[1:]
+
+    @functools.wraps(command)
+    def wrapped(**given: Any) -> None:
+        command(RunOptions(**{name: given.pop(name) for name in shared}), **given)
+
+    parameters = [*own, *shared.values()]
+    wrapped.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    wrapped.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return wrapped
+
+
+def split(text: str | None, option: str) -> list[str]:
+    words = [word.strip() for word in text.split(",")] if text is not None else []
+    if not all(words):
+        raise SimlabError(f"{option} has an empty entry: '{text}'.")
+    return words
+
+
+def pairs(texts: Sequence[str] | None) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for text in texts or ():
+        key, equals, value = (part.strip() for part in text.partition("="))
+        if not equals or not key:
+            raise SimlabError(
+                f"'{text}' must have the form KEY=VALUE, such as rules.max_rounds=30."
+            )
+        if found.setdefault(key, value) != value:
+            raise SimlabError(f"{key} is given twice, as {found[key]} and as {value}.")
+    return found
+
+
+def target_values(texts: Sequence[str] | None) -> dict[str, Any]:
+    return {
+        key: value.split("..") if ".." in value else value for key, value in pairs(texts).items()
+    }
+
+
+def typed_command() -> list[str]:
+    """This command's words without those that say where its run goes."""
+    words, typed = ["simlab"], iter(sys.argv[1:])
+    for word in typed:
+        if word == "--out":
+            next(typed, None)
+        elif word != "--resume" and not word.startswith("--out="):
+            words.append(word)
+    return words

@@ -1,0 +1,48 @@
+"""Results on stdout, as text or as JSON."""
+
+import json
+import math
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from simlab.store.run import Run
+
+
+def print_json(data: Any) -> None:
+    print(json.dumps(_plain(data), indent=1, allow_nan=False))
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "to_dict"):
+        value = value.to_dict("records")
+    elif hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def print_summary(run: "Run", as_json: bool, targets: dict[str, Any] | None = None) -> None:
+    from simlab.analysis.answers import answers, findings
+    from simlab.analysis.provenance import overview
+    from simlab.report.sections import summary_blocks
+    from simlab.report.terminal import show
+
+    found = answers(run, targets)
+    if not as_json:
+        show(summary_blocks(run, found))
+        return
+    studies = [
+        {
+            "game": one.scope.study.game,
+            "kind": one.scope.study.kind,
+            "question": one.scope.study.part.question,
+            "verdicts": one.results.verdicts,
+            "outcome": one.scope.study.outcome,
+            "tables": one.results.tables,
+        }
+        for one in found
+    ]
+    print_json({**overview(run), "findings": findings(found), "studies": studies})

@@ -1,0 +1,107 @@
+"""Commands that read what is stored: `summary`, `report`, `replay` and `score`."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from simlab.cli.options import Json, RunFolder, Set, Targets, pairs, target_values
+from simlab.cli.printing import print_json, print_summary
+from simlab.errors import printable
+
+Image = Annotated[
+    Path | None, Option("--image", metavar="FILE.png", help="Draw the Woodlands boards too.")
+]
+
+
+def summary(run: RunFolder, json: Json = False, targets: Targets = None) -> None:
+    """Print a stored run's results.
+
+    Example: simlab summary runs/demo
+    """
+    from simlab.store.run import Run
+
+    print_summary(Run(run), json, target_values(targets))
+
+
+def report(
+    runs: Annotated[list[Path], Argument(metavar="RUN...", help="One or more runs' folders.")],
+    out: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE", help="Ends in .html, or .md for Markdown. Default: reports/RUN.html."
+        ),
+    ] = None,
+    targets: Targets = None,
+) -> None:
+    """Write a report: one offline HTML file, or Markdown with PNGs.
+
+    Example: simlab report runs/demo --out reports/demo.html
+    """
+    from simlab.api import write_report
+
+    path = out or Path("reports", f"{runs[0].resolve().name}.html")
+    print(printable(write_report(*runs, out=path, targets=target_values(targets))))
+
+
+def replay(
+    run: RunFolder,
+    game_id: Annotated[
+        int,
+        Argument(metavar="GAME_ID", help="From the `games` table, or a report's extreme games."),
+    ],
+    game: Annotated[
+        str | None, Option("--game", metavar="GAME", help="Needed if the run holds several.")
+    ] = None,
+    image: Image = None,
+    trust: Annotated[
+        bool, Option("--trust", help="Run policy or game code stored in the run, without asking.")
+    ] = False,
+) -> None:
+    """Retell one stored game, with the values behind each choice.
+
+    Example: simlab replay runs/demo 17 --game woodlands --image boards.png
+    """
+    from simlab.analysis.provenance import caveats
+    from simlab.conducting.replaying import replay as retell
+    from simlab.experiment.plan import IDS_PER_ARM
+    from simlab.store.run import Run
+
+    def may_run(files: list[str]) -> bool:
+        question = f"This runs code stored in the run ({printable(', '.join(files))}), with your rights. Go on?"
+        return trust or (sys.stdin.isatty() and typer.confirm(question, err=True))
+
+    stored = Run(run)
+    told = retell(stored, game_id, game, may_run)
+    print(printable("\n".join([*told.lines, "", *caveats(stored, stored.resolve_game(game))])))
+    if image:
+        from simlab.report.boards import write_image
+
+        players = (
+            stored.plan.games[stored.resolve_game(game)].arms[game_id // IDS_PER_ARM].setup.players
+        )
+        write_image(told.boards, image, players)
+
+
+def score(
+    file: Annotated[Path, Argument(metavar="FILE", help="A TOML file of Woodlands positions.")],
+    json: Json = False,
+    settings: Set = None,
+) -> None:
+    """Score finished Woodlands landscapes exactly.
+
+    Example: simlab score positions.toml --set rules.repeat_contact=once
+    """
+    from simlab.workspace.scoring import score_file, score_lines
+
+    scored = score_file(file, pairs(settings))
+    if json:
+        print_json(scored)
+    else:
+        print(printable("\n".join(score_lines(scored))))
+
+
+COMMANDS: dict[str, Callable[..., None]] = {c.__name__: c for c in (summary, report, replay, score)}

@@ -1,0 +1,92 @@
+"""From an experiment to a finished run."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from simlab.conducting.precision import refine
+from simlab.conducting.tuning import check_search, search
+from simlab.errors import SimlabError
+from simlab.experiment.model import Experiment
+from simlab.experiment.planning import make_plan
+from simlab.games.setup import Source
+from simlab.notices import notice
+from simlab.runner.cluster import cluster
+from simlab.runner.jobs import GameFailure
+from simlab.runner.playing import play_missing, worker_count
+from simlab.runner.preparing import announce, estimate_interpreted, prepare
+from simlab.store.manifest import MANIFEST, read_manifest
+from simlab.store.run import Run
+from simlab.store.writer import RunWriter, check_destination, fresh_folder, open_run
+
+
+@dataclass(frozen=True)
+class Execution:
+    """How and where to play. None of this changes a row."""
+
+    out: Path | None = None
+    jobs: int | None = None
+    resume: bool = False
+    scheduler: str | None = None
+    #: The command's words, without --out and --resume.
+    command: Sequence[str] = ()
+    #: Policies handed over as Python functions.
+    functions: Mapping[str, Source] = field(default_factory=dict)
+
+
+def execute(experiment: Experiment, how: Execution) -> Run:
+    workers = worker_count(how.jobs)
+    if how.resume and how.out is None:
+        raise SimlabError("--resume needs --out, the folder of the run to continue.")
+    if how.out and how.resume and experiment.seed is None and (how.out / MANIFEST).exists():
+        experiment = experiment.model_copy(update={"seed": read_manifest(how.out)[0].seed})
+    if how.out:
+        check_destination(how.out, how.resume)
+    plan = make_plan(experiment, how.functions)
+    plan.command = list(how.command)
+    for study in plan.studies:
+        check_search(study)
+    announce(plan.arms, workers)
+    with cluster(how.scheduler, plan):
+        prepare(plan.arms)
+        estimate_interpreted(plan.arms, plan.seed, workers)
+        folder = how.out or fresh_folder("-".join(plan.games))
+        with open_run(folder, plan, how.resume) as writer:
+            try:
+                _play(writer, how, -1 if how.scheduler else workers)
+            except KeyboardInterrupt:
+                notice(f"Stopped. {_how_to_go_on(how, folder)}")
+                raise
+            except GameFailure as failure:
+                replay = [
+                    "simlab",
+                    "replay",
+                    str(folder),
+                    str(failure.game_id),
+                    "--game",
+                    failure.game,
+                ]
+                raise SimlabError(
+                    f"{failure} Finished chunks are kept. To see that game: {shlex.join(replay)}"
+                ) from None
+            except SimlabError as error:
+                raise SimlabError(f"{error} {_how_to_go_on(how, folder)}") from None
+    return Run(folder)
+
+
+def _play(writer: RunWriter, how: Execution, workers: int) -> None:
+    play_missing(writer, workers)
+    for study in writer.plan.studies:
+        if study.kind == "tune":
+            search(writer, study, workers, how.functions)
+        elif study.part.precision:
+            refine(writer, study, workers)
+
+
+def _how_to_go_on(how: Execution, folder: Path) -> str:
+    if not how.command:
+        return (
+            f"Finished chunks are kept. To go on, call again with out={str(folder)!r}, resume=True."
+        )
+    return f"Finished chunks are kept. To go on: {shlex.join([*how.command, '--out', str(folder), '--resume'])}"

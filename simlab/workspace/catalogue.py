@@ -1,0 +1,102 @@
+"""What there is to play and to change, read off the declarations."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from simlab.experiment.files import shipped_experiments
+from simlab.experiment.model import Part
+from simlab.experiment.setups import Setups
+from simlab.games.policy_file import describe
+from simlab.games.registry import game_names
+from simlab.games.settings import Setting
+from simlab.inputs.text import read_text
+from simlab.inputs.toml import parse_toml
+from simlab.report.document import Block, Heading, Text, table
+
+_LONG_FAMILIES = ("points.", "copies.", "expert.", "model.", "study.")
+
+
+def _described(settings: Sequence[Setting]) -> list[dict[str, Any]]:
+    return [
+        {
+            "key": s.key,
+            "default": s.default,
+            "allowed": s.allowed,
+            "meaning": s.meaning,
+            "is_reading": bool(s.readings),
+        }
+        for s in settings
+    ]
+
+
+def _game(name: str, given: Mapping[str, str]) -> dict[str, Any]:
+    setups = Setups(Part(game=name, set=dict(given)))
+    game, policies = setups.game, []
+    for policy, (source, preset) in game.presets().items():
+        dials = {dial.key: dial.default for dial in describe(source).dials} | dict(preset)
+        policies.append({"name": policy, "about": dials.pop("about", ""), "dials": dials})
+    return {
+        "name": game.name,
+        "title": game.title,
+        "players": list(game.player_counts),
+        "default_policy": game.default_policy,
+        "policies": policies,
+        "settings": _described(
+            [*game.settings(setups.components(given)), *game.component_settings]
+        ),
+        "dials": _described(game.dials),
+        "mechanisms": [{"name": r.name, "meaning": r.meaning} for r in game.restrictions],
+    }
+
+
+def catalogue(game: str | None, given: Mapping[str, str]) -> dict[str, Any]:
+    experiments = [
+        {"file": name, "question": parse_toml(read_text(path), name).get("question", "")}
+        for name, path in shipped_experiments().items()
+    ]
+    return {
+        "games": [_game(name, given) for name in ([game] if game else game_names())],
+        "experiments": experiments,
+    }
+
+
+def catalogue_blocks(found: Mapping[str, Any], in_full: bool) -> Iterator[Block]:
+    columns = {"Key": "key", "Default": "default", "Allowed": "allowed", "Meaning": "meaning"}
+    for game in found["games"]:
+        yield Heading(
+            f"{game['name']}: {game['title']}, {', '.join(map(str, game['players']))} players"
+        )
+        policies = pd.DataFrame(game["policies"])
+        dials = policies["dials"].map(
+            lambda own: " ".join(f"{key}={value}" for key, value in own.items())
+        )
+        about = {"Name": "name", "Plays": "about", **({"Its dials": dials} if in_full else {})}
+        yield table(
+            f"Policies (--policies); the default is {game['default_policy']}", policies, about
+        )
+        settings = [
+            s for s in game["settings"] if in_full or not s["key"].startswith(_LONG_FAMILIES)
+        ]
+        yield table("Settings (--set KEY=VALUE)", pd.DataFrame(settings, dtype=object), columns)
+        if in_full:
+            yield table(
+                "Dials of every policy (--set policy.NAME.KEY=VALUE)",
+                pd.DataFrame(game["dials"], dtype=object),
+                columns,
+            )
+            yield table(
+                "Mechanisms (simlab restrict)",
+                pd.DataFrame(game["mechanisms"]),
+                {"Name": "name", "The seat": "meaning"},
+            )
+        else:
+            yield Text(f"For card counts, points and dials too: simlab list {game['name']}", "note")
+    if not in_full:
+        yield Heading("Ready-made experiments")
+        yield table(
+            "Play one with: simlab run FILE",
+            pd.DataFrame(found["experiments"]),
+            {"File": "file", "Question": "question"},
+        )

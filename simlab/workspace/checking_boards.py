@@ -1,0 +1,136 @@
+"""Checks the Woodlands files that are not card lists, and draws them back."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from simlab.errors import SimlabError
+from simlab.games.protocol import Retelling
+from simlab.games.setup import Source
+from simlab.games.woodlands.checking import LAYOUTS_SEARCHED, RANDOM_LAYOUTS, best_layout, probe
+from simlab.games.woodlands.data.chapters import (
+    NO_EXPERT,
+    bare_puzzle,
+    find_chapter,
+    printed_puzzle,
+)
+from simlab.games.woodlands.data.overlays import read_overlay
+from simlab.games.woodlands.data.stories import read_story
+from simlab.games.woodlands.data.tiles import ENCHANTED, read_tiles
+from simlab.games.woodlands.pictures import Picture, picture_of
+from simlab.games.woodlands.positions import read_positions, set_up
+from simlab.games.woodlands.scoring.bench import Bench
+from simlab.inputs.text import read_text
+from simlab.workspace.scoring import woodlands_with
+
+Given = Mapping[str, str]
+_MOST_POSITIONS_DRAWN = 12
+
+
+def check_board_file(path: Path, keys: set[str], given: Given) -> Retelling:
+    source = Source(str(path), read_text(path), "supplied")
+    if "position" in keys:
+        return _positions(path, given)
+    if keys & {"tile", "tiles", "enchanted"}:
+        return Retelling(_tiles(source))
+    if "story" in keys:
+        return Retelling(_story(source, given))
+    if keys & {"hero", "items", "chapter"}:
+        return _overlay(source, given)
+    raise SimlabError(
+        f"{path} is none of simlab's files. An experiment has the key `game`, an overlay `hero`, "
+        "a story `story`, a tile set [tile.A], and positions have [[position]]."
+    )
+
+
+def _positions(path: Path, given: Given) -> Retelling:
+    components, settings = woodlands_with(given)
+    positions = read_positions(path)
+    told = Retelling(
+        [f"{path} holds {len(positions)} valid positions. `simlab score` scores them."]
+    )
+    for position in positions:
+        puzzle = set_up(position, components, settings).puzzle
+        if len(told.boards) < _MOST_POSITIONS_DRAWN:
+            told.boards.append(Picture(position.name, position.terrain, puzzle, puzzle.printed))
+            told.lines += ["", position.name, *told.boards[-1].lines()]
+    return told
+
+
+def _tiles(source: Source) -> list[str]:
+    tiles = read_tiles(source)
+    lines = [f"{source.name} is a valid set of {len(tiles.tile)} tiles."]
+    plain = range(len(ENCHANTED), len(tiles.letters))
+    for title, indexes, backs in (
+        ("Fronts", plain, False),
+        ("Backs", plain, True),
+        (f"Enchanted ({', '.join(ENCHANTED)})", range(len(ENCHANTED)), False),
+    ):
+        lines += ["", title, "".join(f"{tiles.letters[index]:5}" for index in indexes).rstrip()]
+        lines += [
+            "  ".join(tiles.grid(4 * index, backs)[row] for index in indexes) for row in range(3)
+        ]
+    return lines
+
+
+def _story(source: Source, given: Given) -> list[str]:
+    story = read_story(source)
+    components, settings = woodlands_with({**given, "components.stories": source.name})
+    lines = [f"{source.name} is a valid story, '{story.story}', of {len(story.chapters)} chapters."]
+    for name, chapter in story.chapters.items():
+        bare_puzzle(components, settings, name, NO_EXPERT)
+        has_overlay = f"overlays.{name}" in components
+        lines.append(
+            name
+            if has_overlay
+            else f"{name} (it has no overlay yet; `simlab generate woodlands` makes one)"
+        )
+        for goal_name, goal in chapter.goals.items():
+            keys = goal.model_dump(exclude_defaults=True)
+            lines.append(
+                f"  {goal_name}: {', '.join(f'{key} {value}' for key, value in keys.items())}"
+            )
+    return lines
+
+
+def _overlay(source: Source, given: Given) -> Retelling:
+    overlay = read_overlay(source)
+    components, settings = woodlands_with({**given, "components.overlays": source.name})
+    puzzle, tiles = (
+        printed_puzzle(components, settings, overlay.chapter),
+        read_tiles(components["tiles"]),
+    )
+    probe(puzzle, components["tiles"])
+    try:
+        witness = tiles.parse_layout(overlay.witness) if overlay.witness else None
+    except ValueError as error:
+        raise SimlabError(f"{source.name}, witness: {error}") from None
+    best, maximum = best_layout(puzzle, components["tiles"], witness), puzzle.maximum()
+    bench = Bench(puzzle)
+    bench.set_scene(
+        tiles.terrain(best.faces), absent=int(bench.sheets[0].chalices), gaps=best.faces.count(-1)
+    )
+    points = [outcome.points for outcome in bench.outcomes()]
+    _, walk = bench.explain(points.index(best.points))
+    picture = picture_of(
+        f"{overlay.chapter}: {best.points} of {maximum}", puzzle, tiles, best.faces, walk=walk
+    )
+    lines = [
+        f"{source.name} is a valid overlay for {overlay.chapter}. Its items allow at most {maximum} points."
+    ]
+    if (printed := find_chapter(components, overlay.chapter).printed_max) not in (None, maximum):
+        lines.append(f"The printed maximum is {printed}, so an item may be missing or extra.")
+    layout = tiles.layout_text(best.faces)
+    if best.points >= maximum:
+        lines.append(f"Maximum reached; here is the layout: {layout}")
+    else:
+        lines.append(
+            f"Best found in {LAYOUTS_SEARCHED:,} tries: {best.points} points, with {layout}. A better layout may exist."
+        )
+    lines += [
+        *picture.lines(),
+        f"{best.random_hits} of {RANDOM_LAYOUTS:,} random layouts score {maximum}.",
+    ]
+    lines.append(
+        f"The tiles used are {'stand-ins' if components['tiles'].origin == 'stand-in' else 'yours'}."
+    )
+    return Retelling(lines, [picture])

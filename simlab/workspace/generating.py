@@ -1,0 +1,51 @@
+"""Writes generated stand-ins as files that a setting can point at."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from simlab.errors import SimlabError, unknown
+from simlab.experiment.model import Part
+from simlab.experiment.setups import Setups
+from simlab.games.setup import Source
+from simlab.workspace.starting import write_new
+
+
+def generate_files(
+    name: str, kinds: Sequence[str], seed: int, out: Path | None, given: Mapping[str, str]
+) -> list[str]:
+    setups = Setups(Part(game=name, set=dict(given)))
+    game, components = setups.game, dict(setups.components(given))
+    for key, value in given.items():
+        setups.setting(key).parse(value)
+    if not game.generated:
+        raise SimlabError(f"{game.title} has no generator of components.")
+    for kind in kinds:
+        if kind not in game.generated:
+            raise unknown("kind of component", kind, game.generated)
+    stories = {f"stories.{context.get('story')}" for context in setups.contexts([0])}
+    components = {
+        key: source for key, source in components.items() if "stories." not in key or key in stories
+    }
+    generated: dict[str, Source] = {}
+    for kind in [kind for kind in game.generated if kind in (kinds or game.generated[-1:])]:
+        generated |= game.generate(kind, seed, components | generated)
+    folder = out or Path("components", "generated", f"{game.name}-{seed}")
+    paths = {
+        key: folder.joinpath(*key.split(".")[:-1], source.name) for key, source in generated.items()
+    }
+    files = {paths[key]: source.text.encode() for key, source in generated.items()}
+    if clashes := [
+        path for path, data in files.items() if path.exists() and path.read_bytes() != data
+    ]:
+        raise SimlabError(
+            f"{clashes[0]} exists, and is never overwritten. Name another folder with --out."
+        )
+    write_new(files)
+    settings = {
+        key.split(".")[0]: path.parent if "." in key else path for key, path in paths.items()
+    }
+    flags = " ".join(f"--set components.{key}={path}" for key, path in settings.items())
+    return [
+        f"Wrote {len(files)} stand-in files to {folder}. To play them:",
+        f"  simlab run {game.name} {flags}",
+    ]
