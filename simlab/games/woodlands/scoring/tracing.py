@@ -20,13 +20,29 @@ def trace_walk(hero: int, sheet: Any, scorer: Any, last_step: int) -> list[int]:
         walk += _shortest(walk[-1], [fields], area | fields)[1]
         new, touched, area = int(step.touched) & ~touched, int(step.touched), fields
         # Pick-ups first, then what needs or spends them.
-        for group in (new & ~int(sheet.conditional), new & int(sheet.conditional)):
+        spending = new & int(sheet.conditional)
+        spending |= _rival_spenders(sheet, graph, spending, touched, area)
+        for group in (new & ~int(sheet.conditional), spending):
             zones = [from_slot(graph.zones[n]) for n in range(MAX_ITEMS) if group >> n & 1]
             while zones:
                 reached, way = _shortest(walk[-1], zones, area)
                 walk += way
                 zones = [zone for zone in zones if not zone >> reached & 1]
     return walk
+
+
+def _rival_spenders(sheet: Any, graph: Any, items: int, touched: int, area: int) -> int:
+    """Items in this area that the search has already served from the same supply as `items`.
+
+    They are visited again, because the way to one may have led over one of `items`, and spent on
+    that what was meant for it.
+    """
+    rivals = 0
+    for item in (n for n in range(MAX_ITEMS) if items >> n & 1):
+        rivals |= int(sheet.goals[sheet.items[item].walk_goal].spenders) & touched
+    return sum(
+        1 << n for n in range(MAX_ITEMS) if rivals >> n & 1 and from_slot(graph.zones[n]) & area
+    )
 
 
 def _shortest(start: int, targets: list[int], ground: int) -> tuple[int, list[int]]:
