@@ -102,8 +102,9 @@ def estimate(sheet: Sheet, scene: Scene, wishes: Wishes, out: Estimate) -> None:
         danger = _zones(sheet, scene, hazards)
         area = flood(area, medium & ~danger | area)
         way_out = passage_from(sheet, scene, in_play, area) if sheet.passages else NOWHERE
-        reach = area | flood(way_out, forest(scene) & ~danger) if way_out else area
-        gained, worth = _harvest(sheet, scene, wishes, in_play & ~hazards, reach, out)
+        beyond = flood(way_out, forest(scene) & ~danger) if way_out else NOWHERE
+        items = in_play & ~hazards & ~(_left_behind(sheet, scene, beyond) if way_out else 0)
+        gained, worth = _harvest(sheet, scene, wishes, items, area | beyond, out)
         if gained - cost + worth > points + loot_worth:
             points, loot_worth, passage = gained - cost, worth, way_out
         border = widened(area) & medium & ~area
@@ -135,14 +136,27 @@ def _zones(sheet: Sheet, scene: Scene, items: int) -> Fields:
 
 
 @inlined
+def _left_behind(sheet: Sheet, scene: Scene, beyond: Fields) -> int:
+    """Items that count only after the one-way passage, but do not lie beyond it."""
+    left, items = 0, sheet.conditional & scene.present
+    while items:
+        item = lowest_bit(items)
+        items &= items - 1
+        if sheet.goals[sheet.items[item].walk_goal].needs & sheet.passages:
+            left |= (not scene.places[item].fields & beyond) << item
+    return left
+
+
+@inlined
 def _hazards_at(sheet: Sheet, scene: Scene, hazards: int, border: Fields) -> tuple[int, int]:
-    """The hazards on those fields, and the price of the cheapest."""
+    """The cheapest hazards on those fields, and their price."""
     found, price = 0, -WIPE_OUT
     while hazards:
         item = lowest_bit(hazards)
         hazards &= hazards - 1
-        if zone(sheet, scene, item) & border:
-            found, price = found | 1 << item, min(price, sheet.items[item].price)
+        if sheet.items[item].price <= price and zone(sheet, scene, item) & border:
+            found = (found if sheet.items[item].price == price else 0) | 1 << item
+            price = sheet.items[item].price
     return found, price
 
 

@@ -20,6 +20,8 @@ _HOTTEST, _COLDEST = 0.9, 0.15
 _LAYOUTS_PER_COOLING = 4000
 _LAYOUTS_PER_TEMPERATURE = 200
 _NOTICEABLE = 1e-9
+#: With every point in hand, a search for more loot ends after this many exact scorings.
+_SCORINGS_FOR_LOOT = 2000
 
 
 class Mind(Record):
@@ -91,10 +93,11 @@ def think(sheet: Sheet, tiles: TileSet, mind: Mind, layouts: int) -> bool:
 def solve(sheet: Sheet, tiles: TileSet, mind: Mind, scorer: Scorer, layouts: int) -> bool:
     """Anneals again and again, and believes no estimate until the exact scorer confirms it.
 
-    Stops early once nothing is left to gain. False if an exact search outgrew its limits.
+    Stops early once nothing is left to gain, or only loot that the estimate keeps promising in
+    vain. False if an exact search outgrew its limits.
     """
     ceiling, temperature = _ceiling(sheet, mind), _HOTTEST
-    mind.plan_worth = -math.inf
+    mind.plan_worth, scorings_for_loot = -math.inf, 0
     for tried in range(layouts):
         if tried % _LAYOUTS_PER_TEMPERATURE == 0:
             cooled = tried % _LAYOUTS_PER_COOLING / _LAYOUTS_PER_COOLING
@@ -104,7 +107,10 @@ def solve(sheet: Sheet, tiles: TileSet, mind: Mind, scorer: Scorer, layouts: int
                 if not find_outcomes(sheet, mind.board.scene, scorer, False):
                     return False
                 _adopt_if_truly_better(mind, scorer)
+                scorings_for_loot += mind.plan_points >= sheet.max_points + sheet.max_bonus
                 if mind.plan_worth >= ceiling - _NOTICEABLE:
+                    break
+                if scorings_for_loot == _SCORINGS_FOR_LOOT:
                     break
     lay_all(tiles, mind.board, mind.plan)
     return True

@@ -56,7 +56,7 @@ class _Constant(int):
 
 
 EVERYWHERE = _Constant(board.BOARD)
-NOWHERE = _Constant(0)
+NOWHERE: Fields = _Constant(0)
 _FIRST_FIELD = _Constant(1)
 typeof_impl.register(_Constant)(lambda _value, _context: _FIELDS)
 lower_constant(_FieldsType)(lambda _target, _builder, _type, value: _BITS(int(value)))
