@@ -18,6 +18,8 @@ from simlab.games.woodlands.view import (
 
 #: The share of a chapter's maximum that a rival is expected to score.
 RIVALS_SHARE = 0.7
+#: How many times longer a player keeps thinking about a board that scores nothing.
+PATIENCE_WITH_NOTHING = 4.0
 
 
 def value(
@@ -26,13 +28,14 @@ def value(
     gem_worth: float = 1.0,
     card_worth: float = 1.5,
     content: float = 0.9,
-    patience: float = 25.0,
+    patience: float = 15.0,
     chalice_dread: float = 0.0,
 ) -> float:
     """`gem_worth` scales what gems score; `card_worth` is a treasure card in points.
 
-    The player grabs the timer at `content` of the maximum, or after `patience` seconds without
-    a better idea. `chalice_dread` is the share of the penalty that taking the lead seems to cost.
+    The player grabs the timer at `content` of the maximum, or after `patience` seconds of thought
+    without a better idea; he holds out longer over a board that scores nothing. `chalice_dread` is
+    the share of the penalty that taking the lead seems to cost.
     """
     me = view.seats[view.me]
     if option.action == Action.SCORE:
@@ -41,6 +44,7 @@ def value(
         return option.points + gems + treasure - chalice_dread * lead_cost(view, me, option.points)
     if option.action == Action.GRAB_TIMER:
         satisfied = view.believed_points >= content * view.max_points
+        patience *= 1.0 if view.believed_points else PATIENCE_WITH_NOTHING
         return 1.0 if satisfied or view.seconds_without_progress >= patience else -1.0
     if option.action == Action.AIM_CARD:
         return aim_value(view, option)

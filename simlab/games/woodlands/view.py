@@ -81,7 +81,7 @@ class View(Record):
     chests_ahead: int
     #: Since the chapter began.
     seconds: float
-    #: Since the player last thought of a better layout.
+    #: Spent thinking since the player last thought of a better layout.
     seconds_without_progress: float
     #: What the player thinks the board scores as it lies.
     believed_points: int

@@ -70,7 +70,7 @@ def sit_down(game: Game, sheet: Sheet, tile_sets: Any, seat: int, key: int) -> N
     lay_at_random(tiles, player.mind.board, player.mind.luck)
     reconsider(sheet, player.mind)
     player.filling, player.done, player.believed_points = NONE, False, 0
-    player.busy_until = player.last_progress = player.last_touched_board = 0.0
+    player.busy_until = player.seconds_without_progress = player.last_touched_board = 0.0
     if player.bot.layouts_without_clock:
         if not solve(sheet, tiles, player.mind, game.scorer, player.bot.layouts_without_clock):
             fail(game, Status.SEARCH_TOO_LARGE.value)
@@ -126,9 +126,10 @@ def _think_on(sheet: Sheet, tile_sets: Any, player: Player) -> None:
     layouts = player.skill.layouts_per_second * player.bot.think_seconds
     layouts += fraction(player.mind.luck)  # rounds up or down at random, without bias
     player.busy_until += player.bot.think_seconds
+    player.seconds_without_progress += player.bot.think_seconds
     player.filling = NONE
     if think(sheet, tile_sets[player.side], player.mind, int(layouts)):
-        player.last_progress = player.busy_until
+        player.seconds_without_progress = 0.0
 
 
 @rule
@@ -196,7 +197,7 @@ def _carry_on(sheet: Sheet, tile_sets: Any, player: Player, deadline: float) -> 
 def _grabs(game: Game, seat: int, log: Any) -> bool:
     player, table = game.players[seat], game.table
     table.seconds, table.believed_points = player.busy_until, player.believed_points
-    table.seconds_without_progress = player.busy_until - player.last_progress
+    table.seconds_without_progress = player.seconds_without_progress
     if player.bot.layouts_without_clock:
         return True
     offer(game, Action.GRAB_TIMER.value)

@@ -118,7 +118,8 @@ class Player(Record):
     #: When the current activity ends, and what it is: the space being filled, or `NONE`.
     busy_until: float
     filling: int
-    last_progress: float
+    #: Time spent laying tiles is no part of it.
+    seconds_without_progress: float
     last_touched_board: float
     tie_break: int
     done: bool
