@@ -63,7 +63,7 @@ class Picture:
             cells = []
             for column in range(SIDE):
                 field, ground = row * ROW + column, _GROUND[self.terrain[row][column]]
-                left, right = "()" if field in self.walk else ground[::2]
+                left, right = ("(", ")") if field in self.walk else (ground[0], ground[2])
                 cells.append(left + marks.get(field, ground[1]) + right)
             lines.append(f"{row + 1}  {''.join(cells)}")
         key = [f"{HERO_SIGN} start", *(f"{sign} {kind}" for kind, sign in signs.items())]

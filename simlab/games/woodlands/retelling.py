@@ -37,9 +37,8 @@ def retell(played: Played) -> Retelling:
         result = (
             " and wins" if row.win_share == 1 else " and shares the win" if row.win_share else ""
         )
-        told.lines.append(
-            f"Seat {n + 1} scores {row.score} (gems {row.gem_points}; white gems {row.white_gems}){result}."
-        )
+        gems = f"{row.gem_points} for gems; white gems held: {row.white_gems}"
+        told.lines.append(f"Seat {n + 1} scores {row.score} ({gems}){result}.")
     return told
 
 
@@ -66,15 +65,18 @@ def _tell_board(played: Played, index: int, seat: int, told: Retelling) -> None:
     picture = picture_of(title, puzzle, tiles, faces, bool(row.side), walk)
     told.boards.append(picture)
     under = f", under: {', '.join(map(_words, effects))}" if effects else ""
+    laid = tiles.layout_text(faces) + (" (backs)" if row.side else "")
+    misread = f", having misread {row.misread_items} of the items" if row.misread_items else ""
     lines = [
-        f"Seat {seat + 1} lays {tiles.layout_text(faces)}{under}; expects {row.believed_points} points.",
+        f"Seat {seat + 1} lays {laid}{under}; expects to score {row.believed_points}{misread}.",
         *picture.lines(),
         f"Walk: {' '.join(map(field_name, walk))}",
         *(line.strip() for line in _decisions(played, index + 1, (Action.SCORE,), seat)),
     ]
     if row.removed != NONE:
         item = puzzle.items[row.removed]
-        lines.append(f"Immunity removes the {item.kind} at {field_name(item.fields[0])}.")
+        fields = ", ".join(map(field_name, item.fields))
+        lines.append(f"Immunity removes the {item.kind} at {fields}.")
     goals = ", ".join(
         f"{name} {p}" if isinstance(p, str) else f"{name} {p:+}" for name, p in by_goal.items()
     )

@@ -89,8 +89,9 @@ class _Loader:
 
     def _where(self, test: Any) -> int:
         """Items for which some goal of theirs passes `test(goal, item)`."""
+        goals = [(goal, goal.kinds) for goal in self._goals]
         return sum(
-            any(item.kind in goal.kinds and test(goal, item) for goal in self._goals) << index
+            any(item.kind in kinds and test(goal, item) for goal, kinds in goals) << index
             for index, item in enumerate(self._puzzle.items)
         )
 
