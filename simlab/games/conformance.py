@@ -1,0 +1,201 @@
+"""The promises that every game must keep for simlab's results to mean anything."""
+
+import copy
+import random
+import sys
+from collections.abc import Iterator, Mapping
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from simlab.errors import SimlabError
+from simlab.games.plain.adapter import PlainGame, adapt
+from simlab.games.plain.protocol import TurnGame
+from simlab.games.policy_file import describe
+from simlab.games.protocol import Game, PolicyFailure
+from simlab.games.settings import resolve
+from simlab.games.setup import Policy, Setup, Source
+from simlab.games.tables import OUTCOMES, Named, Optional, Rows
+
+_SEED = 1
+#: A policy that is slow by the game's own account plays only as many games as fit in this.
+_SECONDS_PER_SETUP = 0.1
+_FEWEST_GAMES = 2
+_ADDED_BY_THE_RUNNER = ("game_id", "arm", "players")
+_QUESTIONS = ("options", "view", "seat_to_move", "winners")
+
+Tables = dict[str, dict[str, list[Any]]]
+
+
+class _Broken(Exception):
+    pass
+
+
+def check_game(game: Game | type[TurnGame], games: int = 50) -> None:
+    """Plays every policy at every player count, and raises `SimlabError` at a broken promise."""
+    if games < _FEWEST_GAMES:
+        raise SimlabError(f"Checking a game takes at least {_FEWEST_GAMES} games, not {games}.")
+    checked = game if isinstance(game, Game) else _adapted(game)
+    for setup in _setups(checked):
+        affordable = int(_SECONDS_PER_SETUP / checked.seconds_per_game(setup))
+        is_default = setup.lineup[0].name == checked.default_policy
+        deals = range(games if is_default else min(games, max(_FEWEST_GAMES, affordable)))
+        where = f"{checked.title}, with {setup.players} players and '{setup.lineup[0].name}'"
+        try:
+            _check_setup(checked, setup, deals)
+        except _Broken as broken:
+            raise SimlabError(f"{where}: {broken}") from None
+        except PolicyFailure as failure:
+            problem = f"deal {failure.deal} cannot be played. {failure.explanation}"
+            raise SimlabError(f"{where}: {problem}") from None
+
+
+def _adapted(rules: type[TurnGame]) -> Game:
+    if not isinstance(rules, type):
+        raise SimlabError(f"check_game takes a subclass of simlab.TurnGame, not {rules!r}.")
+    # Only the file's name is needed, and a class from a notebook has no file.
+    file = getattr(sys.modules.get(rules.__module__), "__file__", None) or rules.__name__
+    return adapt(rules, file=Source(Path(file).name, "", "supplied"))
+
+
+def _setups(game: Game) -> Iterator[Setup]:
+    """The default policy in every variant and the others in the first, at each player count."""
+    components = game.load_components({})
+    axes = game.variants(components)
+    variants = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+    for name, (source, preset) in game.presets().items():
+        lineup = (_policy(game, name, source, preset),)
+        for variant in variants if name == game.default_policy else variants[:1]:
+            settings = resolve(game.settings(components), variant)
+            for count in game.player_counts:
+                yield game.complete(
+                    Setup(game.name, count, settings, components, lineup, game.file)
+                )
+
+
+def _policy(game: Game, name: str, source: Source, preset: Mapping[str, Any]) -> Policy:
+    dials = {dial.key: dial for dial in game.dials}
+    for own in describe(source).dials:
+        dials[own.key] = dials[own.key].with_default(own.default) if own.key in dials else own
+    turned = {key: value for key, value in preset.items() if key != "about"}
+    return Policy(name, source, resolve(dials.values(), turned, f"dial of the policy '{name}'"))
+
+
+def _check_setup(game: Game, setup: Setup, deals: range) -> None:
+    engine, chance_before = game.engine(setup), _global_chance()
+    rows = engine.play(_SEED, deals, True)
+    if _global_chance() != chance_before:
+        raise _Broken(
+            "it draws on Python's or NumPy's global random numbers, so its games cannot be "
+            "replayed. Take all chance from `chance.stream(name)`."
+        )
+    _check_columns(game, rows)
+    tables = _as_lists(rows)
+    _check_results(tables, setup.players, deals)
+    advice = "A game may depend on nothing but its settings, the seed and the deal."
+    if place := _difference(tables, _as_lists(game.engine(setup).play(_SEED, deals, False))):
+        raise _Broken(f"playing the same deals again gave other rows ({place}). {advice}")
+    cut = len(deals) // 3 + 1
+    late, early = (_as_lists(engine.play(_SEED, part, True)) for part in (deals[cut:], deals[:cut]))
+    joined = {name: {c: early[name][c] + late[name][c] for c in late[name]} for name in late}
+    if place := _difference(tables, joined):
+        raise _Broken(f"playing the deals in chunks gave other rows ({place}). {advice}")
+    told = engine.retell(_SEED, 0).lines
+    if not told or told != engine.retell(_SEED, 0).lines:
+        raise _Broken(
+            "retelling a game must give some lines, and the same ones each time. An option "
+            "needs a `str()` that says what it is."
+        )
+    if isinstance(game, PlainGame):
+        _check_questions(game, setup, deals, tables, told)
+
+
+def _global_chance() -> Any:
+    state: Any = np.random.get_state()
+    return random.getstate(), state[1].tobytes(), state[2:]
+
+
+def _check_columns(game: Game, tables: Mapping[str, Rows]) -> None:
+    for name, table in game.tables.items():
+        if name not in tables:
+            raise _Broken(f"the declared table '{name}' is missing.")
+        kinds = {c.name: c.kind for c in table.columns if c.name not in _ADDED_BY_THE_RUNNER}
+        for column, kind in {"deal": "int", **kinds}.items():
+            if column not in tables[name]:
+                raise _Broken(f"the declared column {name}.{column} is missing.")
+            values = tables[name][column]
+            if isinstance(values, Named) != (kind == "text"):
+                raise _Broken(f"the column {name}.{column} is not of its declared kind, {kind}.")
+            if len(_as_list(values)) != len(tables[name]["deal"]):
+                raise _Broken(f"the column {name}.{column} does not have a value for every row.")
+
+
+def _check_results(tables: Tables, players: int, deals: range) -> None:
+    games, seats = tables["games"], tables["players"]
+    seated = list(zip(seats["deal"], seats["seat"], strict=True))
+    if games["deal"] != list(deals) or seated != list(product(deals, range(1, players + 1))):
+        raise _Broken("there must be one row for each game and for each of its seats, in order.")
+    all_shares = np.reshape(seats["win_share"], (len(deals), players))
+    for deal, outcome, shares in zip(deals, games["outcome"], all_shares, strict=True):
+        winners = np.count_nonzero(shares)
+        implied = "capped" if winners == 0 else "won" if winners == 1 else "shared"
+        if outcome != implied or not np.allclose(shares[shares != 0] * winners, 1):
+            raise _Broken(
+                f"in deal {deal} the win shares {shares.tolist()} do not fit the outcome "
+                f"'{outcome}'. Winners split 1 equally, and outcomes are {', '.join(OUTCOMES)}."
+            )
+
+
+def _check_questions(
+    game: PlainGame, setup: Setup, deals: range, tables: Tables, told: list[str]
+) -> None:
+    """Asking a game something more often than the engine does must change nothing."""
+    for question in _QUESTIONS:
+        pestered = copy.copy(game)
+        pestered.rules = _asked_before_each_move(game.rules, question, setup.players)
+        engine = pestered.engine(setup)
+        try:
+            rows = _as_lists(engine.play(_SEED, deals, True))
+            unchanged = not _difference(tables, rows) and engine.retell(_SEED, 0).lines == told
+        except PolicyFailure:
+            unchanged = False
+        if not unchanged:
+            raise _Broken(
+                f"calling `{question}` once more before each move changes or breaks the game. "
+                "Only `play` may change the state or draw on chance."
+            )
+
+
+def _asked_before_each_move(rules: type[TurnGame], question: str, players: int) -> type[TurnGame]:
+    calls = [(seat,) for seat in range(players)] if question == "view" else [()]
+
+    def play(state: TurnGame, option: Any) -> str | None:
+        for arguments in calls:
+            getattr(state, question)(*arguments)
+        return rules.play(state, option)
+
+    return type(rules.__name__, (rules,), {"play": play})
+
+
+def _as_lists(tables: Mapping[str, Rows]) -> Tables:
+    return {name: {c: _as_list(v) for c, v in rows.items()} for name, rows in tables.items()}
+
+
+def _as_list(values: Any) -> list[Any]:
+    if isinstance(values, Named):
+        return [values.names[code] if code >= 0 else None for code in values.codes.tolist()]
+    if isinstance(values, Optional):
+        pairs = zip(values.values.tolist(), values.present.tolist(), strict=True)
+        return [value if present else None for value, present in pairs]
+    return np.asarray(values).tolist()
+
+
+def _difference(tables: Tables, others: Tables) -> str | None:
+    """The first column of `others` that differs. They may lack the tables of detail."""
+    for name, columns in others.items():
+        for column, values in columns.items():
+            if values != tables[name][column]:
+                return f"{name}.{column}"
+    return None
