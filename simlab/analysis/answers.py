@@ -60,6 +60,7 @@ def findings(found: Sequence[Answer]) -> list[dict[str, Any]]:
         rows.append(
             {
                 "game": one.scope.study.game,
+                "title": one.scope.run.plan.games[one.scope.study.game].title,
                 "topic": claim.topic,
                 "subject": claim.subject,
                 "finding": claim.sentence,

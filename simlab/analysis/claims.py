@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from simlab.analysis.estimates import Estimate
@@ -69,8 +69,9 @@ def games_needed(effect: Estimate, margin: float, tests: int) -> int | None:
     return int(float(f"{effect.deals * max(1.5, 1.2 * ((high - low) / 2 / room) ** 2) + 10:.2g}"))
 
 
-def judged(effect: Estimate, margin: float, tests: int) -> dict[str, Any]:
-    """The verdict columns of a table."""
+def judged(effect: Estimate, margin: float, tests: int, games: int = 0) -> dict[str, Any]:
+    """The verdict columns of a table. Give `games` if the effect is seen in only some of them."""
+    effect = replace(effect, deals=games or effect.deals)
     found = verdict(effect, margin, tests)
     return {
         "verdict": found,

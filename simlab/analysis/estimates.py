@@ -17,6 +17,8 @@ ALPHA = 0.05
 FEWEST_DEALS = 5
 #: Up to this many events, Wilson's bound is too short and the exact one replaces it.
 _RARE = 10
+#: How many degrees of freedom the other columns of a table lend to one column's variance.
+_BORROWED_FREEDOM = 3
 Bounds = tuple[float, float]
 _UNKNOWN = (-math.inf, math.inf)
 
@@ -149,18 +151,31 @@ def _padded(
     return (max(low, ends[0]), min(high, ends[1])) if is_bounded else (low, high)
 
 
-def of_sample(values: Any, predicting: bool = False) -> Estimate:
-    """Student's interval for the mean of a few independent values, or for one more of them."""
-    count, mean = len(values), float(np.mean(values))
+def of_samples(values: Any, predicting: bool = False) -> list[Estimate]:
+    """Student's interval for each column's mean, or for one more value of it.
 
-    def interval(alpha: float) -> Bounds:
-        if count < 2:
-            return _UNKNOWN
-        spread = float(np.std(values, ddof=1)) * math.sqrt(1 / count + predicting)
-        half = float(special.stdtrit(count - 1, 1 - alpha / 2)) * spread
-        return mean - half, mean + half
+    A few values can agree by luck, so each column's variance is drawn towards that of the others
+    (a moderated t).
+    """
+    count, columns = values.shape
+    variances = values.var(axis=0, ddof=1) if count > 1 else np.zeros(columns)
+    borrowed = min(_BORROWED_FREEDOM, (columns - 1) * (count - 1))
+    freedom = count - 1 + borrowed
 
-    return Estimate(mean, count, interval)
+    def estimate(mean: float, variance: float) -> Estimate:
+        def interval(alpha: float) -> Bounds:
+            if count < 2:
+                return _UNKNOWN
+            moderated = ((count - 1) * variance + borrowed * variances.mean()) / freedom
+            spread = math.sqrt(moderated * (1 / count + predicting))
+            half = float(special.stdtrit(freedom, 1 - alpha / 2)) * spread
+            return mean - half, mean + half
+
+        return Estimate(mean, count, interval)
+
+    return [
+        estimate(*column) for column in zip(values.mean(axis=0).tolist(), variances, strict=True)
+    ]
 
 
 def median(counts: dict[int, int]) -> Estimate:

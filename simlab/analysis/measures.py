@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from simlab.store.run import Run
 
 SHARE = "share"
 Group = tuple[Any, ...]
+Key = tuple[int, Group]
 Samples = Iterator[tuple[Group, Any, Any]]
 Values = Callable[[Rows], Any]
 
@@ -50,8 +51,7 @@ class Measure:
             cells, values = cells[counts], values[counts]
         sums = np.bincount(cells, values, width * len(groups)).reshape(-1, width)
         sizes = np.bincount(cells, None, width * len(groups)).reshape(-1, width)
-        for group, total, size in zip(groups, sums, sizes, strict=True):
-            yield group, total, slab.played if self.per_game else size
+        yield from zip(groups, sums, sizes, strict=True)
 
 
 def _grouping(columns: list[Any]) -> tuple[Any, Any]:
@@ -101,32 +101,43 @@ def contrast(
 def _gather(
     run: Run, pools: Sequence[Sequence[Arm]], measures: Sequence[Measure]
 ) -> list[tuple[Measure, Group, Moments]]:
-    moments: dict[tuple[int, Group], Moments] = defaultdict(Moments)
+    moments: dict[Key, Moments] = {}
+    # A group of a per-game measure counts 0 in every game without it, in earlier slabs too.
+    nothing_yet = Moments()
     for places in slab_ranges([arm for sides in pools for arm in sides]):
-        columns: dict[tuple[int, Group], Any] = {}
-        for sides in pools:
-            opened = [Slab(run, arm, places) for arm in sides]
-            played = np.logical_and.reduce([slab.played for slab in opened])
-            for side, slab in enumerate(opened if played.any() else ()):
-                slab.changed = opened[0]
-                for key, sums, counts in _samples(slab, measures):
-                    if key not in columns:
-                        columns[key] = np.zeros((2 * len(sides), len(places)))
-                    columns[key][2 * side] += sums * played
-                    columns[key][2 * side + 1] += counts * played
-            for slab in opened:
-                slab.release()
-        for key, data in columns.items():
-            moments[key].add(*data)
+        columns, games = _slab_columns(run, pools, places, measures)
+        for key in [*columns, *(key for key in moments if key not in columns)]:
+            if measures[key[0]].per_game:
+                data = games + columns.get(key, 0) * (np.arange(len(games)) % 2 == 0)[:, None]
+                moments.setdefault(key, replace(nothing_yet)).add(*data)
+            elif key in columns:
+                moments.setdefault(key, Moments()).add(*columns[key])
+        nothing_yet.add(*games)
     in_order = sorted(moments.items(), key=lambda item: item[0][0])
-    return [
-        (measures[index], group, found) for (index, group), found in in_order if not found.is_empty
-    ]
+    return [(measures[n], group, found) for (n, group), found in in_order if not found.is_empty]
 
 
-def _samples(
-    slab: Slab, measures: Sequence[Measure]
-) -> Iterator[tuple[tuple[int, Group], Any, Any]]:
+def _slab_columns(
+    run: Run, pools: Sequence[Sequence[Arm]], places: range, measures: Sequence[Measure]
+) -> tuple[dict[Key, Any], Any]:
+    """Each side's sums and counts by deal; and the same for a sum of 0 in every game."""
+    games = np.zeros((2 * len(pools[0]), len(places)))
+    columns: dict[Key, Any] = defaultdict(lambda: np.zeros_like(games))
+    for sides in pools:
+        opened = [Slab(run, arm, places) for arm in sides]
+        played = np.logical_and.reduce([slab.played for slab in opened])
+        games[1::2] += played
+        for side, slab in enumerate(opened if played.any() else ()):
+            slab.changed = opened[0]
+            for key, sums, counts in _samples(slab, measures):
+                columns[key][2 * side] += sums * played
+                columns[key][2 * side + 1] += counts * played
+        for slab in opened:
+            slab.release()
+    return dict(columns), games
+
+
+def _samples(slab: Slab, measures: Sequence[Measure]) -> Iterator[tuple[Key, Any, Any]]:
     for index, wanted in enumerate(measures):
         try:
             for group, sums, counts in wanted.samples(slab):

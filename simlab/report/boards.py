@@ -88,9 +88,8 @@ def _draw(plot: Any, picture: Picture, size: float) -> None:
         plot.set_yticks(range(SIDE), [str(n + 1) for n in range(SIDE)])
     plot.set_title(label(picture.title, int(34 * size)), fontsize=8 * size**0.4)
     numbered = {item.kind for item in picture.items if item.points is not None}
-    key = "  ".join(
-        f"{'+/-' if kind in numbered else sign}\u00a0{label(kind, 20)}"
-        for kind, sign in signs.items()
+    key = ", ".join(
+        f"{'+/-' if kind in numbered else sign}={label(kind, 20)}" for kind, sign in signs.items()
     )
     plot.set_xlabel(textwrap.fill(key, int(38 * size**0.6)), fontsize=6.5 * size**0.4)
     plot.spines[:].set_visible(False)

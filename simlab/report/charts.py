@@ -129,7 +129,8 @@ def intervals(
     names, parts = list(dict.fromkeys(frame[by])), _split(frame, panel)
     kinds = [kind for kind, _ in _split(frame, series)]
     height = 0.45 + len(names) * (0.16 + 0.06 * len(kinds))
-    figure, axes = panels(len(parts), min(3, len(parts)), height, sharey=True)
+    columns = 4 if len(parts) % 4 == 0 else min(3, len(parts))
+    figure, axes = panels(len(parts), columns, height, sharey=True)
     legend = {}
     for plot, (title, part) in zip(axes, parts, strict=True):
         for kind, own in _split(part, series):
@@ -143,10 +144,12 @@ def intervals(
             legend[line_label] = plot.axvline(
                 at * scale, color="#555555", linestyle="--", linewidth=1
             )
-        plot.set_title(label(title, 36))
+        for band in range(0, len(names) * (len(kinds) > 1), 2):
+            plot.axhspan(band - 0.5, band + 0.5, color="#f3f3f3", zorder=0)
+        plot.set_title(label(title, 100 // columns))
         plot.set_yticks(range(len(names)), [label(name) for name in names])
         plot.set_ylim(len(names) - 0.5, -0.5)
-        plot.xaxis.set_major_locator(MaxNLocator(8 if len(parts) == 1 else 4))
+        plot.xaxis.set_major_locator(MaxNLocator(8 if len(parts) == 1 else 4, steps=[1, 2, 5, 10]))
         plot.grid(axis="x")
     figure.supxlabel(f"{axis_label}, with 95% interval", fontsize=9)
     _legend(figure, legend)

@@ -25,7 +25,7 @@ def finding_blocks(answers: Sequence[Answer]) -> Iterator[Block]:
     yield Findings(found[:MOST_FINDINGS])
     if len(found) > MOST_FINDINGS:
         frame = pd.DataFrame(found[MOST_FINDINGS:])
-        columns = {"Game": "game", "Finding": "finding", "Robustness": "robustness"}
+        columns = {"Game": "title", "Finding": "finding", "Robustness": "robustness"}
         yield table(f"{len(frame)} further findings", frame, columns, detail=True)
 
 

@@ -109,5 +109,5 @@ def _paragraphs(block: Block) -> Iterator[str]:
     elif isinstance(block, Findings):
         for rank, row in enumerate(block.rows, start=1):
             about = f"Policies: {row['policies']}. Deals: {row['deals']:,}. Robustness: {row['robustness']}."
-            yield f"{rank}. **{_escaped(row['game'])}: {_escaped(row['finding'])}** {_escaped(about)}"
+            yield f"{rank}. **{_escaped(row['title'])}: {_escaped(row['finding'])}** {_escaped(about)}"
             yield _code(row["command"], "   ")

@@ -40,7 +40,7 @@ def show(blocks: Iterable[Block]) -> None:
             line("")
         elif isinstance(block, Findings):
             for rank, row in enumerate(block.rows, start=1):
-                line(f"{rank}. {row['game']}: {row['finding']}", "bold")
+                line(f"{rank}. {row['title']}: {row['finding']}", "bold")
                 line(
                     f"   Policies: {row['policies']}. Deals: {row['deals']:,}. Robustness: {row['robustness']}."
                 )

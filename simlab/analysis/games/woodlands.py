@@ -32,9 +32,10 @@ POINTS_LOST = Measure(
     "points_lost",
     "Points lost",
     "goals",
-    lambda r: r["possible"] - r["points"],
+    lambda rows: (rows["possible"] - rows["points"]) / rows.slab.arm.setup.players,
     ("chapter", "goal"),
     "points",
+    per_game=True,
 )
 
 

@@ -58,11 +58,32 @@ def analyse(scope: Scope) -> Results:
         rows["card_usage"] = list(_usage(scope))
         rows["card_breakdown"] = list(_breakdowns(scope))
     results.tables = frames(rows)
-    for verdict in (MATTERS, TOO_SMALL, CANT_TELL):
-        ranked = sorted(results.claims, key=lambda claim: -abs(claim.effect.value) / claim.margin)
-        if names := [c.subject.removesuffix(" given") for c in ranked if c.verdict == verdict]:
-            results.verdicts.append(f"{verdict.capitalize()}: {', '.join(dict.fromkeys(names))}.")
+    results.verdicts = list(_verdicts(rows["card_effects"]))
     return results
+
+
+def _verdicts(rows: list[dict[str, Any]]) -> Iterator[str]:
+    """Every verdict on the first measure of each kind of trial, and side effects that matter."""
+    for players, how in dict.fromkeys((row["players"], row["how"]) for row in rows):
+        own = [row for row in rows if (row["players"], row["how"]) == (players, how)]
+        deed = f"With {players} players, {'giving a seat the card' if how == 'given' else 'turning a card into junk'}"
+        for name in dict.fromkeys(row["measure"] for row in own):
+            measured = sorted(
+                (r for r in own if r["measure"] == name), key=lambda r: -abs(r["estimate"])
+            )
+            parts = []
+            for verdict in (
+                (MATTERS, TOO_SMALL, CANT_TELL) if name == own[0]["measure"] else (MATTERS,)
+            ):
+                if cards := [row["card"] for row in measured if row["verdict"] == verdict]:
+                    parts.append(f"{verdict}: {', '.join(dict.fromkeys(cards))}")
+            if parts:
+                what = (
+                    "characters' win shares"
+                    if name == "character"
+                    else measured[0]["label"].lower()
+                )
+                yield f"{deed}, for the {what} - {'; '.join(parts)}."
 
 
 def _row(context: Mapping[str, Any], role: Mapping[str, Any], found: Measured) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from simlab.analysis.estimates import Estimate, of_sample
+from simlab.analysis.estimates import Estimate, of_samples
 from simlab.analysis.games.woodlands import CHAPTER_SHARE, DIFFICULTY, OVERALL_SHARE, POINTS_LOST
 from simlab.analysis.measures import SHARE, contrast, measure
 from simlab.analysis.scope import Results, Scope, estimate_columns, frames
@@ -189,10 +189,11 @@ def _overlays(scope: Scope, cells: Sequence[Cell], in_use: Shares) -> Rows:
     if not sets:
         return
     values = np.array([[shares[chapter].value for chapter in in_use] for shares in sets])
-    for column, (chapter, own) in zip(values.T, in_use.items(), strict=True):
-        low, high = of_sample(column - values.mean(axis=1)).bounds(len(in_use))
-        least, most = of_sample(column, predicting=True).bounds(len(in_use))
-        mean = estimate_columns(of_sample(column), SHARE)
+    means, next_ones = of_samples(values), of_samples(values, predicting=True)
+    edges = of_samples(values - values.mean(axis=1, keepdims=True))
+    for index, (chapter, own) in enumerate(in_use.items()):
+        column, mean = values[:, index], estimate_columns(means[index], SHARE)
+        (low, high), (least, most) = (e[index].bounds(len(in_use)) for e in (edges, next_ones))
         yield {
             "chapter": chapter,
             **{**mean, "low": np.clip(mean["low"], 0, 1), "high": np.clip(mean["high"], 0, 1)},
@@ -206,7 +207,7 @@ def _overlays(scope: Scope, cells: Sequence[Cell], in_use: Shares) -> Rows:
             if own.bounds()[1] < least
             else "easy"
             if own.bounds()[0] > most
-            else "not unusual",
+            else "not shown to be unusual",
         }
 
 

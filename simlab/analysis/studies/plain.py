@@ -46,10 +46,11 @@ def analyse(scope: Scope) -> Results:
             _tabulate(scope, cell, measured, rows)
     claims = [replace(claim, tests=len(claims)) for claim in claims]
     by_key = {claim.key: claim for claim in claims}
+    played = {arm.name: scope.run.played(arm) for arm in map(scope.arm, scope.cells)}
     for row in rows["win_rates"]:
         context = tuple((key, row[key]) for key in scope.cells[0].context)
         if claim := by_key.get((row["by"], row["group"], context)):
-            row |= judged(claim.effect, claim.margin, claim.tests)
+            row |= judged(claim.effect, claim.margin, claim.tests, played[row["arm"]])
     return Results(frames(rows), claims, _verdicts(claims))
 
 

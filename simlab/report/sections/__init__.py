@@ -32,7 +32,8 @@ def report_order(answer: Answer) -> int:
 def study_blocks(answer: Answer) -> Iterator[Block]:
     run, study, results = answer.scope.run, answer.scope.study, answer.results
     title, blocks = _SECTIONS[study.kind]
-    yield Heading(f"{run.plan.games[study.game].title}: {title}")
+    retested = ", re-tested under other assumptions" * bool(study.variations)
+    yield Heading(f"{run.plan.games[study.game].title}: {title}{retested}")
     if study.part.question:
         yield Text(study.part.question)
     if study.outcome.get("precision_reached") is False:

@@ -28,7 +28,7 @@ def blocks(answer: Answer) -> Iterator[Block]:
                 "intervals",
                 lead,
                 "card",
-                f"Change in {first.label.lower()} ({unit})",
+                f"Change in {first.label.lower()}" + f" ({unit})" * (unit != first.label.lower()),
                 line=0,
                 line_label="no effect",
             )

@@ -82,7 +82,12 @@ def _health(answer: Answer, tables: dict[str, pd.DataFrame]) -> Iterator[Block]:
         title = f"{players} players, " * bool(variants) + sample_size(frame) + " each"
         across = frame[variants[0]] if variants else frame["table"]
         yield crossed(
-            title, frame, ["label"], across, with_interval(frame), detail=players != fullest
+            title,
+            frame,
+            ["label"],
+            across,
+            with_interval(frame),
+            detail=players != fullest or bool(answer.scope.study.variations),
         )
     if profile.minutes:
         note = f"Minutes assume {profile.minutes_assume(answer.scope.targets)}."
