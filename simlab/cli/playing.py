@@ -55,7 +55,6 @@ def demo(
     from simlab.report.terminal import show
     from simlab.shipped import shipped
 
-    notice("Setting up both games, and generating spare overlays to test the findings on.")
     options = RunOptions(out=out, games=games, seed=seed, jobs=jobs, resume=resume)
     run = play(str(shipped("experiments") / "demo.toml"), options)
     notice("Analysing the games and drawing the report.")

@@ -71,7 +71,10 @@ def replay(
     from simlab.store.run import Run
 
     def may_run(files: list[str]) -> bool:
-        question = f"This runs code stored in the run ({printable(', '.join(files))}), with your rights. Go on?"
+        question = (
+            f"This runs code stored in the run ({printable(', '.join(files))}), with your "
+            "rights. Go on?"
+        )
         return trust or (sys.stdin.isatty() and typer.confirm(question, err=True))
 
     stored = Run(run)

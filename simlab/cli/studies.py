@@ -141,7 +141,9 @@ def tune(
         list[str] | None,
         Option(
             metavar="NAME=RANGE",
-            help="Such as seat_edge=0..2%, median_rounds=9..13, zero_rate.red-4=0..20%. Repeatable.",
+            help=(
+                "Such as seat_edge=0..2%, median_rounds=9..13, zero_rate.red-4=0..20%. Repeatable."
+            ),
         ),
     ] = None,
     trials: Annotated[int | None, Option(metavar="N", help="Set-ups to try. Default: 30.")] = None,

@@ -67,7 +67,7 @@ def search(writer: RunWriter, study: Study, workers: int, functions: Mapping[str
                 n_trials=10 * trials,  # a repeated suggestion costs nothing and does not count
                 callbacks=[lambda *_: len(searcher.trials) > trials and optimiser.stop()],
             )
-            searcher.shrink()
+            searcher.polish()
     searcher.confirm()
 
 
@@ -138,20 +138,15 @@ class _Searcher:
             notice(f"{len(self.trials)} set-ups tried.")
         return _loss(self.trials[-1])
 
-    def shrink(self) -> None:
-        """Walks each setting of the best trial back towards its start while that does no harm."""
-        for key, values in self.axes.items():
-            while (best := min(self.trials, key=_loss))["values"][key] != self._start[key]:
-                now = self._size({key: best["values"][key]})
-                nearer = sorted(
-                    (v for v in values if self._size({key: v}) < now),
-                    key=lambda v: self._size({key: v}),
-                )
-                steps = [self._start[key], *nearer[len(nearer) // 2 :][:1], *nearer[-1:]]
-                if all(
-                    self.evaluate({**best["values"], key: step}) >= _loss(best) for step in steps
-                ):
-                    break
+    def polish(self) -> None:
+        """From the best trial, moves one setting a step, or back to its start, while that helps."""
+        best = None
+        while best is not (best := min(self.trials, key=_loss)):
+            for key, values in self.axes.items():
+                now, ordered = best["values"][key], sorted({*values, self._start[key]})
+                at = ordered.index(now)
+                for value in [self._start[key], *ordered[max(0, at - 1) : at + 2]]:
+                    self.evaluate({**best["values"], key: value})
 
     def confirm(self) -> None:
         best = self._changes(min(self.trials, key=_loss)["values"])
@@ -180,7 +175,10 @@ class _Searcher:
         data["set"] = {
             k: fixed(v, fold(k).startswith("components.")) for k, v in {**part.set, **best}.items()
         }
-        return f"# The best set-up that `simlab tune` found. Run it with `simlab run`.\n{tomli_w.dumps(data)}"
+        return (
+            "# The best set-up that `simlab tune` found. Run it with `simlab "
+            f"run`.\n{tomli_w.dumps(data)}"
+        )
 
 
 def _loss(trial: Mapping[str, Any]) -> float:

@@ -7,7 +7,7 @@ from typing import Any
 
 from simlab.errors import SimlabError
 from simlab.experiment.plan import Arm, Cell, GamePlan, Plan, setup_digest
-from simlab.experiment.setups import Given, Setups
+from simlab.experiment.setups import NOTHING, Given, Setups
 from simlab.games.protocol import Components
 from simlab.games.settings import show
 from simlab.games.setup import Setup
@@ -47,9 +47,9 @@ class Builder:
     def setup(
         self,
         context: Given,
-        changes: Given = {},
+        changes: Given = NOTHING,
         policies: Sequence[str] | None = None,
-        generated: Components = {},
+        generated: Components = NOTHING,
     ) -> Setup:
         return self.setups.make(
             context,

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import product
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
 from simlab.errors import SimlabError, unknown
@@ -17,6 +18,7 @@ from simlab.inputs.text import fold
 MAX_POLICIES = 12
 EVERY_POLICY = "all"
 Given = Mapping[str, Any]
+NOTHING: Given = MappingProxyType({})
 
 
 class Setups:
@@ -40,7 +42,9 @@ class Setups:
         #: The policies that take part. A study that chooses its own sets this.
         self.cast: Sequence[str] = part.policies or [self.game.default_policy]
 
-    def contexts(self, player_counts: Sequence[int], varied: Given = {}) -> list[dict[str, Any]]:
+    def contexts(
+        self, player_counts: Sequence[int], varied: Given = NOTHING
+    ) -> list[dict[str, Any]]:
         """Each player count with each variant, such as a story, that is not set or `varied`."""
         given = {fold(key): value for key, value in self.part.set.items()}
         axes: dict[str, Sequence[Any]] = {
@@ -54,9 +58,9 @@ class Setups:
     def make(
         self,
         context: Given,
-        changes: Given = {},
+        changes: Given = NOTHING,
         policies: Sequence[str] | None = None,
-        generated: Components = {},
+        generated: Components = NOTHING,
     ) -> Setup:
         variant = {key: value for key, value in context.items() if key != "players"}
         # Spellings of one key must override one another, and errors must quote the one typed.
@@ -143,8 +147,9 @@ class Setups:
             return Path(name).stem, read_policy(Path(name), self.game.name), {}
         for label, definition in self.part.policy.items():
             if fold(label) == fold(name) and depth <= len(self.part.policy):
+                dials: dict[str, Any] = {}
                 if definition.file:
-                    source, dials = read_policy(Path(definition.file), self.game.name), {}
+                    source = read_policy(Path(definition.file), self.game.name)
                 else:
                     _, source, dials = self._base(str(definition.like), depth + 1)
                 return label, source, {**dials, **(definition.model_extra or {})}

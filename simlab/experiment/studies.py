@@ -9,10 +9,12 @@ from typing import Any
 from simlab.errors import SimlabError, unknown
 from simlab.experiment.builder import Builder, check_size
 from simlab.experiment.plan import IDS_PER_ARM, Cell
+from simlab.experiment.setups import NOTHING
 from simlab.experiment.values import values_of
 from simlab.games.settings import Value
 from simlab.games.setup import Policy, Setup
 from simlab.inputs.text import fold
+from simlab.notices import notice
 
 #: The name under which a restricted seat plays.
 RESTRICTED = "restricted"
@@ -142,8 +144,12 @@ def _chapters(builder: Builder) -> list[Cell]:
     asked = set(map(fold, setups.part.set))
     alone = {key: value for key, value in _CHAPTER_ALONE.items() if key not in asked}
     cells = []
+    if options.overlay_sets and not builder.first_deal:
+        notice(f"Generating {options.overlay_sets} spare sets of overlays, a few seconds each.")
 
-    def add(context: Any, skill: str, role: Any, changes: Any = {}, generated: Any = {}) -> None:
+    def add(
+        context: Any, skill: str, role: Any, changes: Any = NOTHING, generated: Any = NOTHING
+    ) -> None:
         setup = builder.setup(context, {**alone, **changes}, [skill], generated)
         role = {"skill": setup.lineup[0].name, **role}
         cells.append(builder.cell(context, role, setup, share_of_default=0.3))

@@ -11,6 +11,7 @@ from simlab.experiment.studies import BUILDERS
 from simlab.games.settings import show
 from simlab.games.setup import Setup
 from simlab.inputs.text import fold
+from simlab.notices import notice
 
 Change = tuple[str, str, dict[str, Any]]
 
@@ -92,6 +93,8 @@ def _generated(
     builder: Builder, kinds: list[str], setups: list[Setup], sets: int
 ) -> Iterator[Change]:
     components = {key: source for setup in setups for key, source in setup.components.items()}
+    if kinds and sets:
+        notice(f"Generating {sets} other sets of: {', '.join(kinds)}.")
     for kind in kinds:
         for number in range(1, sets + 1):
             generated = builder.setups.game.generate(kind, number, components)

@@ -131,7 +131,7 @@ def intervals(
     height = 0.45 + len(names) * (0.16 + 0.06 * len(kinds))
     columns = 4 if len(parts) % 4 == 0 else min(3, len(parts))
     figure, axes = panels(len(parts), columns, height, sharey=True)
-    legend = {}
+    legend: dict[str, Any] = {}
     for plot, (title, part) in zip(axes, parts, strict=True):
         for kind, own in _split(part, series):
             index, (values, errors, scale) = kinds.index(kind), _scaled(own)
@@ -161,7 +161,7 @@ def curves(frame: pd.DataFrame, along: str, series: str | None) -> Figure:
     parts, steps = _split(frame, "label"), list(dict.fromkeys(frame[along]))
     is_number = not isinstance(steps[0], str | bool | np.bool_)
     figure, axes = panels(len(parts), min(3, len(parts)), 1.9)
-    legend = {}
+    legend: dict[str, Any] = {}
     for plot, (title, part) in zip(axes, parts, strict=True):
         for index, (kind, own) in enumerate(
             _split(part.sort_values(along) if is_number else part, series)

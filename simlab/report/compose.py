@@ -40,7 +40,8 @@ def report_blocks(runs: Sequence[Run], answers: Sequence[Answer]) -> Iterator[Bl
     yield Heading("What was simulated")
     for run in runs:
         yield Text(
-            f"{run.path}: {run.games_played:,} games, seed {run.plan.seed}, simlab {run.manifest['simlab_version']}."
+            f"{run.path}: {run.games_played:,} games, seed {run.plan.seed}, simlab "
+            f"{run.manifest['simlab_version']}."
         )
         for game in run.game_names:
             yield from (

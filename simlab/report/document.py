@@ -107,7 +107,7 @@ def crossed(
         frame[rows].itertuples(index=False), headings, texts, strict=True
     ):
         named = {
-            ("" if name == "label" else name.capitalize()): cell(v)
+            ("" if name == "label" else name if "." in name else name.capitalize()): cell(v)
             for name, v in zip(rows, key, strict=True)
         }
         found.setdefault(tuple(key), named)[f"{cell(heading)} "] = text

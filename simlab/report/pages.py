@@ -79,10 +79,12 @@ def _code(text: str, indent: str = "") -> str:
 
 def _markdown(blocks: Sequence[Block], path: Path) -> dict[Path, bytes]:
     """Leaves out the tables that the HTML report folds away."""
-    files, paragraphs, folder = {}, [_SIGNATURE], path.with_name(f"{path.stem}-files")
+    files: dict[Path, bytes] = {}
+    paragraphs, folder = [_SIGNATURE], path.with_name(f"{path.stem}-files")
     for block in blocks:
         if isinstance(block, Chart):
-            name = f"{len(files) // 2 + 1:02d}-{re.sub('[^a-z0-9]+', '-', block.title.lower())[:40].strip('-')}"
+            words = re.sub("[^a-z0-9]+", "-", block.title.lower())[:40].strip("-")
+            name = f"{len(files) // 2 + 1:02d}-{words}"
             files[folder / f"{name}.png"] = render(block.draw, "png")
             files[folder / f"{name}.csv"] = (_BYTE_ORDER_MARK + as_csv(block.data)).encode()
             link, title = quote(f"{folder.name}/{name}"), _escaped(block.title)
@@ -108,6 +110,12 @@ def _paragraphs(block: Block) -> Iterator[str]:
         yield "\n".join(f"| {' | '.join(map(_escaped, row))} |" for row in rows)
     elif isinstance(block, Findings):
         for rank, row in enumerate(block.rows, start=1):
-            about = f"Policies: {row['policies']}. Deals: {row['deals']:,}. Robustness: {row['robustness']}."
-            yield f"{rank}. **{_escaped(row['title'])}: {_escaped(row['finding'])}** {_escaped(about)}"
+            about = (
+                f"Policies: {row['policies']}. Deals: {row['deals']:,}. Robustness: "
+                f"{row['robustness']}."
+            )
+            yield (
+                f"{rank}. **{_escaped(row['title'])}: {_escaped(row['finding'])}** "
+                f"{_escaped(about)}"
+            )
             yield _code(row["command"], "   ")

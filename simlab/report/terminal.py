@@ -42,6 +42,7 @@ def show(blocks: Iterable[Block]) -> None:
             for rank, row in enumerate(block.rows, start=1):
                 line(f"{rank}. {row['title']}: {row['finding']}", "bold")
                 line(
-                    f"   Policies: {row['policies']}. Deals: {row['deals']:,}. Robustness: {row['robustness']}."
+                    f"   Policies: {row['policies']}. Deals: {row['deals']:,}. Robustness: "
+                    f"{row['robustness']}."
                 )
                 line(f"   Look closer: {row['command']}", "dim")

@@ -68,8 +68,8 @@ def test_a_change_leaves_the_games_it_cannot_touch_alone(play):
 
 
 def test_compare_says_better_worse_or_cannot_tell(coin):
-    assert ": worse." in verdicts(coin(compare={"rules.edge": 0.1}, games=1500))
-    assert ": better." in verdicts(coin({"edge": 0.1}, compare={"rules.edge": 0}, games=1500))
+    assert ": worse" in verdicts(coin(compare={"rules.edge": 0.1}, games=1500))
+    assert ": better" in verdicts(coin({"edge": 0.1}, compare={"rules.edge": 0}, games=1500))
     assert "can't tell yet" in verdicts(coin(compare={"rules.edge": 0.05}, games=40))
     assert "not shown to be better" in verdicts(coin(compare={"rules.length": 9}, games=100))
 

@@ -48,8 +48,11 @@ def analyse(scope: Scope) -> Results:
                         margin=margin,
                         unit=wanted.unit,
                         tests=len(trials),
-                        sentence=f"With {setting_of(context)}, {deed} changes the {wanted.label.lower()} "
-                        f"by {amount(found.estimate, wanted.unit, signed=True)}.",
+                        sentence=(
+                            f"With {setting_of(context)}, {deed} changes the "
+                            f"{wanted.label.lower()} "
+                            f"by {amount(found.estimate, wanted.unit, signed=True)}."
+                        ),
                         closer=("cards", "--only", role["card"], "--precision", "0.01"),
                     )
                 )
@@ -66,7 +69,10 @@ def _verdicts(rows: list[dict[str, Any]]) -> Iterator[str]:
     """Every verdict on the first measure of each kind of trial, and side effects that matter."""
     for players, how in dict.fromkeys((row["players"], row["how"]) for row in rows):
         own = [row for row in rows if (row["players"], row["how"]) == (players, how)]
-        deed = f"With {players} players, {'giving a seat the card' if how == 'given' else 'turning a card into junk'}"
+        deed = (
+            f"With {players} players, "
+            f"{'giving a seat the card' if how == 'given' else 'turning a card into junk'}"
+        )
         for name in dict.fromkeys(row["measure"] for row in own):
             measured = sorted(
                 (r for r in own if r["measure"] == name), key=lambda r: -abs(r["estimate"])

@@ -70,8 +70,12 @@ def _claim(
                 unit=SHARE,
                 one_sided=True,
                 tests=len(shares),
-                sentence=f"With {setting_of(context)}, {chapter} is hard on the overlay used: players score "
-                f"{amount(share, SHARE)} of its maximum, against {number(overall.value, SHARE)} over all chapters.",
+                sentence=(
+                    f"With {setting_of(context)}, {chapter} is hard on the overlay used: "
+                    "players score "
+                    f"{amount(share, SHARE)} of its maximum, against {number(overall.value, SHARE)} "
+                    "over all chapters."
+                ),
                 closer=(
                     "chapters",
                     "--set",
@@ -177,7 +181,7 @@ def _variants(scope: Scope, cells: Sequence[Cell], typical: Sequence[Cell]) -> R
 
 
 def _overlays(scope: Scope, cells: Sequence[Cell], in_use: Shares) -> Rows:
-    """Here the overlay is the unit: the interval is for the mean over all that could be generated."""
+    """The overlay is the unit: the interval is for the mean over all that could be made."""
     numbers = dict.fromkeys(
         cell.role["overlay_set"] for cell in cells if "overlay_set" in cell.role
     )
@@ -227,8 +231,10 @@ def _verdicts(rows: Mapping[str, list[dict[str, Any]]]) -> Iterator[str]:
         ]
         worst = max(lost, key=lambda row: row["estimate"])
         yield (
-            f"With {players} {hardest['skill']} players on these overlays, {hardest['chapter']} scores lowest "
-            f"({number(hardest['estimate'], SHARE)} of its maximum; most is lost on '{worst['goal']}') and "
+            f"With {players} {hardest['skill']} players on these overlays, {hardest['chapter']} "
+            "scores lowest "
+            f"({number(hardest['estimate'], SHARE)} of its maximum; most is lost on "
+            f"'{worst['goal']}') and "
             f"{easiest['chapter']} highest ({number(easiest['estimate'], SHARE)})."
             + (
                 f" Can't tell yet whether these are harder still: {', '.join(rivals)}."
@@ -245,7 +251,11 @@ def _verdicts(rows: Mapping[str, list[dict[str, Any]]]) -> Iterator[str]:
         if sets := own["overlay_sets"]:
             hard = ", ".join(row["chapter"] for row in sets if row["rules"] == "hard")
             yield (
-                f"Over {sets[0]['overlays']} generated overlays each, the rules (with the stand-in counts of hazards) make these hard: {hard}."
+                f"Over {sets[0]['overlays']} generated overlays each, the rules (with the "
+                f"stand-in counts of hazards) make these hard: {hard}."
                 if hard
-                else f"{sets[0]['overlays']} generated overlays each show no chapter to be hard by its rules alone; more (--overlay-sets) might."
+                else (
+                    f"{sets[0]['overlays']} generated overlays each show no chapter to be hard by "
+                    "its rules alone; more (--overlay-sets) might."
+                )
             )

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from simlab.analysis.claims import CANT_TELL, MATTERS, judged
-from simlab.analysis.games import profile_of
 from simlab.analysis.headlines import headline_measures, in_order, label_of
 from simlab.analysis.measures import Measured, contrast
 from simlab.analysis.scope import Results, Scope, estimate_columns, frames
@@ -12,6 +11,7 @@ from simlab.analysis.wording import amount, assignments, number, setting_of
 from simlab.experiment.plan import Cell
 
 BETTER, WORSE = "better", "worse"
+_JUDGED = ("seat", "character", "capped")
 #: A change in words, the table it was tried at, its cells, and what it did.
 Change = tuple[str, Mapping[str, Any], Sequence[Cell], list[Measured]]
 
@@ -72,14 +72,14 @@ def _lower(label: str) -> str:
 
 
 def _direction(scope: Scope, context: Mapping[str, Any], found: Measured) -> str:
-    """Better means fairer seats or characters, fewer capped games, or a length nearer its target."""
+    """Better means fairer seats or characters, fewer capped games, or a length nearer a target."""
     par, targets = 1 / context["players"], scope.targets
     ideal = {
         "seat": (par, par),
         "character": (par, par),
         "capped": (0, 0),
         "rounds": targets.rounds,
-        "minutes": targets.minutes or profile_of(scope.study.game).box_minutes,
+        "minutes": targets.minutes,
     }.get(found.measure.name)
     if ideal and found.baseline is not None and found.changed is not None:
         before, after = (
@@ -94,7 +94,8 @@ def _direction(scope: Scope, context: Mapping[str, Any], found: Measured) -> str
 def _verdict(rows: list[dict[str, Any]]) -> str:
     def listed(*directions: str) -> str:
         return "; ".join(
-            f"{row['label']} {number(row['baseline'], row['unit'])} to {number(row['changed'], row['unit'])}"
+            f"{row['label']} {number(row['baseline'], row['unit'])} to "
+            f"{number(row['changed'], row['unit'])}"
             for row in rows
             if row["direction"] in directions
         )
@@ -105,6 +106,8 @@ def _verdict(rows: list[dict[str, Any]]) -> str:
         parts = [f"no difference at all in these {max(row['deals'] for row in rows):,} deals."]
     elif better or worse:
         parts = ["mixed." if better and worse else "better." if better else "worse."]
+        if not (better and worse) and any(row["measure"] in _JUDGED for row in open_rows):
+            parts = [f"{parts[0][:-1]}, in what is decided so far."]
     elif other:
         parts = ["different, but not shown to be better or worse."]
     else:
@@ -115,7 +118,8 @@ def _verdict(rows: list[dict[str, Any]]) -> str:
         if text
     ]
     if needed := [row["games_needed"] for row in open_rows if row["games_needed"]]:
+        games = " to ".join(f"{count:,}" for count in sorted({min(needed), max(needed)}))
         parts.append(
-            f"{len(open_rows)} of {len(rows)} measures are undecided; about {max(needed):,} games would tell."
+            f"{len(open_rows)} of {len(rows)} measures are undecided; {games} games would tell."
         )
     return " ".join(parts)

@@ -41,7 +41,10 @@ def analyse(scope: Scope) -> Results:
                 {**context, "policy": first, "rival": second, **estimate_columns(share, SHARE)}
                 | {"capped": found["capped"].value, **judged(edge, margin, tests)}
             )
-            sentence = f"With {setting_of(context)}, {first} takes {amount(share, SHARE)} of the wins against {second}."
+            sentence = (
+                f"With {setting_of(context)}, {first} takes {amount(share, SHARE)} of the wins "
+                f"against {second}."
+            )
             results.claims.append(
                 scope.claim(
                     own,

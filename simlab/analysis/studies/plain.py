@@ -128,8 +128,11 @@ def _claims(scope: Scope, cell: Cell, measured: list[Measured]) -> Iterator[Clai
                 subject=str(found.group[0]),
                 effect=estimate.shifted(-fair),
                 margin=(targets.seat_edge if name == "seat" else None) or targets.margin,
-                sentence=f"{table}, {'the policy ' * (name == 'policy')}{who} wins {amount(estimate, SHARE)} of games "
-                f"(par {number(par, SHARE)}{note}).",
+                sentence=(
+                    f"{table}, {'the policy ' * (name == 'policy')}{who} wins "
+                    f"{amount(estimate, SHARE)} of games "
+                    f"(par {number(par, SHARE)}{note})."
+                ),
                 **shared,
             )
         elif name == "capped":
@@ -169,8 +172,10 @@ def _length_claims(scope: Scope, cell: Cell, found: Measured) -> Iterator[Claim]
                 margin=_LENGTH_SLACK * bound,
                 unit=unit,
                 one_sided=True,
-                sentence=f"With {setting_of(cell.context)}, a game lasts {amount(found.estimate, unit)}"
-                f"{assuming}; {'the target is' if own else 'the box says'} {wanted}.",
+                sentence=(
+                    f"With {setting_of(cell.context)}, a game lasts {amount(found.estimate, unit)}"
+                    f"{assuming}; {'the target is' if own else 'the box says'} {wanted}."
+                ),
             )
 
 
@@ -184,11 +189,13 @@ def _verdicts(claims: list[Claim]) -> list[str]:
                 )
             elif any(claim.verdict == CANT_TELL for claim in about):
                 lines.append(
-                    f"Can't tell yet whether {topic} matters: no edge is shown, and none is ruled out."
+                    f"Can't tell yet whether {topic} matters: no edge is shown, and none is "
+                    "ruled out."
                 )
             else:
                 lines.append(
-                    f"Any edge by {topic} is too small to matter (under {100 * about[0].margin:g} percentage points)."
+                    f"Any edge by {topic} is too small to matter (under {100 * about[0].margin:g} "
+                    "percentage points)."
                 )
     others = [
         claim for claim in claims if claim.topic not in WIN_RATES and claim.verdict == MATTERS

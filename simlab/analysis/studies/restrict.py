@@ -36,7 +36,8 @@ def analyse(scope: Scope) -> Results:
                 )
                 sentence = (
                     f"With {setting_of(context)}, a seat that is forbidden '{name}' wins "
-                    f"{number(found.changed or 0, SHARE)} against its free twins: {amount(effect, SHARE, True)}."
+                    f"{number(found.changed or 0, SHARE)} against its free twins: "
+                    f"{amount(effect, SHARE, True)}."
                 )
                 results.claims.append(
                     scope.claim(

@@ -44,7 +44,10 @@ def blocks(answer: Answer) -> Iterator[Block]:
                 columns |= _beside(
                     lead, usage[where][usage[where]["measure"] == "holder_win_share"]
                 )
-            title = f"{where}: the effect of {deed} ({sample_size(lead)}; shares change in percentage points)"
+            title = (
+                f"{where}: the effect of {deed} ({sample_size(lead)}; shares change in "
+                "percentage points)"
+            )
             yield table(title, lead, columns)
             if not others.empty:
                 columns = {

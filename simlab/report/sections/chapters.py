@@ -1,6 +1,7 @@
 """Chapter difficulty, with pictures of best and typical boards."""
 
 from collections.abc import Iterator
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -105,7 +106,10 @@ def blocks(answer: Answer) -> Iterator[Block]:
                 line=0,
                 line_label="no change",
             )
-            title = f"{who}: change in share of the maximum, expert goals included (percentage points, {sample_size(costs)})"
+            title = (
+                f"{who}: change in share of the maximum, expert goals included (percentage "
+                f"points, {sample_size(costs)})"
+            )
             yield crossed(title, costs, ["chapter"], "variant", with_interval(costs, True))
         if (sets := tables.get("overlay_sets")) is not None:
             yield from _overlay_sets(sets, ranks, who)
@@ -170,6 +174,6 @@ def _boards(answer: Answer, boards: pd.DataFrame, who: str) -> Iterator[Block]:
         story = arms[arm].setup.settings["story"]
         yield Chart(
             f"{who}, story {story}: a best and a typical (median) board. {KEY}",
-            lambda own=own: draw(own),
+            partial(draw, own),
             own,
-        )  # type: ignore[misc]
+        )

@@ -55,7 +55,10 @@ def blocks(answer: Answer) -> Iterator[Block]:
             detail=True,
         )
     if (frame := tables.get("associations")) is not None:
-        title = f"What the timer and the chalice go with: correlations, not effects ({sample_size(frame)})"
+        title = (
+            "What the timer and the chalice go with: correlations, not effects "
+            f"({sample_size(frame)})"
+        )
         yield crossed(
             title,
             frame,
@@ -99,7 +102,8 @@ def _health(answer: Answer, tables: dict[str, pd.DataFrame]) -> Iterator[Block]:
     if (never := tables.get("never_fired")) is not None:
         for where, own in never.groupby("table", sort=False):
             yield Text(
-                f"Never happened in {own['deals'].max():,} games with {where}: {', '.join(own['rule'])}.",
+                f"Never happened in {own['deals'].max():,} games with {where}: "
+                f"{', '.join(own['rule'])}.",
                 "note",
             )
     if (lengths := tables.get("lengths")) is not None:
