@@ -5,12 +5,13 @@ import linecache
 import math
 import numbers
 import sys
+import threading
 import traceback
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from types import ModuleType
+from types import FrameType, ModuleType
 from typing import Any
 
 from simlab.errors import SimlabError
@@ -20,6 +21,7 @@ from simlab.inputs.text import read_text
 from simlab.inputs.toml import parse_toml
 from simlab.shipped import shipped
 
+_LOADING = threading.RLock()
 MISTAKES = Setting(
     "mistakes", 0.0, "Chance of taking a random option instead of the best.", 0, 1, readings=(0.1,)
 )
@@ -82,6 +84,11 @@ def _refuse_own_chance(tree: ast.AST, source: Source) -> None:
 
 def run_module(source: Source) -> ModuleType:
     """Executes a policy or game file, once per process."""
+    with _LOADING:  # another thread must not be handed a module that is half run
+        return _module(source)
+
+
+def _module(source: Source) -> ModuleType:
     name = f"simlab_file_{source.digest}"
     if name not in sys.modules:
         module = ModuleType(name)
@@ -93,6 +100,9 @@ def run_module(source: Source) -> ModuleType:
         except (Exception, SystemExit) as error:
             del sys.modules[name]
             raise SimlabError(f"Cannot load {explain(error, source)}") from None
+        except KeyboardInterrupt:
+            del sys.modules[name]
+            raise
     return sys.modules[name]
 
 
@@ -106,8 +116,15 @@ def explain(error: BaseException, source: Source) -> str:
     names = (_filename(source), source.name)
     lines = [frame.lineno for frame in frames if Path(frame.filename).name in names]
     line = lines[-1] if lines else getattr(error, "lineno", None)
-    place = f"{source.name}, line {line}" if line else source.name
-    return f"{place}: {type(error).__name__}: {str(error).rstrip('.')}."
+    return f"{_place(source, line)}: {type(error).__name__}: {str(error).rstrip('.')}."
+
+
+def _place(source: Source, line: int | None) -> str:
+    """Quotes the line, since a function from a notebook has no file to look it up in."""
+    lines = source.text.split("\n")
+    if not isinstance(line, int) or not 0 < line <= len(lines):
+        return source.name
+    return f"{source.name}, line {line} (`{lines[line - 1].strip()[:100]}`)"
 
 
 class BadValue(Exception):
@@ -126,18 +143,36 @@ def checked(function: Any, policy: Policy, code: Source) -> Callable[[Any, Any],
     def value(view: Any, option: Any) -> float:
         try:
             result = function(view, option, **dials)
+            is_number = isinstance(result, numbers.Real) or type(result).__name__ == "bool"
+            if is_number and not math.isnan(result):
+                return float(result)
+            line = _line_of_return(lambda: function(view, option, **dials), function)
         except (Exception, SystemExit) as error:
             place = explain(error, code)
             raise BadValue(f"Policy '{policy.name}' failed in {place}") from None
-        is_number = isinstance(result, numbers.Real) or type(result).__name__ == "bool"
-        if not is_number or math.isnan(result):
-            raise BadValue(
-                f"Policy '{policy.name}' returned {repr(result)[:60]} instead of a number "
-                f"({code.name}, the function at line {function.__code__.co_firstlineno})."
-            )
-        return float(result)
+        raise BadValue(
+            f"Policy '{policy.name}' returned {repr(result)[:60]} instead of a number, "
+            f"in {_place(code, line)}."
+        )
 
     return value
+
+
+def _line_of_return(call: Callable[[], Any], function: Any) -> int | None:
+    """Makes the call once more, to see on which line the function ends."""
+    lines: list[int] = []
+
+    def watch(frame: FrameType, event: str, _result: Any) -> None:
+        if event == "return" and frame.f_code is getattr(function, "__code__", None):
+            lines.append(frame.f_lineno)
+
+    before = sys.getprofile()
+    sys.setprofile(watch)
+    try:
+        call()
+    finally:
+        sys.setprofile(before if callable(before) else None)
+    return lines[-1] if lines else None
 
 
 def read_policy(path: Path, game: str) -> Source:

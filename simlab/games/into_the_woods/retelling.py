@@ -7,7 +7,7 @@ from typing import Any
 from simlab.games.into_the_woods.components import Recipe
 from simlab.games.into_the_woods.state import NOBODY, Happening
 from simlab.games.into_the_woods.view import NO_CARD, VILLAGE, Action, Decision, face
-from simlab.games.protocol import Retelling
+from simlab.games.protocol import PolicyFailure, Retelling
 from simlab.games.setup import Setup
 
 _NUMERALS = ("", "I", "II", "III", "IV")
@@ -49,7 +49,7 @@ def retell(
     teller = _Teller(card_names, session)
     game, lines = session.game, []
     told_turn, turn_now = 0, 1
-    for events, turns in steps:
+    for events, turns in _explaining_failure(steps, lines, teller):
         if not session.in_game:
             break
         if not lines:
@@ -72,6 +72,14 @@ def retell(
     ending = f"Seat {row.winner + 1} wins in round {row.rounds}."
     capped = f"Nobody has won after {row.rounds} rounds: the game is capped."
     return Retelling([*lines, "", capped if row.winner == NOBODY else ending])
+
+
+def _explaining_failure(steps: Iterator[Any], lines: list[str], teller: "_Teller") -> Iterator[Any]:
+    try:
+        yield from steps
+    except PolicyFailure as failure:
+        failure.lines_before = [*lines, "", teller.open_decision()]
+        raise
 
 
 class _Teller:
@@ -116,6 +124,16 @@ class _Teller:
         rivals = "; ".join(f"{text} ({0.0 - value:.2f})" for value, text in others)
         line = f"  {who} chooses to {chosen} ({values[choice]:.2f})"
         return [f"{line} over: {rivals}." if rivals else f"{line}; nothing else is allowed."]
+
+    def open_decision(self) -> str:
+        game, table = self._session.game, self._table
+        options = "; ".join(self.option(option) for option in game.options[: game.option_count])
+        seat = table.seats[table.me]
+        return (
+            f"In round {table.round_number}, seat {table.me + 1} is at level "
+            f"{_NUMERALS[seat.level]} on {_place(seat.square)}, holds "
+            f"{self.cards(seat.hand.cards)}, and has to choose among: {options}."
+        )
 
     def consequences(self, events: Any) -> list[str]:
         return [

@@ -53,6 +53,7 @@ def _cache_root() -> Path:
         notice(f"Cannot write to {root}, so each run compiles anew. SIMLAB_CACHE names a folder.")
         root = Path(tempfile.mkdtemp(prefix="simlab-"))
         atexit.register(shutil.rmtree, root, ignore_errors=True)
+        os.environ["SIMLAB_CACHE"] = str(root)  # so that worker processes find the code compiled
     return root
 
 

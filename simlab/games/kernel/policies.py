@@ -33,7 +33,7 @@ _ENTRY = {
     "built-in": "def entry(view, option, dials):\n    return policy(view, option{dials})\n",
     "supplied": """def entry(view, option, dials):
     try:
-        return float(policy(record_copy(view), record_copy(option){dials}))
+        return 1.0 * policy(record_copy(view), record_copy(option){dials})
     except Exception:
         return nan
 """,
@@ -75,7 +75,7 @@ class Lineup:
 
     def failure(self, deal: int) -> PolicyFailure:
         """Why the game just played stopped. Only interpreted policies can say."""
-        error = getattr(self._failure, "error", None)
+        error = vars(self._failure).pop("error", None)
         if isinstance(error, KeyboardInterrupt):
             raise error
         names = ", ".join(f"'{policy.name}'" for policy in self._policies)
@@ -132,7 +132,7 @@ def _compile(source: Source, interface: Interface) -> Any:
         warnings.simplefilter("ignore", numba.NumbaWarning)
         # Numba caches only functions that have a file, and finds their module again by name.
         file = folder / "entry.py"
-        if not file.exists():
+        if not file.exists() or file.read_text(encoding="utf-8") != text:
             file.write_text(text, encoding="utf-8")
         entry = sys.modules[name] = ModuleType(name)
         vars(entry).update(

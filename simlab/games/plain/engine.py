@@ -1,6 +1,7 @@
 """Plays a plain-Python game."""
 
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,9 @@ class PlainEngine(Engine):
 
     def _value_function(self, policy: Policy) -> Callable[[Any, Any], float]:
         if policy.source.origin != "built-in":
-            return interpreted(policy)
+            value = interpreted(policy)
+            # Copies, so that a user's policy cannot change the game by writing to its view.
+            return lambda view, option: value(deepcopy(view), option)
         function = self._rules.policies.get(policy.source.name, lambda view, option: 0.0)
         return checked(function, policy, self._code)
 
@@ -45,7 +48,11 @@ class PlainEngine(Engine):
         seating = self._setup.seatings[deal % len(self._setup.seatings)]
         names = [self._setup.lineup[slot].name for slot in seating]
         lines = [f"Seat {seat} is {name}." for seat, name in enumerate(names, start=1)]
-        winners, rounds = self._guarded(seed, deal, lines)
+        try:
+            winners, rounds = self._guarded(seed, deal, lines)
+        except PolicyFailure as failure:
+            failure.lines_before = lines
+            raise
         seats = " and ".join(f"seat {seat + 1}" for seat in winners)
         ending = f"The win goes to {seats}" if winners else "The game is capped"
         return Retelling([*lines, f"{ending} after {rounds} rounds."])
