@@ -1,18 +1,25 @@
 """From an experiment to a finished run."""
 
+import os
 import shlex
+import subprocess
+import sys
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext, redirect_stdout
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from simlab.conducting.precision import refine
+from simlab.conducting.replaying import stored_code
 from simlab.conducting.tuning import check_search, search
 from simlab.errors import SimlabError
 from simlab.experiment.model import Experiment
+from simlab.experiment.plan import IDS_PER_ARM, Plan
 from simlab.experiment.planning import make_plan
 from simlab.games.setup import Source
 from simlab.notices import notice
 from simlab.runner.cluster import cluster
+from simlab.runner.interrupts import ending_at_once
 from simlab.runner.jobs import GameFailure
 from simlab.runner.playing import play_missing, worker_count
 from simlab.runner.preparing import announce, estimate_interpreted, prepare
@@ -36,6 +43,12 @@ class Execution:
 
 
 def execute(experiment: Experiment, how: Execution) -> Run:
+    # A command's stdout is for results, so whatever a policy or a game prints goes to stderr.
+    with redirect_stdout(sys.stderr) if how.command else nullcontext():
+        return _execute(experiment, how)
+
+
+def _execute(experiment: Experiment, how: Execution) -> Run:
     workers = worker_count(how.jobs)
     if how.resume and how.out is None:
         raise SimlabError("--resume needs --out, the folder of the run to continue.")
@@ -49,8 +62,9 @@ def execute(experiment: Experiment, how: Execution) -> Run:
         check_search(study)
     announce(plan.arms, workers)
     with cluster(how.scheduler, plan):
-        prepare(plan.arms)
-        estimate_interpreted(plan.arms, plan.seed, workers)
+        with ending_at_once() if how.command else nullcontext():
+            prepare(plan.arms)
+            estimate_interpreted(plan.arms, plan.seed, workers)
         folder = how.out or fresh_folder("-".join(plan.games))
         with open_run(folder, plan, how.resume) as writer:
             try:
@@ -59,16 +73,9 @@ def execute(experiment: Experiment, how: Execution) -> Run:
                 notice(f"Stopped. {_how_to_go_on(how, folder)}")
                 raise
             except GameFailure as failure:
-                replay = [
-                    "simlab",
-                    "replay",
-                    str(folder),
-                    str(failure.game_id),
-                    "--game",
-                    failure.game,
-                ]
+                replay = _replay_command(folder, writer.plan, failure)
                 raise SimlabError(
-                    f"{failure} Finished chunks are kept. To see that game: {shlex.join(replay)}"
+                    f"{failure} Finished chunks are kept. To see that game: {replay}"
                 ) from None
             except SimlabError as error:
                 raise SimlabError(f"{error} {_how_to_go_on(how, folder)}") from None
@@ -89,4 +96,16 @@ def _how_to_go_on(how: Execution, folder: Path) -> str:
         return (
             f"Finished chunks are kept. To go on, call again with out={str(folder)!r}, resume=True."
         )
-    return f"Finished chunks are kept. To go on: {shlex.join([*how.command, '--out', str(folder), '--resume'])}"
+    command = _shell_line([*how.command, "--out", str(folder), "--resume"])
+    return f"Finished chunks are kept. To go on: {command}"
+
+
+def _replay_command(folder: Path, plan: Plan, failure: GameFailure) -> str:
+    """It carries --trust, since the stored code is what this user has just run."""
+    setup = plan.games[failure.game].arms[failure.game_id // IDS_PER_ARM].setup
+    words = ["simlab", "replay", str(folder), str(failure.game_id), "--game", failure.game]
+    return _shell_line([*words, "--trust"] if stored_code(setup) else words)
+
+
+def _shell_line(words: Sequence[str]) -> str:
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

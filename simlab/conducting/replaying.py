@@ -20,8 +20,7 @@ def replay(
     name = run.resolve_game(game)
     arm = _arm_of(run, name, game_id)
     setup = _distrusted(arm.setup)
-    code = [policy.source.name for policy in setup.lineup if policy.source.origin != "built-in"]
-    code = list(dict.fromkeys([*code, *([setup.game_file.name] if setup.game_file else [])]))
+    code = stored_code(setup)
     if code and not may_run(code):
         raise SimlabError(
             f"Replaying this game would run code stored in the run ({', '.join(code)}), with your "
@@ -46,11 +45,18 @@ def replay(
         told = rules.engine(setup).retell(run.plan.seed, deal)
     except PolicyFailure as failure:
         told = Retelling([*failure.lines_before, f"The game stops here. {failure.explanation}"])
-    heading = f"{run.plan.games[name].title}, game {game_id}: arm {arm.name}, deal {deal}, seed {run.plan.seed}."
+    title = run.plan.games[name].title
+    heading = f"{title}, game {game_id}: arm {arm.name}, deal {deal}, seed {run.plan.seed}."
     return replace(
         told,
         lines=[heading, "In brackets: what the policy thought each option worth.", "", *told.lines],
     )
+
+
+def stored_code(setup: Setup) -> list[str]:
+    """The names of the set-up's files of code that are no part of this installation."""
+    names = [policy.source.name for policy in setup.lineup if policy.source.origin != "built-in"]
+    return list(dict.fromkeys([*names, *([setup.game_file.name] if setup.game_file else [])]))
 
 
 def _arm_of(run: Run, game: str, game_id: int) -> Arm:

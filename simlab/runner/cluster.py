@@ -22,6 +22,8 @@ def cluster(address: str | None, plan: Plan) -> Iterator[None]:
         return
     try:
         from distributed import Client
+
+        from simlab.runner.dask_backend import DaskBackend
     except ImportError:
         raise missing_extra("Dask, which --scheduler needs,", "cluster") from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
@@ -34,7 +36,7 @@ def cluster(address: str | None, plan: Plan) -> Iterator[None]:
         ) from None
     with client:
         _check_workers(client, address, plan)
-        with joblib.parallel_config(backend="dask"):
+        with joblib.parallel_config(backend=DaskBackend(client=client)):
             yield
 
 

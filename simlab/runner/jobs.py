@@ -14,7 +14,7 @@ from simlab.games.tables import Named
 from simlab.store.parts import encode
 
 _ENGINES_KEPT = 8
-_engines: dict[tuple[str, str], Engine] = {}
+_engines: dict[object, Engine] = {}
 _engines_lock = threading.Lock()
 
 
@@ -48,7 +48,8 @@ class GameFailure(SimlabError):
 
 def engine_for(setup: Setup) -> Engine:
     game = game_of(setup)
-    key = (game.rules_digest, setup_digest(setup))
+    # A plain game's own policies differ only in their sources' names.
+    key = (game.rules_digest, setup_digest(setup), *(policy.source for policy in setup.lineup))
     with _engines_lock:
         if key not in _engines:
             if len(_engines) == _ENGINES_KEPT:

@@ -1,19 +1,17 @@
 """Plays whatever chunks a run still lacks, and hands each to the writer as it finishes."""
 
-import signal
-import threading
+import os
 import warnings
-from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError
-from contextlib import contextmanager
-from typing import Any
 
 import joblib
 
 from simlab.errors import SimlabError
-from simlab.runner.jobs import Job, play_job
+from simlab.runner.interrupts import interruptions
+from simlab.runner.jobs import Finished, Job, play_job
 from simlab.runner.preparing import prepare
 from simlab.runner.progress import progress
+from simlab.runner.workers import settle_in
 from simlab.store.writer import RunWriter
 
 MAX_JOBS = 256
@@ -40,16 +38,13 @@ def play_missing(writer: RunWriter, workers: int) -> None:
     ]
     # In passes over all the arms, so that a run stopped early can still compare them.
     jobs.sort(key=lambda job: job.places.start * _PASSES // job.arm.games)
-    parallel = joblib.Parallel(
-        n_jobs=workers if workers < 0 else max(1, min(workers, len(jobs))),
-        prefer="threads" if threads_will_do else "processes",
-        return_as="generator_unordered",
-        batch_size=1,
-    )
+    if not jobs:
+        return
+    parallel = _pool(min(workers, len(jobs)), threads_will_do)
     total = sum(len(job.places) for job in jobs)
-    with _interruptions() as check, progress(total) as advance, warnings.catch_warnings():
+    with interruptions() as check, progress(total) as advance, warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="joblib")  # about tasks dropped by a stop
-        results = parallel(joblib.delayed(play_job)(job) for job in jobs)
+        results = parallel(joblib.delayed(_play)(job, os.getpid()) for job in jobs)
         try:
             for done in results:
                 check()
@@ -66,30 +61,19 @@ def play_missing(writer: RunWriter, workers: int) -> None:
             results.close()
 
 
-@contextmanager
-def _interruptions() -> Iterator[Callable[[], None]]:
-    """Gives a check that raises once Ctrl-C has been pressed.
+def _pool(workers: int, threads: bool) -> joblib.Parallel:
+    # joblib would play a lone worker's jobs in the main thread, which cannot hear Ctrl-C while
+    # it is in compiled code. So they go to a pool as well, one at a time.
+    one_at_a_time = threads and workers == 1
+    return joblib.Parallel(
+        n_jobs=2 if one_at_a_time else workers,
+        pre_dispatch=1 if one_at_a_time else "2 * n_jobs",
+        prefer="threads" if threads else "processes",
+        return_as="generator_unordered",
+        batch_size=1,
+    )
 
-    Python swallows a KeyboardInterrupt that lands in a callback from compiled code. That chunk
-    has then had a wrong value, and must not be written.
-    """
-    pressed = False
 
-    def handle(_number: int, _frame: Any) -> None:
-        nonlocal pressed
-        pressed = True
-        raise KeyboardInterrupt
-
-    def check() -> None:
-        if pressed:
-            raise KeyboardInterrupt
-
-    if threading.current_thread() is not threading.main_thread():
-        yield check
-        return
-    before = {number: signal.signal(number, handle) for number in (signal.SIGINT, signal.SIGTERM)}
-    try:
-        yield check
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
+def _play(job: Job, parent: int) -> Finished:
+    settle_in(parent)
+    return play_job(job)

@@ -23,36 +23,46 @@ def announce(arms: Sequence[Arm], workers: int) -> None:
     if seconds / workers > _SECONDS_WORTH_A_WARNING:
         notice(
             f"This is {len(arms):,} arms and {sum(arm.games for arm in arms):,} games: roughly "
-            f"{duration(seconds / workers)} on {workers} cores. Ctrl-C stops it and keeps what is done."
+            f"{duration(seconds / workers)} on {workers} cores. "
+            "Ctrl-C stops it and keeps what is done."
         )
 
 
 def prepare(arms: Sequence[Arm]) -> bool:
     """Compiles in this process, so that workers find it done. True if threads will do."""
-    engines: dict[object, Engine] = {}
+    engines = _engines_by_code(arms)
+    for engine in engines.values():
+        engine.play(0, range(0), False)
     for arm in arms:
-        code = (arm.setup.game, frozenset(policy.source for policy in arm.setup.lineup))
-        if code not in engines:
-            engines[code] = engine_for(arm.setup)
-            engines[code].play(0, range(0), False)
-        seconds = game_of(arm.setup).seconds_per_game(arm.setup) * engines[code].slowdown
+        seconds = game_of(arm.setup).seconds_per_game(arm.setup) * engines[_code_of(arm)].slowdown
         # Powers of two, so that the chunks of different arms line up.
         games = 2 ** max(0, math.floor(math.log2(_SECONDS_PER_CHUNK / seconds)))
         arm.chunk = arm.chunk or min(_LARGEST_CHUNK, games)
     return all(engine.compiled for engine in engines.values())
 
 
+def _code_of(arm: Arm) -> object:
+    return arm.setup.game, frozenset(policy.source for policy in arm.setup.lineup)
+
+
+def _engines_by_code(arms: Sequence[Arm]) -> dict[object, Engine]:
+    first = {_code_of(arm): arm for arm in reversed(arms)}
+    return {code: engine_for(arm.setup) for code, arm in reversed(first.items())}
+
+
 def estimate_interpreted(arms: Sequence[Arm], seed: int, workers: int) -> None:
     """Times a few games, if a policy could not be compiled."""
-    engine = engine_for(arms[0].setup)
-    if engine.slowdown > 1:
-        started, games = time.perf_counter(), 0
-        with contextlib.suppress(PolicyFailure):  # the run itself will report it
-            while time.perf_counter() - started < _SECONDS_OF_TIMING:
-                engine.play(seed, range(games, games + 1), False)
-                games += 1
-            seconds = (time.perf_counter() - started) / games * sum(arm.games for arm in arms)
-            notice(f"Interpreted, this run will take about {duration(seconds / workers)}.")
+    engines = _engines_by_code(arms)
+    slow = [arm for arm in arms if engines[_code_of(arm)].slowdown > 1]
+    if not slow:
+        return
+    engine, started, games = engine_for(slow[0].setup), time.perf_counter(), 0
+    with contextlib.suppress(PolicyFailure):  # the run itself will report it
+        while time.perf_counter() - started < _SECONDS_OF_TIMING:
+            engine.play(seed, range(games, games + 1), False)
+            games += 1
+        seconds = (time.perf_counter() - started) / games * sum(arm.games for arm in slow)
+        notice(f"Interpreted, this run will take about {duration(seconds / workers)}.")
 
 
 def duration(seconds: float) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 from simlab.errors import SimlabError
 from simlab.experiment.plan import Arm, Plan
 from simlab.games.settings import show
+from simlab.games.setup import Source
 
 _MOST_DIFFERENCES_LISTED = 5
 
@@ -52,15 +53,22 @@ def arm_differences(stored: Arm, asked: Arm) -> Iterator[str]:
         }
         for arm in (stored, asked)
     ))  # fmt: skip
+    if (old.game_file and old.game_file.text) != (new.game_file and new.game_file.text):
+        yield f"the rules code of {new.game} has changed since it was played"
     for key in sorted(old.components.keys() & new.components.keys()):
         if old.components[key].text != new.components[key].text:
             yield f"components.{key} has changed"
     yield from _compare(old.settings, new.settings)
     for before, now in zip(old.lineup, new.lineup, strict=False):
         if before.name == now.name:
-            if before.source.text != now.source.text:
+            if _code(before.source) != _code(now.source):
                 yield f"the code of the policy '{now.name}' has changed"
             yield from _compare(before.dials, now.dials, f"policy.{now.name}.")
+
+
+def _code(source: Source) -> tuple[str, str]:
+    """A plain game's own policies are told apart by name alone. A user's file may be renamed."""
+    return source.text, "" if source.name.endswith(".py") else source.name
 
 
 def _compare(
