@@ -38,7 +38,8 @@ def run(
     A policy is a name, the path of a file, or a function.
     """
     policies = policies.split(",") if isinstance(policies, str) else policies
-    functions = {policy.__name__: source_of(policy) for policy in policies if callable(policy)}
+    sources = [source_of(policy) for policy in policies if callable(policy)]
+    functions = {source.name.removesuffix(".py"): source for source in sources}
     if len(functions) < len({policy for policy in policies if callable(policy)}):
         raise SimlabError("Two different policy functions have the same name. Rename one.")
     names = [policy.__name__ if callable(policy) else os.fspath(policy) for policy in policies]
