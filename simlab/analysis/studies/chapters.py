@@ -72,9 +72,8 @@ def _claim(
                 tests=len(shares),
                 sentence=(
                     f"With {setting_of(context)}, {chapter} is hard on the overlay used: "
-                    "players score "
-                    f"{amount(share, SHARE)} of its maximum, against {number(overall.value, SHARE)} "
-                    "over all chapters."
+                    f"players score {amount(share, SHARE)} of its maximum, against "
+                    f"{number(overall.value, SHARE)} over all chapters."
                 ),
                 closer=(
                     "chapters",
@@ -200,7 +199,9 @@ def _overlays(scope: Scope, cells: Sequence[Cell], in_use: Shares) -> Rows:
         (low, high), (least, most) = (e[index].bounds(len(in_use)) for e in (edges, next_ones))
         yield {
             "chapter": chapter,
-            **{**mean, "low": np.clip(mean["low"], 0, 1), "high": np.clip(mean["high"], 0, 1)},
+            **mean,
+            "low": np.clip(mean["low"], 0, 1),
+            "high": np.clip(mean["high"], 0, 1),
             "deals": sum(shares[chapter].deals for shares in sets),
             "overlays": len(sets),
             "hardest": column.min(),

@@ -59,14 +59,10 @@ def blocks(answer: Answer) -> Iterator[Block]:
             "What the timer and the chalice go with: correlations, not effects "
             f"({sample_size(frame)})"
         )
-        yield crossed(
-            title,
-            frame,
-            [*context_keys(answer, frame), "group"],
-            "label",
-            with_interval(frame),
-            detail=True,
-        )
+        rows = [*context_keys(answer, frame), "group"]
+        for players, own in frame.groupby("players"):
+            is_detail = players < frame["players"].max()
+            yield crossed(title, own, rows, "label", with_interval(own), is_detail)
     if (frame := tables.get("extreme_games")) is not None:
         run, game = answer.scope.run, answer.scope.study.game
         commands = frame["game_id"].map(

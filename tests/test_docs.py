@@ -1,0 +1,67 @@
+"""The manual is checked against the product."""
+
+import re
+import runpy
+import shlex
+from pathlib import Path
+
+import pytest
+
+import simlab
+from simlab.cli import app
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page):
+    return re.findall(r"```(\w+) ?(\S*)\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.S)
+
+
+def test_the_reference_is_current():
+    generator = runpy.run_path(str(ROOT / "docs" / "generate.py"))
+    assert generator["PAGE"].read_text("utf-8") == generator["page"](), "run `make docs`"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\(([^)#:]+)[#)]", page.read_text("utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_every_public_name_is_there_and_documented():
+    manual = (ROOT / "docs" / "python.md").read_text("utf-8")
+    assert [name for name in simlab.__all__ if f"`{name}" not in manual] == []
+    assert all(getattr(simlab, name) for name in simlab.__all__)
+
+
+def test_every_command_has_an_example():
+    commands = app.registered_commands
+    assert [c.name for c in commands if f"Example: simlab {c.name}" not in c.callback.__doc__] == []
+
+
+def test_the_example_experiment_runs(play, tmp_path):
+    (tmp_path / "example.toml").write_text(blocks("experiments.md")[0][2])
+    policies = play(tmp_path / "example.toml", games=10).table("players")["policy"]
+    assert set(policies) == {"adaptive", "sloppy"}
+
+
+def test_the_tutorial_works_as_written(simlab_cli, tmp_path):
+    printed = {}
+    for kind, name, text in blocks("tutorial.md"):
+        if kind == "python":
+            (tmp_path / name).write_text(text)
+        elif kind == "diff":
+            old, new = (line[1:] for line in text.splitlines())
+            before = (tmp_path / name).read_text()
+            assert old in before
+            (tmp_path / name).write_text(before.replace(old, new))
+        for words in map(shlex.split, text.splitlines() if kind == "sh" else ()):
+            fewer = {"demo": 10, "chapters": 60, "compare": 300, "run": 300}.get(words[1])
+            done = simlab_cli(*words[1:], *(["--games", fewer] if fewer else []))
+            assert done.returncode == 0, done.stderr
+            printed[words[1]] = done.stdout + done.stderr
+    assert re.search("red-4 scores lowest .* lost on 'hunter'", printed["chapters"])
+    assert re.search(r"Score +\S+ +\S+ +\+\S+ \(\+", printed["compare"])
+    assert "interpreted" not in printed["run"]
+    assert (tmp_path / "reports" / "afternoon.html").exists()
