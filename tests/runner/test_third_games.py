@@ -1,0 +1,38 @@
+"""A designer's own game gets every general command, from a file or an entry point."""
+
+import shutil
+
+import pytest
+from runner.support import TOY
+
+
+@pytest.fixture(params=["file", "entry point"])
+def game(request, tmp_path, monkeypatch):
+    if request.param == "file":
+        return TOY
+    package = tmp_path / "site" / "toybox-1.0.dist-info"
+    package.mkdir(parents=True)
+    (package / "METADATA").write_text("Metadata-Version: 2.1\nName: toybox\nVersion: 1.0\n")
+    (package / "entry_points.txt").write_text("[simlab.games]\nboxed-toy = toybox:Toy\n")
+    shutil.copy(TOY, package.parent / "toybox.py")
+    monkeypatch.syspath_prepend(package.parent)
+    return "boxed-toy"
+
+
+def test_every_general_command(game, command, tmp_path):
+    studies = {"run": [], "compare": ["rules.sides=4"], "sweep": ["rules.sides=4,6"], "ladder": []}
+    for verb, words in studies.items():
+        done = command(verb, game, *words, "--games", 60, "--jobs", 1, "--out", verb)
+        assert done.returncode == 0, done.stderr
+        assert command("summary", verb).stdout == done.stdout
+    assert command("report", *studies, "--out", "all.html").returncode == 0
+    assert "rules.sides" in (tmp_path / "all.html").read_text(encoding="utf-8")
+    replay = command("replay", "run", 7, *["--trust"] * (game == TOY))
+    assert replay.stdout.count("Rolls") == 6 and "The win goes to" in replay.stdout
+
+
+def test_a_game_that_breaks_is_named_with_its_line(command, tmp_path):
+    (tmp_path / "toy.py").write_text(TOY.read_text().replace("+= roll", "+= 8 // (8 - roll)"))
+    done = command("run", "toy.py", "--jobs", 1)
+    assert done.returncode == 2
+    assert all(part in done.stderr for part in ("toy.py, line", "ZeroDivision", "simlab replay"))
