@@ -49,7 +49,7 @@ def win_chances(goal: int) -> Any:
         hold = np.where(has_won, 1, 1 - wins[theirs, np.minimum(mine + totals, goal - 1), 0])
         hold[0] = 0  # a turn begins with a roll
         layer, change = np.ones((goal + 6, len(mine))), 1.0
-        while change > 1e-9:
+        while change > 1e-6:
             after_a_one = 1 - layer[0, ::-1]
             for total in range(goal - mine[0] - 1, -1, -1):
                 roll = (after_a_one + layer[total + 2 : total + 7].sum(axis=0)) / 6

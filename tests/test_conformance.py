@@ -101,7 +101,7 @@ class WinnerFromOne(Race):
 
 
 class FaultyPolicy(Race):
-    policies = {"faulty": lambda view, option: 1 / view, "bold": lambda view, option: option}  # noqa: RUF012
+    policies = {"faulty": lambda view, option: 1 / view, "bold": lambda view, option: option}
 
 
 def test_a_sound_class_passes():
@@ -119,7 +119,7 @@ def test_a_sound_class_passes():
         (NumberedMoves, "retelling"),
         (StuckWithThree, "with 3 players .* cannot move"),
         (WinnerFromOne, "seats from 0"),
-        (FaultyPolicy, r"'faulty'.* test_conformance\.py, line \d+: ZeroDivisionError"),
+        (FaultyPolicy, r"'faulty'.* test_conformance\.py, line \d+.*: ZeroDivisionError"),
         (int, "subclass of simlab.TurnGame"),
         ("race", "subclass of simlab.TurnGame"),
     ],

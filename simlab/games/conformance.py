@@ -1,6 +1,7 @@
 """The promises that every game must keep for simlab's results to mean anything."""
 
 import copy
+import linecache
 import random
 import sys
 from collections.abc import Iterator, Mapping
@@ -55,9 +56,10 @@ def check_game(game: Game | type[TurnGame], games: int = 50) -> None:
 def _adapted(rules: type[TurnGame]) -> Game:
     if not isinstance(rules, type):
         raise SimlabError(f"check_game takes a subclass of simlab.TurnGame, not {rules!r}.")
-    # Only the file's name is needed, and a class from a notebook has no file.
+    # The text serves only to quote a failing line, so a class from a notebook can do without.
     file = getattr(sys.modules.get(rules.__module__), "__file__", None) or rules.__name__
-    return adapt(rules, file=Source(Path(file).name, "", "supplied"))
+    text = "".join(linecache.getlines(file))
+    return adapt(rules, file=Source(Path(file).name, text, "supplied"))
 
 
 def _setups(game: Game) -> Iterator[Setup]:

@@ -105,10 +105,10 @@ def test_readings_and_numbers_mixed_at_random(mixture):
 
 
 def test_compared_games_meet_every_mechanism():
-    ordinary = assert_agreement(4, MIXED, {}, 30)
+    ordinary = assert_agreement(4, ["random"], {}, 60)
     assert [c.name for c in COUNTS.values() if not ordinary["players"][c.name].any()] == []
     assert set(ordinary["games"].outcome) == {"won", "capped"}
-    cramped = assert_agreement(4, MIXED, SMALL_DECK | rules(redeal_potions=3), 30)
+    cramped = assert_agreement(4, ["random"], SMALL_DECK | rules(redeal_potions=3), 30)
     assert [c.name for c in GAME_COUNTS.values() if not cramped["games"][c.name].any()] == []
 
 

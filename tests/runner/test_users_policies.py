@@ -116,7 +116,7 @@ def test_a_function_is_stored_with_all_that_it_uses():
         return max(x * by[1], *then)
 
     def policy(view, option, *, extra=bonus):
-        parts = [pytest for pytest in (sqrt(view), tanh(option), factorial(4), scaled(view))]
+        parts = [+pytest for pytest in (sqrt(view), tanh(option), factorial(4), scaled(view))]
         parts += [table["a"][1][0], len(kinds), Counter("aa")["a"], double(1)]
         return sum(parts) + value(view, option) + extra
 
