@@ -19,7 +19,7 @@ def values_of(setting: Setting, given: Any) -> list[Value]:
     values: list[Value] = []
     for item in items:
         text = str(item).replace(" ", "")
-        if text == "all" and (setting.choices or isinstance(setting.default, bool)):
+        if text.casefold() == "all" and (setting.choices or isinstance(setting.default, bool)):
             values += setting.choices or (True, False)
         elif (match := _RANGE.fullmatch(text)) and not isinstance(setting.default, str):
             values += [setting.parse(number) for number in _steps(setting.key, *match.groups())]

@@ -6,8 +6,10 @@ import io
 import re
 import warnings
 import zipfile
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +18,14 @@ from simlab.inputs.text import decode, read_bytes, tidy
 
 MAX_ROWS = 50_000
 MAX_COLUMNS = 200
+MAX_CELLS = 500_000
 MAX_UNPACKED_BYTES = 50_000_000
+#: Enough rows to see that a file is over the limit.
+_READ = MAX_ROWS + 2
 _DELIMITERS = ",;\t|"
+#: No file holds this line, so it comes out as a row of its own unless a quote is still open.
+_LAST_LINE = "\uffff"
+_SPREADSHEET_ERROR = re.compile(r"#(REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|#{2,})")
 _ZIP_SIGNATURE = b"PK\x03\x04"
 _OLD_EXCEL_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
@@ -35,6 +43,13 @@ class Sheet:
     name: str
     #: Rows that hold something, all of one width.
     rows: list[list[Cell]]
+    #: In a text file, how many cells each of those rows was written with.
+    widths: tuple[int, ...] = ()
+    #: The name on a workbook's tab.
+    title: str = ""
+    hidden: bool = False
+    #: Why the rows cannot be trusted. It counts only if this is the sheet that is wanted.
+    fault: str = ""
 
 
 def read_sheets(path: Path) -> list[list[Sheet]]:
@@ -50,11 +65,8 @@ def read_sheets(path: Path) -> list[list[Sheet]]:
 def text_sheets(text: str, name: str) -> list[list[Sheet]]:
     readings, failure = [], None
     for delimiter in [mark for mark in _DELIMITERS if mark in text] or [","]:
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
         try:
-            readings.append([_sheet(name, reader)])
-        except csv.Error as error:
-            failure = SimlabError(f"{name}, line {reader.line_num}: cannot be read ({error}).")
+            readings.append([_delimited(text, name, delimiter)])
         except SimlabError as error:
             failure = error
     if failure and not readings:
@@ -62,16 +74,42 @@ def text_sheets(text: str, name: str) -> list[list[Sheet]]:
     return readings
 
 
+def _delimited(text: str, name: str, delimiter: str) -> Sheet:
+    lines = io.StringIO(f"{text.removesuffix(chr(10))}\n{_LAST_LINE}")
+    rows: list[list[str]] = []
+    try:
+        rows.extend(islice(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), _READ))
+        is_open = len(rows) < _READ and rows[-1] != [_LAST_LINE]
+        rows.pop()
+    except csv.Error:  # a cell of more than 128 kB
+        is_open = True
+    open_row = len(rows) + 1 if is_open else _row_that_swallows_others(rows, delimiter)
+    fault = (
+        f'{name}, row {open_row}: a quotation mark (") is not closed, so the rows below would be '
+        "read as one cell. Close it or remove it."
+    )
+    widths = tuple(len(row) for row in rows if any(cell.strip() for cell in row))
+    return replace(_sheet(name, rows), widths=widths, fault=fault if open_row else "")
+
+
+def _row_that_swallows_others(rows: list[list[str]], delimiter: str) -> int | None:
+    """Two stray quotes pair up. The cell between them then holds a whole row's delimiters."""
+    usual = Counter(len(row) for row in rows if len(row) > 1).most_common(1)
+    for number, row in enumerate(rows if usual else (), start=1):
+        for cell in row:
+            # Prose has a space after its commas.
+            marks = cell.count(delimiter) - (cell.count(", ") if delimiter == "," else 0)
+            whole_row = usual[0][0] - 1 in (line.count(delimiter) for line in cell.split("\n")[1:])
+            if "\n" in cell and (whole_row or marks >= usual[0][0] - 1):
+                return number
+    return None
+
+
 def _workbook(data: bytes, name: str) -> list[Sheet]:
     import openpyxl
 
     try:
-        members = zipfile.ZipFile(io.BytesIO(data)).infolist()
-        if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
-            raise SimlabError(
-                f"{name} unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**6} MB. "
-                "Empty formatted rows count too: copy the list into a fresh workbook."
-            )
+        _check_size(zipfile.ZipFile(io.BytesIO(data)), name)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and extensions, which are not read
             values, formulas = (
@@ -79,13 +117,40 @@ def _workbook(data: bytes, name: str) -> list[Sheet]:
                 for computed in (True, False)
             )
             return [
-                _sheet(f"{name}, sheet '{page.title}'", _page_rows(page, formulas[page.title]))
+                replace(
+                    _sheet(f"{name}, sheet '{page.title}'", _page_rows(page, formulas[page.title])),
+                    title=page.title,
+                    hidden=page.sheet_state != "visible",
+                )
                 for page in values.worksheets
             ]
     except SimlabError:
         raise
     except Exception as error:  # openpyxl raises whatever its XML and zip readers do
         raise SimlabError(f"{name} is not a readable .xlsx workbook ({error}).") from None
+
+
+def _check_size(archive: zipfile.ZipFile, name: str) -> None:
+    """Counting tags takes a moment, where parsing a million empty rows takes a minute."""
+    if "content.xml" in archive.namelist() or "Index/Document.iwa" in archive.namelist():
+        raise SimlabError(f"{name} is an OpenDocument or Numbers file. Save it as .xlsx or CSV.")
+    if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+        raise _too_large(name, f"{MAX_UNPACKED_BYTES // 10**6} MB unpacked")
+    cells = 0
+    for member in archive.namelist():
+        xml = archive.read(member) if "worksheets/" in member else b""
+        cells += xml.count(b"<c ") + xml.count(b"<c>")
+        if xml.count(b"<row") > MAX_ROWS:
+            raise _too_large(name, f"{MAX_ROWS:,} rows")
+    if cells > MAX_CELLS:
+        raise _too_large(name, f"{MAX_CELLS:,} cells")
+
+
+def _too_large(name: str, limit: str) -> SimlabError:
+    return SimlabError(
+        f"{name} has more than the limit of {limit}. "
+        "Empty formatted rows count too: copy the list into a fresh workbook."
+    )
 
 
 class _UncomputedFormula(str):
@@ -107,10 +172,7 @@ def _sheet(name: str, rows: Iterable[list[Any]]) -> Sheet:
     filled: list[tuple[int, list[Any]]] = []
     for number, row in enumerate(rows, start=1):
         if number > MAX_ROWS:
-            raise SimlabError(
-                f"{name} has more than the limit of {MAX_ROWS:,} rows. "
-                "Empty formatted rows count too: copy the list into a fresh sheet."
-            )
+            raise _too_large(name, f"{MAX_ROWS:,} rows")
         while row and (row[-1] is None or not str(row[-1]).strip()):
             row.pop()
         if len(row) > MAX_COLUMNS:
@@ -118,6 +180,8 @@ def _sheet(name: str, rows: Iterable[list[Any]]) -> Sheet:
         if row:
             filled.append((number, row))
     width = max((len(row) for _, row in filled), default=0)
+    if width * len(filled) > MAX_CELLS:
+        raise _too_large(name, f"{MAX_CELLS:,} cells")
     return Sheet(name, [_cells(name, number, row, width) for number, row in filled])
 
 
@@ -141,5 +205,7 @@ def _cell(value: Any, where: str) -> Cell:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     text = "" if value is None else tidy(str(value))
+    if _SPREADSHEET_ERROR.fullmatch(text):
+        return Cell(text, where, "a spreadsheet error")
     # Spreadsheets protect text as ="1" or with a leading apostrophe.
     return Cell(re.sub(r'^="(.*)"$|^\'(?=[-+=@\d])', r"\1", text), where)

@@ -5,15 +5,21 @@ import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from statistics import median_low
 
 from simlab.errors import Problems, SimlabError, suggestion
 from simlab.inputs.sheets import Cell, Sheet
 from simlab.inputs.text import fold
+from simlab.notices import notice
 
 Row = dict[str, Cell]
 _ROWS_SEARCHED_FOR_HEADER = 30
-_TOTAL = re.compile(r"(grand |sub-? ?)?(totals?|sum|summe|gesamt)( cards| copies)?:?( \d+)?")
-_WHOLE_NUMBER = re.compile(r"[x\u00d7]? ?([-+]?[0-9]{1,15})(?:[.,]0{1,2})? ?[x\u00d7]?")
+_WHOLE_NUMBER = re.compile(r"[x\u00d7]? ?([-+]?[0-9]{1,15})(?:[.,]0{1,2})?(?:e\+?0+)? ?[x\u00d7]?")
+_REMARK = re.compile(
+    r"#(?! ?\d)|//|```|(notes?|source):|(exported|printed|generated) (on|by|from|at|\d)"
+)
+#: The minus sign, and the full-width digits of East Asian keyboards.
+_PLAIN_SIGNS = {0x2212: "-", **{0xFF10 + digit: str(digit) for digit in range(10)}}
 _NOTHING = ("", "-", "\u2013", "\u2014", "none", "n/a")
 
 
@@ -28,36 +34,55 @@ class Column:
 
 
 NAME = Column("name", ("card", "card_name", "title"))
-COPIES = Column("copies", ("qty", "quantity", "count", "amount", "number_of_copies", "anzahl"))
+COPIES = Column(
+    "copies",
+    (
+        *("qty", "quantity", "count", "amount", "anzahl", "card_count", "copies_in_deck"),
+        *("number_of_copies", "no_of_copies", "num_copies", "#_of_copies", "number_of_cards"),
+    ),
+)
 
 
 def heading_key(heading: str) -> str:
-    return fold(re.sub(r"\(.*\)|[.:*]", "", heading))
+    words = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", heading[:200])  # as in CardName
+    return fold(re.sub(r"\(.*\)|\[.*\]|['\u2019]s\b|[.:*?]|^#(?= ?[A-Za-z]{3})", "", words))
 
 
 def has_table(readings: list[list[Sheet]], columns: Sequence[Column]) -> bool:
-    return any(_header(sheet, columns) is not None for sheets in readings for sheet in sheets)
+    return bool(sheets_with(readings, columns))
+
+
+def sheets_with(readings: list[list[Sheet]], columns: Sequence[Column]) -> list[Sheet]:
+    """The sheets that have the header. Hidden ones count only if no other has."""
+    fitting = [[s for s in sheets if _header(s, columns) is not None] for sheets in readings]
+    found = next(filter(None, fitting), [])
+    return [sheet for sheet in found if not sheet.hidden] or found
 
 
 def find_table(
     readings: list[list[Sheet]], columns: Sequence[Column], titles: Sequence[str] = ()
 ) -> list[Row]:
-    """The rows under the header. Of several sheets that fit, one called by a title is taken."""
-    for sheets in readings:
-        fitting = [(s, at) for s in sheets if (at := _header(s, columns)) is not None]
-        titled = [
-            (s, at)
-            for s, at in fitting
-            if s.name.casefold().split("'")[-2:-1] in [[title] for title in titles]
-        ]
-        if len(titled) == 1 or len(fitting) == 1:
-            return _rows(*(titled or fitting)[0], columns)
-        if fitting:
-            raise SimlabError(
-                f"Several sheets hold such a list ({'; '.join(s.name for s, _ in fitting)}). "
-                f"Keep one{f', or call the right one {titles[0]!r}' if titles else ''}."
-            )
-    raise _no_header(readings, columns)
+    """The rows under the header. Of several sheets that fit, the first of `titles` is taken."""
+    fitting = sheets_with(readings, columns)
+    if not fitting:
+        raise _no_header(readings, columns)
+    titled = [sheet for title in titles for sheet in fitting if fold(sheet.title) == title]
+    chosen = (titled or fitting)[0]
+    others = [sheet for sheet in fitting if _texts(sheet) != _texts(chosen)]
+    if others and not titled:
+        raise SimlabError(
+            f"Several sheets hold such a list ({'; '.join(s.name for s in fitting)}). "
+            f"Keep one{f', or call the right one {titles[0]!r}' if titles else ''}."
+        )
+    if others:
+        notice(f"Read {chosen.name}, and not: {', '.join(repr(s.title) for s in others)}.")
+    elif chosen.hidden:
+        notice(f"Read {chosen.name}, which is hidden: no other sheet has the header.")
+    return rows_of(chosen, columns)
+
+
+def _texts(sheet: Sheet) -> list[list[str]]:
+    return [[cell.text for cell in row] for row in sheet.rows]
 
 
 def _header(sheet: Sheet, columns: Sequence[Column]) -> int | None:
@@ -68,13 +93,16 @@ def _header(sheet: Sheet, columns: Sequence[Column]) -> int | None:
 
 
 def _absent(row: list[Cell], columns: Sequence[Column]) -> list[Column]:
-    return [c for c in columns if c.required and not any(c.is_called(x.text) for x in row)]
+    keys = {heading_key(cell.text) for cell in row if cell.text}
+    return [c for c in columns if c.required and keys.isdisjoint((c.name, *c.synonyms))]
 
 
 def _no_header(readings: list[list[Sheet]], columns: Sequence[Column]) -> SimlabError:
     sheets = [sheet for reading in readings for sheet in reading]
     rows = [(sheet, row) for sheet in sheets for row in sheet.rows[:_ROWS_SEARCHED_FOR_HEADER]]
     wanted = ", ".join(column.name for column in columns if column.required)
+    if sheets and all(sheet.fault for sheet in sheets):
+        return SimlabError(sheets[0].fault)
     if not rows:
         name = sheets[0].name if sheets else "The workbook"
         return SimlabError(f"{name} is empty. It needs a header row with: {wanted}.")
@@ -87,7 +115,12 @@ def _no_header(readings: list[list[Sheet]], columns: Sequence[Column]) -> Simlab
     )
 
 
-def _rows(sheet: Sheet, at: int, columns: Sequence[Column]) -> list[Row]:
+def rows_of(sheet: Sheet, columns: Sequence[Column]) -> list[Row]:
+    """Of a sheet that has the header. A column that is not there gives empty cells."""
+    at = _header(sheet, columns)
+    assert at is not None
+    if sheet.fault:
+        raise SimlabError(sheet.fault)
     header = sheet.rows[at]
     places = {}
     for column in columns:
@@ -103,6 +136,7 @@ def _rows(sheet: Sheet, at: int, columns: Sequence[Column]) -> list[Row]:
             )
         if found:
             places[column.name] = (exact or found)[0]
+    _check_widths(sheet, at, max(places.values()))
     headings = [cell.text for cell in header]
     return [
         {
@@ -115,43 +149,53 @@ def _rows(sheet: Sheet, at: int, columns: Sequence[Column]) -> list[Row]:
     ]
 
 
-def is_total(text: str) -> bool:
-    return bool(_TOTAL.fullmatch(text.casefold()))
+def _check_widths(sheet: Sheet, at: int, last_read: int) -> None:
+    """A delimiter inside a cell, as in 2,3, pushes the cells after it under the wrong headings."""
+    problems, widths = Problems(), sheet.widths[at + 1 :]
+    if not widths:
+        return
+    headed, usual = sheet.widths[at], max(sheet.widths[at], median_low(widths))
+    for row, width in zip(sheet.rows[at + 1 :], widths, strict=True):
+        spilt = any(_WHOLE_NUMBER.fullmatch(cell.text) for cell in row[last_read + 1 :])
+        named = sum(bool(cell.text) for cell in sheet.rows[at])
+        if is_remark(row[0].text):
+            continue
+        if any(cell.text for cell in row[headed:]) or (width > usual and spilt):
+            problems.add(
+                row[min(headed, len(row) - 1)].where,
+                f"the row has {width} cells and the header {min(named, headed)}, so its cells may "
+                "have slipped. Put quotes around a cell that holds a comma or semicolon, or give "
+                "the extra column a heading.",
+            )
+    problems.raise_if_any()
 
 
-def without_totals(rows: list[Row], describing: Sequence[str]) -> list[Row]:
-    """Drops totals rows, and a last line of remark, which fill no `describing` column."""
-
-    def is_card(row: Row) -> bool:
-        texts = [row[column].text for column in ("name", *describing)]
-        return any(text and not is_total(text) for text in texts) and not (
-            any(is_total(text) for text in texts) and not (texts[0] and texts[1])
-        )
-
-    cards = [row for row in rows if is_card(row)]
-    if cards and sum(bool(cell.text) for cell in cards[-1].values()) == 1:
-        remark = next(cell.text for cell in cards[-1].values() if cell.text)
-        if re.match(r"#|(notes?|source|exported|printed|generated)\b", remark.casefold()):
-            cards.pop()
-    return cards
+def is_remark(text: str) -> bool:
+    """A comment, or the kind of line that programs print below a list."""
+    return bool(_REMARK.match(text.casefold()))
 
 
 def is_blank(cell: Cell) -> bool:
     return cell.text.casefold() in _NOTHING
 
 
+def as_whole(cell: Cell) -> int | None:
+    match = _WHOLE_NUMBER.fullmatch(cell.text.casefold().translate(_PLAIN_SIGNS))
+    return int(match[1]) if match and not cell.trouble else None
+
+
 def whole_number(cell: Cell, low: int, high: int, problems: Problems) -> int:
     """The cell's number (`3`, `x3`, `3,0`); `low` after noting a problem."""
-    match = _WHOLE_NUMBER.fullmatch(cell.text.casefold().replace("\u2212", "-"))
+    number = as_whole(cell)
     if cell.trouble:
         problems.add(cell.where, f"holds {cell.trouble} ({cell.text}). Type the number itself.")
-    elif not match:
+    elif number is None:
         found = f"'{cell.text[:60]}' is not a whole number" if cell.text else "is empty"
         problems.add(cell.where, f"{found}. Write a number from {low} to {high}.")
-    elif not low <= int(match[1]) <= high:
+    elif not low <= number <= high:
         problems.add(cell.where, f"{cell.text} is outside the limits of {low} to {high}.")
     else:
-        return int(match[1])
+        return number
     return low
 
 

@@ -1,5 +1,6 @@
 """TOML files, checked against a pydantic model, with errors in a designer's words."""
 
+import re
 import tomllib
 from collections.abc import Iterator
 from typing import Annotated, Any, TypeVar
@@ -8,6 +9,9 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, mo
 
 from simlab.errors import Problems, SimlabError, suggestion
 from simlab.inputs.text import fold, tidy
+
+#: Text copied from a web page or a word processor brings these along.
+_PASTED_SPACES = re.compile("[\u00a0\u2007\u202f\u200b\u3000]")
 
 
 def lowered(value: Any) -> Any:
@@ -65,12 +69,20 @@ def parse_toml(text: str, name: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        hint = ""
+        if (plain := _PASTED_SPACES.sub(" ", text)) != text:
+            return parse_toml(plain, name)
+        at = re.search(r"at line (\d+)", str(error))
+        hint, line = "", "".join(text.split("\n")[int(at[1]) - 1 :][:1]).strip() if at else ""
         if any(quote in text for quote in "\u201c\u201d\u2018\u2019"):
             hint = " It has curly quotes; TOML needs straight ones."
         elif "\\" in text:
             hint = " In paths, write / for each backslash."
-        raise SimlabError(f"{name} is not valid TOML: {error}.{hint}") from None
+        elif re.search(r"= *-?\d+,\d", line):
+            hint = " Write decimals with a point, and lists in [brackets]."
+        elif re.search(r"= *(?!true|false)[^\W\d]", line):
+            hint = ' Put text in "quotes".'
+        quoted = f" The line reads: {line[:80]}" if line else ""
+        raise SimlabError(f"{name} is not valid TOML: {error}.{hint}{quoted}") from None
 
 
 M = TypeVar("M", bound=BaseModel)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from simlab.errors import Problems, suggestion
+from simlab.errors import Problems, SimlabError, suggestion
 from simlab.games.into_the_woods.limits import (
     MAX_CARDS,
     MAX_CHARACTERS,
@@ -18,6 +18,8 @@ from simlab.inputs import tables
 from simlab.inputs.sheets import Cell, read_sheets, text_sheets
 from simlab.inputs.tables import COPIES, NAME, Column, Row
 from simlab.inputs.text import fold
+from simlab.inputs.totals import without_totals
+from simlab.notices import notice
 
 FOLDER = Path(__file__).parent / "components"
 DECK_COLUMNS = (
@@ -40,7 +42,7 @@ _TYPES = {
 _NUMBER_SEPARATOR = re.compile(r"\s*(?:\bor\b|[/|;,&])\s*|\s+")
 _LOOKS_LIKE_A_DATE = re.compile(
     r"\d+[-./]\d+[-./]\d{4}|\d{4}-\d+-\d+.*|\d+[-. ]+[^\W\d]{3,}\.?|[^\W\d]{3,}[-. ]+\d+|[34]\d{4}|"
-    r"\d+/\d+/(1[3-9]|[2-9]\d)"
+    r"\d+/\d+/(1[3-9]|[2-9]\d)|(\d+/)*0\d/.*|.*/0\d"
 )
 
 
@@ -61,20 +63,22 @@ class Recipe:
 
 
 def load(paths: Mapping[str, Path]) -> dict[str, Source]:
+    paths = _with_other_sheet(paths)
     files = {key: paths.get(key, FOLDER / f"{key}.csv") for key in ("deck", "recipes")}
     deck_rows = tables.find_table(read_sheets(files["deck"]), DECK_COLUMNS, ("deck", "cards"))
     recipe_rows = tables.find_table(read_sheets(files["recipes"]), RECIPE_COLUMNS, ("recipes",))
-    deck_rows = tables.without_totals(deck_rows, ["type"])
+    deck_rows = without_totals(deck_rows, "name", "type")
+    recipe_rows = without_totals(recipe_rows, "character", "first_ingredient")
+    if len(deck_rows) > MAX_CARDS:
+        raise SimlabError(f"{files['deck']} has more rows than the limit of {MAX_CARDS}.")
+    if not 2 <= len(recipe_rows) <= MAX_CHARACTERS:
+        raise SimlabError(f"{files['recipes']} needs 2 to {MAX_CHARACTERS} characters.")
     problems = Problems()
     deck, recipes = _cards(deck_rows, problems), _recipes(recipe_rows, problems)
     if all(recipe.needs[0] and recipe.needs[1] for recipe in recipes):
         _match_ingredients(deck_rows, recipe_rows, "recipes" in paths, problems)
     if not 0 < (total := sum(card.copies for card in deck)) <= MAX_CARDS and not problems.found:
         problems.add(str(files["deck"]), f"has {total} cards; the limits are 1 to {MAX_CARDS}.")
-    if len(deck) > MAX_CARDS:
-        problems.add(str(files["deck"]), f"has more rows than the limit of {MAX_CARDS}.")
-    if not 2 <= len(recipes) <= MAX_CHARACTERS:
-        problems.add(str(files["recipes"]), f"needs 2 to {MAX_CHARACTERS} characters.")
     if len({need for recipe in recipes for need in recipe.needs}) > MAX_INGREDIENTS:
         problems.add(str(files["recipes"]), f"exceeds the limit of {MAX_INGREDIENTS} ingredients.")
     problems.raise_if_any()
@@ -86,6 +90,20 @@ def load(paths: Mapping[str, Path]) -> dict[str, Source]:
         else Source(f"{key}.csv", text, "stand-in")
         for key, text in texts.items()
     }
+
+
+def _with_other_sheet(paths: Mapping[str, Path]) -> Mapping[str, Path]:
+    """A workbook that holds both lists gives both, unless another file is named for one."""
+    if len(paths) != 1:
+        return paths
+    ((key, path),) = paths.items()
+    other, columns = ("recipes", RECIPE_COLUMNS) if key == "deck" else ("deck", DECK_COLUMNS)
+    readings = read_sheets(path)
+    found = [s for s in tables.sheets_with(readings, columns) if s.title and not s.hidden]
+    if not found or len(readings[0]) < 2:
+        return paths
+    notice(f"{path} holds the {other} too, so that sheet is used as well.")
+    return {**paths, other: path}
 
 
 def deck_text(deck: Sequence[Card]) -> str:
@@ -147,13 +165,19 @@ def _ingredient(cell: Cell) -> str:
 def _numbers(cell: Cell, problems: Problems) -> tuple[int, ...]:
     if tables.is_blank(cell):
         return ()
-    text = re.sub(r"^(\d+)[.,]0+$", r"\1", cell.text.casefold())
+    text = re.sub(r"^(\d+)[.,]00?$", r"\1", cell.text.casefold())
     parts = [part for part in _NUMBER_SEPARATOR.split(text) if part]
     if cell.trouble or _LOOKS_LIKE_A_DATE.fullmatch(text):
         problems.add(
             cell.where,
             f"holds {cell.trouble or 'a date'} ({cell.text}). Spreadsheets turn 2/3 into a date; "
             "write '2 or 3' instead.",
+        )
+    elif re.fullmatch(r"\d+[.,]\d+", text):
+        problems.add(
+            cell.where,
+            f"'{cell.text[:60]}' could be a decimal or a choice of numbers. Write a whole number, "
+            f"or '{re.sub('[.,]', ' or ', text[:60])}'.",
         )
     elif not parts or not all(re.fullmatch("[0-9]{1,2}", part) for part in parts):
         problems.add(cell.where, f"cannot read '{cell.text[:60]}'. Write '2', or '2 or 3'.")
@@ -165,7 +189,6 @@ def _numbers(cell: Cell, problems: Problems) -> tuple[int, ...]:
 
 
 def _recipes(rows: list[Row], problems: Problems) -> list[Recipe]:
-    rows = [row for row in rows if not tables.is_total(row["character"].text)]
     tables.distinct_names([row["character"] for row in rows], problems)
     recipes = []
     for row in rows:

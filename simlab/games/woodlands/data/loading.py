@@ -12,7 +12,7 @@ from simlab.games.woodlands.data import treasure
 from simlab.games.woodlands.data.overlays import read_overlay
 from simlab.games.woodlands.data.stories import EXPERTS, Story, read_story
 from simlab.games.woodlands.data.tiles import read_tiles
-from simlab.inputs.text import read_text
+from simlab.inputs.text import fold, read_text
 
 FOLDER = Path(__file__).parent.parent / "components"
 _MOST_FILES = 500
@@ -57,11 +57,25 @@ def load(paths: Mapping[str, Path]) -> dict[str, Source]:
                 )
             if kind == "overlays" and name not in (known := [*chapter_names(components), *EXPERTS]):
                 raise unknown(f"chapter in {source.name}:", name, known)
+            if kind == "stories":
+                _check_readings(content, source.name)
             if key not in components or read(components[key]) != content:
                 generated = source.text.startswith(GENERATED_NOTE) and _is_untouched(source.text)
                 origin: Any = "stand-in" if generated else "supplied"
                 components[key] = replace(source, name=Path(source.name).name, origin=origin)
     return components
+
+
+def _check_readings(story: Story, file: str) -> None:
+    """Goals under a misspelt reading would never be played, and nothing would say so."""
+    # Imported late, since the settings are themselves read off the components.
+    from simlab.games.woodlands.settings import READINGS
+
+    known = [fold(f"{setting.key}={value}") for setting in READINGS for value in setting.choices]
+    for name, chapter in story.chapters.items():
+        for reading in chapter.under:
+            if reading not in known:
+                raise unknown(f"reading in {file}, {name}:", reading, known)
 
 
 GENERATED_NOTE = "# Generated stand-in"

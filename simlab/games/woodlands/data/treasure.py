@@ -4,13 +4,14 @@ from dataclasses import astuple, dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from simlab.errors import Problems
+from simlab.errors import Problems, SimlabError
 from simlab.games.setup import Source
 from simlab.games.woodlands.limits import MAX_TREASURE_CARDS
 from simlab.inputs import tables
 from simlab.inputs.sheets import read_sheets, text_sheets
 from simlab.inputs.tables import COPIES, NAME, Column, Row
 from simlab.inputs.text import fold
+from simlab.inputs.totals import without_totals
 
 COLUMNS = (NAME, Column("effect", ("effects", "ability", "action", "power")), COPIES)
 EFFECTS = (
@@ -29,9 +30,12 @@ class Card:
 
 def clean_text(path: Path) -> str:
     rows = tables.find_table(read_sheets(path), COLUMNS, ("treasure", "deck", "cards"))
+    rows = without_totals(rows, "name", "effect")
+    if len(rows) > MAX_TREASURE_CARDS:
+        raise SimlabError(f"{path} has more rows than the limit of {MAX_TREASURE_CARDS}.")
     problems = Problems()
-    cards = _cards(tables.without_totals(rows, ["effect"]), problems)
-    total = max(len(cards), sum(card.copies for card in cards))
+    cards = _cards(rows, problems)
+    total = sum(card.copies for card in cards)
     if not 0 < total <= MAX_TREASURE_CARDS and not problems.found:
         problems.add(str(path), f"has {total} cards; the limits are 1 to {MAX_TREASURE_CARDS}.")
     problems.raise_if_any()
