@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from simlab._version import __version__
-from simlab.cli import playing, reading, studies, workspace
+from simlab.cli import playing, playtests, reading, studies, workspace
 from simlab.errors import SimlabError, printable
 from simlab.notices import log
 
@@ -20,7 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (playing, reading, studies, workspace):
+for module in (playing, reading, studies, workspace, playtests):
     for name, command in module.COMMANDS.items():
         app.command(name)(command)
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from simlab.errors import SimlabError
+from simlab.errors import Problems, SimlabError
 from simlab.experiment.files import make_experiment
 from simlab.experiment.model import Part
 from simlab.experiment.planning import make_plan
@@ -15,26 +15,25 @@ from simlab.games.protocol import PolicyFailure, Retelling
 from simlab.games.registry import BUILT_IN, find_game
 from simlab.games.woodlands.data import treasure
 from simlab.inputs.sheets import read_sheets
-from simlab.inputs.tables import has_table, heading_key
+from simlab.inputs.tables import has_table, heading_key, sheets_with
 from simlab.inputs.text import fold, read_text
 from simlab.inputs.toml import parse_toml
+from simlab.playtests.describing import flag_lines, game_lines, headline
+from simlab.playtests.reading import holds_playtests, read_playtests
 
 Given = Mapping[str, str]
 _TRIAL_GAMES = 20
+_DATA_SUFFIXES = (".toml", ".csv", ".tsv", ".txt", ".xlsx")
+_MOST_FILES = 500
 
 
 def check_file(path: Path, given: Given) -> Retelling:
     if path.is_dir():
-        files = sorted(file for file in path.iterdir() if file.is_file() and file.name[0] != ".")
-        checked = [check_file(file, given) for file in files]
-        lines = [line for one in checked for line in (*one.lines, "")]
-        return Retelling(
-            lines or [f"{path} holds no files."], [board for one in checked for board in one.boards]
-        )
+        return _folder(path, given)
     if path.suffix.lower() == ".py":
         return Retelling(_code(path, given))
     if path.suffix.lower() != ".toml":
-        return Retelling(_card_list(path, given))
+        return Retelling(_sheets(path, given))
     keys = set(map(fold, parse_toml(read_text(path), str(path))))
     if keys & {"game", "run", "games", "players", "policies", "set"}:
         return Retelling(_experiment(path, given))
@@ -43,10 +42,35 @@ def check_file(path: Path, given: Given) -> Retelling:
     return check_board_file(path, keys, given)
 
 
+def _folder(path: Path, given: Given) -> Retelling:
+    """Every data file in it or below it, with all their problems at once. Code is not run."""
+    files = sorted(
+        file
+        for file in path.rglob("*")
+        if file.suffix.lower() in _DATA_SUFFIXES
+        and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
+        and file.is_file()
+    )
+    if not 0 < len(files) <= _MOST_FILES:
+        raise SimlabError(f"{path} must hold 1 to {_MOST_FILES} data files; it has {len(files)}.")
+    told, problems = Retelling([]), Problems()
+    for file in files:
+        try:
+            one = check_file(file, given)
+        except SimlabError as error:
+            problems.found.append(str(error) if str(file) in str(error) else f"{file}: {error}")
+            continue
+        told.lines += [*one.lines, ""]
+        told.boards += one.boards
+    problems.raise_if_any()
+    return told
+
+
 def _experiment(path: Path, given: Given) -> list[str]:
     plan = make_plan(make_experiment(str(path), {"set": dict(given)}))
     lines = [
-        f"{path} is a valid experiment: {len(plan.arms):,} arms, {sum(a.games for a in plan.arms):,} games."
+        f"{path} is a valid experiment: {len(plan.arms):,} arms, "
+        f"{sum(a.games for a in plan.arms):,} games."
     ]
     for study in plan.studies:
         arms = [plan.games[study.game].arms[index] for index in study.arm_indexes]
@@ -84,30 +108,50 @@ def _code(path: Path, given: Given) -> list[str]:
     raise SimlabError(" ".join(failures))
 
 
-def _card_list(path: Path, given: Given) -> list[str]:
+def _sheets(path: Path, given: Given) -> list[str]:
+    """A workbook may hold several kinds of list."""
     readings = read_sheets(path)
-    rows = [row for sheets in readings for sheet in sheets for row in sheet.rows[:30]]
-    words = {heading_key(cell.text) for row in rows for cell in row}
-    is_deck, is_recipes = (
-        has_table(readings, columns) for columns in (lists.DECK_COLUMNS, lists.RECIPE_COLUMNS)
-    )
-    if (
-        not is_deck
-        and not is_recipes
-        and (has_table(readings, treasure.COLUMNS) or words & set(treasure.EFFECTS))
-    ):
-        setups = Setups(Part(game="woodlands"))
-        cards = treasure.stored_cards(
-            setups.components({"components.treasure": str(path)})["treasure"]
-        )
-        lines = [
-            f"{path} is a valid Woodlands treasure deck of {sum(card.copies for card in cards)} cards."
-        ]
-        return lines + [f"  {card.copies:3} x {card.name} ({card.effect})" for card in cards]
-    is_recipes |= not is_deck and "character" in words
-    own = {"components.recipes": str(path)} if is_recipes else {}
-    own |= {"components.deck": str(path)} if is_deck or not is_recipes else {}
-    return _deck(path, {**given, **own})
+    own = {
+        f"components.{key}": str(path)
+        for key, columns in (("deck", lists.DECK_COLUMNS), ("recipes", lists.RECIPE_COLUMNS))
+        if has_table(readings, columns)
+    }
+    # A deck may well have a column of effects too.
+    decks = sheets_with(readings, lists.DECK_COLUMNS)
+    is_treasure = any(sheet not in decks for sheet in sheets_with(readings, treasure.COLUMNS))
+    if not own and not is_treasure:
+        if holds_playtests(readings):
+            return _playtests(path, given)
+        # No header is complete: the likeliest kind says what is missing.
+        rows = [row for sheets in readings for sheet in sheets for row in sheet.rows[:30]]
+        words = {heading_key(cell.text) for row in rows for cell in row}
+        if words & {"player", "points", "minutes"}:
+            return _playtests(path, given)
+        is_treasure = bool(words & set(treasure.EFFECTS))
+        key = "components.recipes" if "character" in words else "components.deck"
+        own = {} if is_treasure else {key: str(path)}
+    return (_deck(path, {**given, **own}) if own else []) + (_treasure(path) if is_treasure else [])
+
+
+def _playtests(path: Path, given: Given) -> list[str]:
+    keys = {fold(key): value for key, value in given.items()}
+    files = {
+        kind: Path(keys[f"components.{kind}"])
+        for kind in ("stories", "overlays")
+        if f"components.{kind}" in keys
+    }
+    tests = read_playtests(path, story=keys.get("story"), files=files)
+    return [headline(tests), *game_lines(tests), *flag_lines(tests)]
+
+
+def _treasure(path: Path) -> list[str]:
+    components = Setups(Part(game="woodlands")).components({"components.treasure": str(path)})
+    cards = treasure.stored_cards(components["treasure"])
+    total = sum(card.copies for card in cards)
+    return [
+        f"{path} is a valid Woodlands treasure deck of {total} cards.",
+        *(f"  {card.copies:3} x {card.name} ({card.effect})" for card in cards),
+    ]
 
 
 def _deck(path: Path, given: Given) -> list[str]:
@@ -125,7 +169,8 @@ def _deck(path: Path, given: Given) -> list[str]:
         raise SimlabError(f"{path} can be read, but: {' '.join(problems)}")
     deck = played_deck(setup)
     lines = [
-        f"{path} is valid: {sum(card.copies for card in deck)} cards. Set-up can be dealt, and every character can win."
+        f"{path} is valid: {sum(card.copies for card in deck)} cards. "
+        "Set-up can be dealt, and every character can win."
     ]
     for card in deck:
         shows = [card.ingredient or card.type, " or ".join(map(str, card.numbers))]

@@ -84,12 +84,21 @@ def _story(source: Source, given: Given) -> list[str]:
             if has_overlay
             else f"{name} (it has no overlay yet; `simlab generate woodlands` makes one)"
         )
+        wanted = {kind for goal in chapter.goals.values() for kind in (*goal.needs, goal.spends)}
         for goal_name, goal in chapter.goals.items():
             keys = goal.model_dump(exclude_defaults=True)
-            lines.append(
-                f"  {goal_name}: {', '.join(f'{key} {value}' for key, value in keys.items())}"
-            )
+            said = ", ".join(f"{key} {_plain(value)}" for key, value in keys.items())
+            lines.append(f"  {goal_name}: {said}")
+            has_effect = goal.scores or goal.gain or goal.steals or goal.passage
+            if not has_effect and wanted.isdisjoint(goal.kinds):
+                lines.append("    This goal does nothing. Has it been given its points?")
     return lines
+
+
+def _plain(value: object) -> str:
+    if isinstance(value, dict):
+        return f"({', '.join(f'{key}: {_plain(item)}' for key, item in value.items())})"
+    return " or ".join(value) if isinstance(value, list) else str(value).lower()
 
 
 def _overlay(source: Source, given: Given) -> Retelling:
@@ -115,7 +124,8 @@ def _overlay(source: Source, given: Given) -> Retelling:
         f"{overlay.chapter}: {best.points} of {maximum}", puzzle, tiles, best.faces, walk=walk
     )
     lines = [
-        f"{source.name} is a valid overlay for {overlay.chapter}. Its items allow at most {maximum} points."
+        f"{source.name} is a valid overlay for {overlay.chapter}. "
+        f"Its items allow at most {maximum} points."
     ]
     if (printed := find_chapter(components, overlay.chapter).printed_max) not in (None, maximum):
         lines.append(f"The printed maximum is {printed}, so an item may be missing or extra.")
@@ -124,13 +134,15 @@ def _overlay(source: Source, given: Given) -> Retelling:
         lines.append(f"Maximum reached; here is the layout: {layout}")
     else:
         lines.append(
-            f"Best found in {LAYOUTS_SEARCHED:,} tries: {best.points} points, with {layout}. A better layout may exist."
+            f"Best found in {LAYOUTS_SEARCHED:,} tries: {best.points} points, with {layout}. "
+            "A better layout may exist."
         )
     lines += [
         *picture.lines(),
         f"{best.random_hits} of {RANDOM_LAYOUTS:,} random layouts score {maximum}.",
     ]
     lines.append(
-        f"The tiles used are {'stand-ins' if components['tiles'].origin == 'stand-in' else 'yours'}."
+        "The tiles used are "
+        f"{'stand-ins' if components['tiles'].origin == 'stand-in' else 'yours'}."
     )
     return Retelling(lines, [picture])

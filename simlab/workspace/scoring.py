@@ -27,8 +27,10 @@ def score_file(path: Path, given: Mapping[str, str]) -> list[dict[str, Any]]:
 
 def score_lines(scored: Sequence[Mapping[str, Any]]) -> Iterator[str]:
     for result in scored:
-        yield f"{result['name']} ({result['chapter']}): {result['points']} points, {result['gems']} gems"
-        yield f"  goals: {', '.join(f'{name} {points}' for name, points in result['goals'].items()) or 'none'}"
+        title = f"{result['name']} ({result['chapter']})"
+        yield f"{title}: {result['points']} points, {result['gems']} gems"
+        goals = ", ".join(f"{name} {points}" for name, points in result["goals"].items())
+        yield f"  goals: {goals or 'none'}"
         yield f"  walk: {' '.join(result['walk'])}"
         for other in result["trade_offs"] if len(result["trade_offs"]) > 1 else ():
             yield f"  trade-off: {', '.join(f'{kind} {count}' for kind, count in other.items())}"

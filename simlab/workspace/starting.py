@@ -48,16 +48,18 @@ def start_workspace(folder: Path) -> list[str]:
     files = dict(
         copy for name, source in sources.items() for copy in _copies(source, folder / name)
     )
-    files |= _copies(Path(__file__).parent / "templates", folder / "experiments")
+    files |= _copies(Path(__file__).parent / "templates", folder)
     kept = write_new(files)
     return [
         f"Wrote {len(files) - len(kept)} files to {folder}"
         + f"; kept {len(kept)} that were there already" * bool(kept)
         + ".",
-        "The components are stand-ins. Edit a copy, then point a setting at it. In that folder, try:",
+        "The components are stand-ins. Edit a copy, then point a setting at it. "
+        "In that folder, try:",
         "  simlab check components/into-the-woods/deck.csv",
         "  simlab compare into-the-woods components.deck=components/into-the-woods/deck.csv",
         "  simlab run experiments/my-components.toml",
+        "  simlab playtests playtests/woodlands-pad.csv",
     ]
 
 

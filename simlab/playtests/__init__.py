@@ -1,0 +1,1 @@
+"""Reads and checks records of games that people played. Internal."""

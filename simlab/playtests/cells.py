@@ -1,0 +1,62 @@
+"""The columns and values that both games' records share."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from simlab.errors import Problems
+from simlab.inputs.sheets import Cell
+from simlab.inputs.tables import Column, Row, as_whole, is_blank, is_remark
+
+#: Whichever of these a file has tell its games apart.
+GAME_COLUMNS = (
+    Column("game", ("game_id", "game_no", "game_number", "game_#", "playtest", "play"), False),
+    Column("session", ("session_id",), False),
+    Column("group", ("table",), False),
+    Column("date", ("day", "played_on"), False),
+)
+PLAYER_COUNT = Column(
+    "players", ("player_count", "number_of_players", "num_players", "no_of_players"), False
+)
+PLAYER_WORDS = ("name", "player_name", "who", "person", "tester")
+_UNKNOWN = ("?", "??", "na", "#n/a", "nan", "null", "unknown", "missing", "--", "\\n")
+
+
+def is_missing(cell: Cell) -> bool:
+    return is_blank(cell) or cell.text.casefold() in _UNKNOWN
+
+
+def whole(cell: Cell, problems: Problems, words: str = "") -> int | None:
+    """`words` is a pattern for what may stand beside the number, as in `Seat 2`."""
+    if is_missing(cell):
+        return None
+    bare = re.sub(words, "", cell.text.casefold()).strip() if words else cell.text
+    number = as_whole(Cell(bare, cell.where, cell.trouble))
+    if number is None or re.search("[x\u00d7]", bare.casefold()):
+        found = f"holds {cell.trouble} ({cell.text[:60]})" if cell.trouble else ""
+        found = found or f"'{cell.text[:60]}' is not a whole number"
+        problems.add(cell.where, f"{found}. Type the number, or leave it empty if it is not known.")
+        return None
+    return number
+
+
+def without_remarks(rows: Sequence[Row]) -> list[Row]:
+    return [row for row in rows if not is_remark(next(c.text for c in row.values() if c.text))]
+
+
+def filled_down(rows: Sequence[Row], columns: Sequence[str]) -> list[Row]:
+    """People write a game's name once, or merge its cells, and mean it for the rows below."""
+    filled: list[Row] = []
+    for row in rows:
+        above = {c: filled[-1][c] for c in columns if filled and row[c].text in ("", '"')}
+        filled.append({**row, **above})
+    return filled
+
+
+def game_label(row: Mapping[str, Cell]) -> str:
+    named = [(column.name, row[column.name].text) for column in GAME_COLUMNS]
+    return ", ".join(f"{name} {text}" if text.isdigit() else text for name, text in named if text)
+
+
+def short(where: str) -> str:
+    """A place without its file."""
+    return where.rsplit(", ", 1)[-1]

@@ -1,0 +1,76 @@
+"""What the words on a Woodlands score sheet mean: which story, and which line of the sheet."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from simlab.errors import Problems, suggestion
+from simlab.games.woodlands.data.stories import Story
+from simlab.inputs.sheets import Cell
+from simlab.inputs.tables import heading_key
+from simlab.inputs.text import fold
+from simlab.playtests.model import GEMS, SUBTOTAL, TOTAL
+
+Stories = Mapping[str, Story]
+CHAPTER = "chapter"
+_SUMS = {
+    SUBTOTAL: r"(sub_?total|running_total|zwischensumme)s?(_?(after_)?(chapter_|ch_?)?\d\d?)?",
+    GEMS: r"gems?(_points?|_score)?",
+    TOTAL: r"(grand_|final_)?(total|sum|summe|gesamt)(_score|_points)?|final(_score)?",
+}
+_NUMBERED = re.compile(r"(?:(.*?)_?)??(?:(?:chapter|chap|ch|c|kapitel|round)_?)?([0-9]{1,2})")
+
+
+@dataclass(frozen=True)
+class Line:
+    #: `chapter`, `subtotal`, `gems` or `total`.
+    kind: str
+    number: int = 0
+    story: str | None = None
+
+
+def line_of(cell: Cell, stories: Stories, bare_numbers: bool) -> Line | None:
+    """From `Chapter 3`, `robin-3`, `Robin Hood 3`, `Subtotal` and the like."""
+    if cell.trouble:
+        return None
+    titled = re.match(r"(chapter \d+)( ?:| [-\u2013] \D)", cell.text.casefold())
+    key = heading_key(re.sub(r"(?<=\d)[.,]0$", "", titled[1] if titled else cell.text))
+    if re.search(r"\d[.,:]\d|^-", cell.text):
+        key = key if key.isdigit() and cell.text[-2:] in (".0", ",0") else ""
+    for kind, pattern in _SUMS.items():
+        if re.fullmatch(pattern, key):
+            after = re.search(r"\d+$", key)
+            # "Subtotal 2" may be the second subtotal; only "after chapter 2" names a chapter.
+            return Line(kind, int(after[0]) if after and re.search("after|_ch", key) else 0)
+    match = _NUMBERED.fullmatch(key)
+    if not match or (key.isdigit() and not bare_numbers):
+        return None
+    story = _story_called(match[1], stories) if match[1] else None
+    return Line(CHAPTER, int(match[2]), story) if story or not match[1] else None
+
+
+def _story_called(name: str, stories: Stories) -> str | None:
+    for key, story in stories.items():
+        if name in (key, fold(story.title), fold(story.title).removeprefix("little_")):
+            return key
+    return None
+
+
+def story_in(cell: Cell, stories: Stories, problems: Problems) -> str | None:
+    """Of a cell that is meant to name one."""
+    story = _story_called(fold(cell.text), stories)
+    if cell.text and not story:
+        problems.add(
+            cell.where,
+            f"unknown story '{cell.text[:60]}'. {suggestion(cell.text, stories)} "
+            "A story of your own is known once --against names a run that played it.",
+        )
+    return story
+
+
+def stories_mentioned(text: str, stories: Stories) -> set[str]:
+    """In a title: a story's full name, or its short one set apart, as in `Game 2: robin`."""
+    pieces = re.split(r"[,:;()/|\u2013\u2014]| - |\bstory\b|\d+", text.casefold())
+    named = {_story_called(fold(piece).strip("_"), stories) for piece in pieces}
+    titled = {key for key, s in stories.items() if s.title and fold(s.title) in fold(text)}
+    return {story for story in named | titled if story}

@@ -1,0 +1,151 @@
+"""Woodlands scores as the rulebook lays them out: players across, one block of rows per game."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from simlab.errors import Problems, SimlabError
+from simlab.inputs.sheets import Cell, Sheet
+from simlab.inputs.tables import as_whole, heading_key, is_blank, is_remark
+from simlab.playtests.cells import GAME_COLUMNS, is_missing
+from simlab.playtests.labels import CHAPTER, Line, Stories, line_of, stories_mentioned, story_in
+from simlab.playtests.model import TOTAL
+from simlab.playtests.score_lists import STORY, Entry
+
+Cells = list[Cell]
+_NOT_A_PLAYER = re.compile(
+    r"notes?|comments?|remarks?|max(imum)?_(points|score)|maximum|out_of|possible|average|avg|mean"
+    r"|totals?|sum|id|origin|source|winner|time|minutes|seconds|story|game|session|date|chapter"
+)
+_NOT_A_SCORE = re.compile(r"winner|rank|place|position|time|minutes|seconds|date|notes?|seat|age")
+
+
+@dataclass
+class _Block:
+    titles: list[Cells]
+    header: Cells
+    rows: list[tuple[Line, Cells]] = field(default_factory=list)
+
+
+def label_column(sheet: Sheet, stories: Stories) -> int | None:
+    """The column that names the chapters; None if the sheet has none."""
+    for row in sheet.rows[:60]:
+        for column, cell in enumerate(row[:-1]):
+            line = line_of(cell, stories, False)
+            if heading_key(cell.text) == CHAPTER or (line and line.kind == CHAPTER):
+                return column
+    return None
+
+
+def pad_entries(sheet: Sheet, column: int, stories: Stories, problems: Problems) -> Iterator[Entry]:
+    if sheet.fault:
+        raise SimlabError(sheet.fault)
+    for number, block in enumerate(_blocks(sheet, column, stories, problems), start=1):
+        story = _story(block, sheet.title, column, stories, problems)
+        for place in range(column + 1, len(block.header)):
+            name = block.header[place]
+            values = [row[place] for line, row in block.rows if _is_filled(line, row[place])]
+            if not values or _NOT_A_PLAYER.fullmatch(heading_key(name.text)):
+                continue
+            if not name.text and any(as_whole(value) is not None for value in values):
+                problems.add(
+                    values[0].where, "has no player's name above it. Add one, or empty the column."
+                )
+            elif name.text:
+                for line, row in block.rows:
+                    yield Entry(f"game {number}", story, name, line, row[place])
+
+
+def _is_filled(line: Line, cell: Cell) -> bool:
+    """Under a column that nobody used, a spreadsheet's sums still show 0."""
+    is_idle_sum = line.kind != CHAPTER and (as_whole(cell) == 0 or cell.text.startswith("="))
+    return not is_blank(cell) and not is_idle_sum
+
+
+def _blocks(sheet: Sheet, column: int, stories: Stories, problems: Problems) -> list[_Block]:
+    blocks: list[_Block] = []
+    between: list[Cells] = []
+    for row in sheet.rows:
+        boxes = [cell for cell in row[column + 1 :] if cell.text]
+        numbered = any(
+            heading_key(above[column].text) == CHAPTER
+            for above in (*between, *(block.header for block in blocks[-1:]))
+        )
+        line = line_of(row[column], stories, numbered)
+        if line is None or (not blocks and line.kind != CHAPTER):
+            if blocks and _is_stray_score(row[column], boxes, blocks[-1], between):
+                problems.add(
+                    row[column].where,
+                    f"'{row[column].text[:60]}' is no line of a score sheet. Write Chapter 1 to 5, "
+                    "Subtotal, Gems or Total, or move the row off the sheet.",
+                )
+            between.append(row)
+            continue
+        header = _header(between, column)
+        if not blocks or _starts_a_game(line, blocks[-1], header):
+            header = header or (blocks[-1].header if blocks else None)
+            if header is None:
+                raise SimlabError(f"{row[column].where}: a row of players' names must come first.")
+            titles = [cells if cells is not header else cells[: column + 1] for cells in between]
+            blocks.append(_Block(titles, header))
+        blocks[-1].rows.append((line, row))
+        between = []
+    return blocks
+
+
+def _is_stray_score(label: Cell, boxes: Cells, block: _Block, between: list[Cells]) -> bool:
+    """Numbers within a game, on a line that means nothing here."""
+    is_open = not between and block.rows[-1][0].kind != TOTAL
+    key = heading_key(label.text)
+    is_known = _NOT_A_SCORE.fullmatch(key) or key.startswith(("game", "player"))
+    has_number = any(as_whole(cell) is not None for cell in boxes)
+    return has_number and not is_known and not is_remark(label.text) and (is_open or len(boxes) > 1)
+
+
+def _header(rows: list[Cells], column: int) -> Cells | None:
+    """The last row that could be players' names."""
+    for row in reversed(rows):
+        boxes = [cell for cell in row[column + 1 :] if not is_missing(cell)]
+        key = heading_key(row[column].text)
+        is_fact = STORY.is_called(key) or _NOT_A_SCORE.fullmatch(key)
+        if len(boxes) > 1 - (key in ("", CHAPTER)) and not is_fact:
+            return row
+    return None
+
+
+def _starts_a_game(line: Line, block: _Block, header: Cells | None) -> bool:
+    chapters = [above for above, _ in block.rows if above.kind == CHAPTER]
+    if line.kind != CHAPTER:
+        return False
+    other_names = header and [c.text for c in header[1:]] != [c.text for c in block.header[1:]]
+    is_over = block.rows[-1][0].kind == TOTAL or line.story != chapters[-1].story
+    return bool(line.number == 1 or is_over or other_names)
+
+
+def _story(
+    block: _Block, tab: str, column: int, stories: Stories, problems: Problems
+) -> str | None:
+    first = block.rows[0][1]
+    for place, heading in enumerate(block.header):
+        if place != column and STORY.is_called(heading.text) and first[place].text:
+            return story_in(first[place], stories, problems)
+    for row in block.titles:
+        filled = [cell for cell in row if cell.text]
+        if len(filled) > 1 and STORY.is_called(filled[0].text):
+            return story_in(filled[1], stories, problems)
+    texts = [
+        cell.text
+        for row in block.titles
+        for cell in row
+        if not _NOT_A_SCORE.match(heading_key(row[min(column, len(row) - 1)].text))
+    ]
+    texts += [
+        cell.text
+        for cell, heading in zip(first[:column], block.header, strict=False)
+        if any(known.is_called(heading.text) for known in GAME_COLUMNS)
+    ]
+    found = stories_mentioned(", ".join(texts), stories) or stories_mentioned(tab, stories)
+    if len(found) > 1:
+        names = " and ".join(sorted(found))
+        problems.add(first[column].where, f"the rows above this game name {names}. Keep one.")
+    return found.pop() if len(found) == 1 else None
