@@ -22,6 +22,7 @@ class Bot(Record):
     callback: Callback
     mistakes: float
     rollouts: int
+    doubt: float
     max_level: int
     #: Bit n is set if `Action` n is forbidden.
     forbidden: int
@@ -84,19 +85,24 @@ def choose(game: Game, bot: Bot, mind: Mind, imagined: list[Game], other_mind: M
 def _look_ahead(game: Game, bot: Bot, mind: Mind, imagined: list[Game], other_mind: Mind) -> bool:
     """Revalues each option as its win rate over rollouts, all options on the same shuffles.
 
-    The policy's own favourite gets one win for nothing, so that noise seldom overrules it.
+    The policy's own favourite gets one win for nothing, so that noise seldom overrules it. An
+    option is given up once it has lost more often than another.
     """
     favourite = _best(game, mind)
     key = derive(mind.luck.key, mind.luck.drawn + MAX_OPTIONS)
-    for index in range(game.option_count):
+    fewest_losses = math.inf
+    for offset in range(game.option_count):
+        index = (favourite + offset) % game.option_count
         if not math.isnan(mind.values[index]):
-            wins = 1.0 if index == favourite else 0.0
-            for rollout in range(bot.rollouts):
+            losses, played = 0.0 if index == favourite else 1.0, 0
+            while played < bot.rollouts and losses <= fewest_losses:
                 imagined[0] = game
-                wins += _roll_out(imagined[0], index, derive(key, rollout), bot, other_mind)
-            if math.isnan(wins):
+                losses += 1 - _roll_out(imagined[0], index, derive(key, played), bot, other_mind)
+                played += 1
+            if math.isnan(losses):
                 return False
-            mind.values[index] = wins / (bot.rollouts + 1)
+            mind.values[index] = 1 - losses / (played + 1)
+            fewest_losses = min(fewest_losses, losses)
     return True
 
 
@@ -113,7 +119,9 @@ def _roll_out(game: Game, choice: int, key: int, bot: Bot, mind: Mind) -> float:
             return 1 / game.table.players if game.winner < 0 else 1.0 * (game.winner == me)
         list_options(game)
         choice = 0
-        if game.option_count > 1:
+        if game.table.me != me and bot.doubt > 0 and fraction(mind.luck) < bot.doubt:
+            choice = below(mind.luck, game.option_count)
+        elif game.option_count > 1:
             if not _value_options(game, bot, mind):
                 return math.nan
             choice = _best(game, mind)

@@ -29,6 +29,7 @@ from simlab.inputs.text import fold
 _INTERFACE = Interface(view.View, view.Option, RULES_DIGEST)
 _PLAY_DEALS = EntryPoint(play_deals, RULES_DIGEST, "Into the Woods")
 _LOG_ROWS = 1 << 15
+_BOT_DIALS = ("mistakes", "rollouts", "doubt", "max_level")
 _PERMISSIONS = {
     "may_steal": Action.STEAL,
     "may_drink": Action.DRINK,
@@ -95,7 +96,7 @@ class IntoTheWoodsEngine(Engine):
         for slot, policy in enumerate(self.setup.lineup):
             dials = policy.dials
             lineup.connect(slot, bots[slot].callback)
-            fill(bots[slot], **{key: dials[key] for key in ("mistakes", "rollouts", "max_level")})
+            fill(bots[slot], **{key: dials[key] for key in _BOT_DIALS})
             bots[slot].forbidden = sum(1 << a for key, a in _PERMISSIONS.items() if not dials[key])
         return bots
 

@@ -71,7 +71,8 @@ class IntoTheWoods(Game):
 
     def seconds_per_game(self, setup: Setup) -> float:
         rollouts = max(policy.dials["rollouts"] for policy in setup.lineup)
-        return 5e-5 + 2e-3 * rollouts
+        plain = 5e-4 if setup.players == 2 else 5e-5  # the planner searches further in a duel
+        return plain * (1 + 30 * rollouts)
 
     def card_trials(self, setup: Setup) -> tuple[Mapping[str, Value], list[CardTrial]]:
         cards = [card for card in deck.played_deck(setup) if card.copies]

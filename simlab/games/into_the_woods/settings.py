@@ -94,6 +94,7 @@ COMPONENTS = (
 DIALS = (
     MISTAKES,
     Setting("rollouts", 0, "Look ahead: imagined games played out per option.", 0, 10_000),
+    Setting("doubt", 0.0, "Look ahead: the share of rivals' choices imagined as random.", 0, 1),
     Setting("max_level", LEVELS, "Never advances past this level.", 1, LEVELS),
     Setting("may_steal", True, "If false, never steals."),
     Setting("may_drink", True, "If false, never drinks a potion."),
