@@ -81,7 +81,7 @@ def generate(
         Option(
             "--only",
             metavar="A,B",
-            help="Kinds to make: deck, tiles, overlays. Default: overlays, or deck.",
+            help="Of: deck, treasure, tiles, overlays. Default: overlays, or deck.",
         ),
     ] = None,
     seed: Seed = None,
@@ -90,7 +90,7 @@ def generate(
     ] = None,
     settings: Set = None,
 ) -> None:
-    """Make up stand-in components: overlays, tiles, or a deck with recipes.
+    """Make up stand-in components: overlays, tiles, or a deck.
 
     Example: simlab generate woodlands --seed 7 --set story=red
     """

@@ -18,6 +18,8 @@ from reference import woodlands as reference
 from simlab.errors import SimlabError
 from simlab.games.woodlands import checking
 from simlab.games.woodlands.data.chapters import printed_puzzle
+from simlab.games.woodlands.data.treasure import stored_cards
+from simlab.games.woodlands.game import GAME
 from simlab.games.woodlands.generator import generate_overlay
 from simlab.games.woodlands.limits import MAX_WALK_CHOICES, MAX_WALK_STATES
 from simlab.games.woodlands.scoring.bench import Bench
@@ -86,3 +88,14 @@ def test_an_overlay_whose_search_explodes_is_refused_with_the_limit_named(tmp_pa
     fields = [f"{column}{row}" for column in "ACEGI" for row in "1379"]
     with pytest.raises(SimlabError, match=rf"red-2 .* limit is {MAX_WALK_STATES:,}"):
         load_overlay(tmp_path, "red-2", red_mushroom=fields, green_mushroom=fields)
+
+
+def test_a_generated_treasure_deck_keeps_its_size_and_every_card():
+    base = COMPONENTS
+    decks = [stored_cards(GAME.generate("treasure", seed, base)["treasure"]) for seed in (1, 1, 2)]
+    assert decks[0] == decks[1] != decks[2]
+    for deck in decks:
+        assert sum(card.copies for card in deck) == 24
+        assert [card.name for card in deck if card.copies] == [
+            card.name for card in stored_cards(base["treasure"])
+        ]

@@ -21,6 +21,7 @@ from simlab.games.woodlands.digest import RULES_DIGEST
 from simlab.games.woodlands.limits import MAX_TREASURE_CARDS
 from simlab.games.woodlands.tables import TABLES
 from simlab.games.woodlands.tile_generator import generate_tiles
+from simlab.games.woodlands.treasure_generator import generate_treasure
 
 #: Shipped overlays are seed 0, so generated sets count from 1.
 SHIPPED_SEED = 0
@@ -42,7 +43,7 @@ class Woodlands(Game):
     skill_ladder = ("random", "novice", "family", "expert")
     ladder = (*skill_ladder, "rusher", "perfectionist", "gem_hunter", "chest_hunter", "trailer")
     other_policies = ("novice", "expert")
-    generated = ("tiles", "overlays")
+    generated = ("treasure", "tiles", "overlays")
 
     @property
     def tables(self) -> Mapping[str, Table]:
@@ -117,7 +118,9 @@ class Woodlands(Game):
     def generate(self, kind: str, seed: int, components: Components) -> dict[str, Source]:
         if kind == "tiles":
             return {"tiles": generate_tiles(seed, components["tiles"])}
-        generated = {}
+        if kind == "treasure":
+            return {"treasure": generate_treasure(seed, components["treasure"])}
+        generated: dict[str, Source] = {}
         for key, story in loading.stories(components).items():
             needs = tuple((name, components[name]) for name in ("goals", "tiles", f"stories.{key}"))
             generated |= {

@@ -9,6 +9,7 @@
 import random
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -61,7 +62,7 @@ class _Draft:
         self.items = [
             Item(kind, (0,), points=points)
             for kind, plan in self._plans.items()
-            for points in plan.points or [None] * plan.count
+            for points in plan.points or repeat(None, plan.count)
         ]
         self.scatter(load=False)
         puzzle = bare_puzzle(components, {}, name, NO_EXPERT)

@@ -39,6 +39,10 @@ def clean_text(path: Path) -> str:
     if not 0 < total <= MAX_TREASURE_CARDS and not problems.found:
         problems.add(str(path), f"has {total} cards; the limits are 1 to {MAX_TREASURE_CARDS}.")
     problems.raise_if_any()
+    return deck_text(cards)
+
+
+def deck_text(cards: list[Card]) -> str:
     ordered = sorted(cards, key=lambda card: fold(card.name))
     return tables.to_csv([column.name for column in COLUMNS], map(astuple, ordered))
 

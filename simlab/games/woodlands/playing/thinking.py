@@ -66,9 +66,8 @@ def try_a_change(sheet: Sheet, tiles: TileSet, mind: Mind, temperature: float) -
         lay(tiles, board, origin, replaced)
     estimate(sheet, board.scene, mind.wishes, mind.current)
     loss = mind.promise - mind.current.promise
-    if loss <= 0 or (
-        loss < 10 * temperature and fraction(mind.luck) < math.exp(-loss / temperature)
-    ):
+    whim = fraction(mind.luck)  # drawn even if unused, so that paired games have the same ideas
+    if loss <= 0 or (loss < 10 * temperature and whim < math.exp(-loss / temperature)):
         mind.promise = mind.current.promise
         return True
     lay(tiles, board, space, replaced)
