@@ -42,17 +42,18 @@ def _plan_differences(stored: Plan, asked: Plan) -> Iterator[str]:
             yield f"it has {len(old.arms)} arms of {name}, not {len(new.arms)}"
 
 
+def _outline(arm: Arm) -> dict[str, object]:
+    return {
+        "players": arm.setup.players,
+        "policies": ",".join(policy.name for policy in arm.setup.lineup),
+        "detail": arm.detail,
+        "the first deal": arm.first_deal,
+    }
+
+
 def arm_differences(stored: Arm, asked: Arm) -> Iterator[str]:
     old, new = stored.setup, asked.setup
-    yield from _compare(*(
-        {
-            "players": arm.setup.players,
-            "policies": ",".join(policy.name for policy in arm.setup.lineup),
-            "detail": arm.detail,
-            "the first deal": arm.first_deal,
-        }
-        for arm in (stored, asked)
-    ))  # fmt: skip
+    yield from _compare(_outline(stored), _outline(asked))
     if (old.game_file and old.game_file.text) != (new.game_file and new.game_file.text):
         yield f"the rules code of {new.game} has changed since it was played"
     for key in sorted(old.components.keys() & new.components.keys()):

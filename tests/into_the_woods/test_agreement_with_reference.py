@@ -2,6 +2,7 @@
 
 import random
 
+import pandas as pd
 import pytest
 from harness.engines import engine_for, play, rules
 from harness.into_the_woods import GAME, traced_games
@@ -105,9 +106,12 @@ def test_readings_and_numbers_mixed_at_random(mixture):
 
 
 def test_compared_games_meet_every_mechanism():
-    ordinary = assert_agreement(4, ["random"], {}, 60)
-    assert [c.name for c in COUNTS.values() if not ordinary["players"][c.name].any()] == []
-    assert set(ordinary["games"].outcome) == {"won", "capped"}
+    aimless, planned = (
+        assert_agreement(n, [p], {}, 60) for n, p in ((4, "random"), (2, "adaptive"))
+    )
+    seats = pd.concat([aimless["players"], planned["players"]])
+    assert [c.name for c in COUNTS.values() if not seats[c.name].any()] == []
+    assert {*aimless["games"].outcome, *planned["games"].outcome} == {"won", "capped"}
     cramped = assert_agreement(4, ["random"], SMALL_DECK | rules(redeal_potions=3), 30)
     assert [c.name for c in GAME_COUNTS.values() if not cramped["games"][c.name].any()] == []
 

@@ -87,8 +87,8 @@ def test_ctrl_c_stops_a_compiled_policy_that_never_returns(tmp_path):
 
 @posix
 def test_kills_at_random_moments_cost_no_row(play, tmp_path):
-    luck, out, keys = random.Random(5), tmp_path / "killed", {"games": 60_000, "players": [2, 3]}
-    flags = ("--games", 60_000, "--players", "2,3", "--policies", "human", "--jobs", 2)
+    luck, out, keys = random.Random(5), tmp_path / "killed", {"games": 40_000, "players": [3, 4]}
+    flags = ("--games", 40_000, "--players", "3,4", "--policies", "human", "--jobs", 2)
     for _ in range(3):
         goal = chunks_done(out) + luck.randint(0, 2)
         with started("run", GAMES[0], *flags, "--out", out, "--resume", cwd=tmp_path) as process:

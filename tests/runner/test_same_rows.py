@@ -47,7 +47,9 @@ def test_a_longer_run_begins_with_the_shorter(game, play):
     short, long = (tables(play(game, games=games, **keys)) for games in (30, 75))
     for name, rows in short.items():
         kept = long[name][long[name]["game_id"].isin(short[f"{game}/games"]["game_id"])]
-        pd.testing.assert_frame_equal(rows, kept.reset_index(drop=True))
+        # pandas makes a column of whole numbers float once one of them is missing.
+        kept = kept.reset_index(drop=True).astype(rows.dtypes)
+        pd.testing.assert_frame_equal(rows, kept)
 
 
 @pytest.mark.parametrize(("game", "table"), [(GAMES[0], "cards"), (GAMES[1], "chapters")])

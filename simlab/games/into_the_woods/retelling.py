@@ -47,7 +47,8 @@ def retell(
 ) -> Retelling:
     """`steps` plays one decision at a time, changing `session` and `row` as it goes."""
     teller = _Teller(card_names, session)
-    game, lines = session.game, []
+    game = session.game
+    lines: list[str] = []
     told_turn, turn_now = 0, 1
     for events, turns in _explaining_failure(steps, lines, teller):
         if not session.in_game:

@@ -180,8 +180,10 @@ def _constants_digest(module: ModuleType) -> str | None:
 
 def _gist(error: Exception) -> str:
     lines = [line.strip() for line in re.sub(r"\x1b\[[0-9;]*m", "", str(error)).splitlines()]
-    preamble = ("Failed in", "No implementation", ">>>", "There are", "- Of which", "Overload")
-    preamble += ("With argument", "Rejected as", "TypingError: Failed")
+    preamble = (
+        *("Failed in", "No implementation", ">>>", "There are", "- Of which", "Overload"),
+        *("With argument", "Rejected as", "TypingError: Failed"),
+    )
     telling = [line for line in lines if line and not line.startswith(preamble)]
     place = re.search(r'simlab-file-\w+\.py", line (\d+)', str(error))
     return (f"line {place[1]}: " if place else "") + (telling or [type(error).__name__])[0][:100]
