@@ -1,7 +1,7 @@
 """The 9x9 board in plain Python: fields, their names, and sets of them as bits."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 SIDE = 9
 TILE_SIDE = 3
@@ -30,10 +30,6 @@ def field_name(field: int) -> str:
 
 def as_bits(fields: Iterable[int]) -> int:
     return sum(1 << field for field in set(fields))
-
-
-def in_bits(bits: int) -> Iterator[int]:
-    return (field for field in FIELDS if bits >> field & 1)
 
 
 BOARD = as_bits(FIELDS)

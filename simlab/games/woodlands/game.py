@@ -23,9 +23,6 @@ from simlab.games.woodlands.tables import TABLES
 from simlab.games.woodlands.tile_generator import generate_tiles
 from simlab.games.woodlands.treasure_generator import generate_treasure
 
-#: Shipped overlays are seed 0, so generated sets count from 1.
-SHIPPED_SEED = 0
-
 
 class Woodlands(Game):
     name = "woodlands"
