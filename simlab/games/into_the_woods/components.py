@@ -15,7 +15,7 @@ from simlab.games.into_the_woods.limits import (
 )
 from simlab.games.setup import Source
 from simlab.inputs import tables
-from simlab.inputs.sheets import Cell, read_sheets, text_sheets
+from simlab.inputs.sheets import Cell, Sheet, read_sheets, text_sheets
 from simlab.inputs.tables import COPIES, NAME, Column, Row
 from simlab.inputs.text import fold
 from simlab.inputs.totals import without_totals
@@ -65,8 +65,9 @@ class Recipe:
 def load(paths: Mapping[str, Path]) -> dict[str, Source]:
     paths = _with_other_sheet(paths)
     files = {key: paths.get(key, FOLDER / f"{key}.csv") for key in ("deck", "recipes")}
-    deck_rows = tables.find_table(read_sheets(files["deck"]), DECK_COLUMNS, ("deck", "cards"))
-    recipe_rows = tables.find_table(read_sheets(files["recipes"]), RECIPE_COLUMNS, ("recipes",))
+    readings = {key: read_sheets(file) for key, file in files.items()}
+    deck_rows = tables.find_table(readings["deck"], DECK_COLUMNS, ("deck", "cards"))
+    recipe_rows = tables.find_table(readings["recipes"], RECIPE_COLUMNS, ("recipes",))
     deck_rows = without_totals(deck_rows, "name", "type")
     recipe_rows = without_totals(recipe_rows, "character", "first_ingredient")
     if len(deck_rows) > MAX_CARDS:
@@ -86,10 +87,20 @@ def load(paths: Mapping[str, Path]) -> dict[str, Source]:
     shipped = load({}) if paths else {}
     return {
         key: Source(files[key].name, text, "supplied")
-        if paths and text != shipped[key].text
+        if paths and text != shipped[key].text and not _is_generated(readings[key], text)
         else Source(f"{key}.csv", text, "stand-in")
         for key, text in texts.items()
     }
+
+
+def generated_title(clean_text: str) -> str:
+    """A line above a generated list, by which it is known for a stand-in until it is edited."""
+    return f"# Generated stand-in. Checksum {Source('', clean_text, 'stand-in').digest[:8]}"
+
+
+def _is_generated(readings: list[list[Sheet]], clean_text: str) -> bool:
+    firsts = (sheet.rows[0][0].text for sheets in readings for sheet in sheets if sheet.rows)
+    return generated_title(clean_text) in firsts
 
 
 def _with_other_sheet(paths: Mapping[str, Path]) -> Mapping[str, Path]:
