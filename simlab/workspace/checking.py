@@ -20,6 +20,7 @@ from simlab.inputs.text import fold, read_text
 from simlab.inputs.toml import parse_toml
 from simlab.playtests.describing import flag_lines, game_lines, headline
 from simlab.playtests.reading import holds_playtests, read_playtests
+from simlab.workspace.companions import companions
 
 Given = Mapping[str, str]
 _TRIAL_GAMES = 20
@@ -54,14 +55,20 @@ def _folder(path: Path, given: Given) -> Retelling:
     if not 0 < len(files) <= _MOST_FILES:
         raise SimlabError(f"{path} must hold 1 to {_MOST_FILES} data files; it has {len(files)}.")
     told, problems = Retelling([]), Problems()
-    for file in files:
+    for file, beside in companions(files).items():
+        beside = {key: other for key, other in beside.items() if key not in map(fold, given)}
         try:
-            one = check_file(file, given)
+            one = check_file(file, {**beside, **given})
         except SimlabError as error:
-            problems.found.append(str(error) if str(file) in str(error) else f"{file}: {error}")
+            lines = str(error).split("\n- ")
+            for line in lines[1:] or lines:
+                is_placed = any(str(named) in line for named in (file, *beside.values()))
+                problems.found.append(line if is_placed else f"{file}: {line}")
             continue
-        told.lines += [*one.lines, ""]
+        used = [f"Checked with {' and '.join(beside.values())}."] if beside else []
+        told.lines += [*one.lines, *used, ""]
         told.boards += one.boards
+    problems.found = list(dict.fromkeys(problems.found))
     problems.raise_if_any()
     return told
 

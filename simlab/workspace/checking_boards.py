@@ -75,15 +75,15 @@ def _tiles(source: Source) -> list[str]:
 def _story(source: Source, given: Given) -> list[str]:
     story = read_story(source)
     components, settings = woodlands_with({**given, "components.stories": source.name})
-    lines = [f"{source.name} is a valid story, '{story.story}', of {len(story.chapters)} chapters."]
+    length = f"{len(story.chapters)} chapter{'s' * (len(story.chapters) > 1)}"
+    lines = [f"{source.name} is a valid story, '{story.story}', of {length}."]
     for name, chapter in story.chapters.items():
         bare_puzzle(components, settings, name, NO_EXPERT)
-        has_overlay = f"overlays.{name}" in components
-        lines.append(
-            name
-            if has_overlay
-            else f"{name} (it has no overlay yet; `simlab generate woodlands` makes one)"
-        )
+        try:
+            printed_puzzle(components, settings, name)
+            lines.append(name)
+        except SimlabError as error:  # the designer's own overlay may be yet to come
+            lines.append(f"{name} cannot be played yet: {error}")
         wanted = {kind for goal in chapter.goals.values() for kind in (*goal.needs, goal.spends)}
         for goal_name, goal in chapter.goals.items():
             keys = goal.model_dump(exclude_defaults=True)

@@ -1,5 +1,6 @@
 """Writes generated stand-ins as files that a setting can point at."""
 
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -44,8 +45,15 @@ def generate_files(
     settings = {
         key.split(".")[0]: path.parent if "." in key else path for key, path in paths.items()
     }
-    flags = " ".join(f"--set components.{key}={path}" for key, path in settings.items())
+    # Overlays fit only the story and the tiles that they were made for.
+    needed = {**given, **{f"components.{key}": str(path) for key, path in settings.items()}}
+    flags = " ".join(f"--set {_quoted(f'{key}={value}')}" for key, value in needed.items())
     return [
-        f"Wrote {len(files)} stand-in files to {folder}. To play them:",
+        f"Wrote {len(files)} stand-in file{'s' * (len(files) > 1)} to {folder}. To play:",
         f"  simlab run {game.name} {flags}",
     ]
+
+
+def _quoted(word: str) -> str:
+    """Double quotes, since Windows knows no others."""
+    return word if re.fullmatch(r"[\w=./:\\-]+", word) else f'"{word}"'

@@ -56,7 +56,8 @@ def load(paths: Mapping[str, Path]) -> dict[str, Source]:
                     f"{seen[key].name} and {source.name} are both for {name or kind}."
                 )
             if kind == "overlays" and name not in (known := [*chapter_names(components), *EXPERTS]):
-                raise unknown(f"chapter in {source.name}:", name, known)
+                advice = "A story of your own goes in with the setting components.stories."
+                raise unknown(f"chapter in {source.name}:", name, known, advice)
             if kind == "stories":
                 _check_readings(content, source.name)
             if key not in components or read(components[key]) != content:
