@@ -20,6 +20,7 @@ MAX_ROWS = 50_000
 MAX_COLUMNS = 200
 MAX_CELLS = 500_000
 MAX_UNPACKED_BYTES = 50_000_000
+A_DATE = "a date"
 #: Enough rows to see that a file is over the limit.
 _READ = MAX_ROWS + 2
 _DELIMITERS = ",;\t|"
@@ -199,7 +200,7 @@ def _letters(column: int) -> str:
 
 def _cell(value: Any, where: str) -> Cell:
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
-        return Cell(str(value).removesuffix(" 00:00:00"), where, "a date")
+        return Cell(str(value).removesuffix(" 00:00:00"), where, A_DATE)
     if isinstance(value, _UncomputedFormula):
         return Cell(str(value), where, "a formula that has not been calculated")
     if isinstance(value, float) and value.is_integer():

@@ -15,9 +15,11 @@ from simlab.notices import notice
 Row = dict[str, Cell]
 _ROWS_SEARCHED_FOR_HEADER = 30
 _WHOLE_NUMBER = re.compile(r"[x\u00d7]? ?([-+]?[0-9]{1,15})(?:[.,]0{1,2})?(?:e\+?0+)? ?[x\u00d7]?")
+_COMMENT = re.compile(r"#(?! ?\d)|//")
 _REMARK = re.compile(
-    r"#(?! ?\d)|//|```|(notes?|source):|(exported|printed|generated) (on|by|from|at|\d)"
+    _COMMENT.pattern + r"|```|(notes?|source):|(exported|printed|generated) (on|by|from|at|\d)"
 )
+COMMENTED_OUT = "starts like a comment, but the row is filled in. Delete the row, or the mark."
 #: The minus sign, and the full-width digits of East Asian keyboards.
 _PLAIN_SIGNS = {0x2212: "-", **{0xFF10 + digit: str(digit) for digit in range(10)}}
 _NOTHING = ("", "-", "\u2013", "\u2014", "none", "n/a")
@@ -175,6 +177,10 @@ def is_remark(text: str) -> bool:
     return bool(_REMARK.match(text.casefold()))
 
 
+def is_commented(cell: Cell) -> bool:
+    return bool(_COMMENT.match(cell.text)) and not cell.trouble
+
+
 def is_blank(cell: Cell) -> bool:
     return cell.text.casefold() in _NOTHING
 
@@ -215,6 +221,8 @@ def distinct_names(cells: Iterable[Cell], problems: Problems) -> None:
             problems.add(cell.where, "the name is missing.")
         elif cell.trouble:
             problems.add(cell.where, f"holds {cell.trouble} ({cell.text}). Format it as text.")
+        elif is_commented(cell):
+            problems.add(cell.where, f"'{cell.text[:60]}' {COMMENTED_OUT}")
         elif (first := seen.setdefault(fold(cell.text), cell)) is not cell:
             place = first.where.rsplit(", ", 1)[-1]
             problems.add(cell.where, f"'{cell.text}' is also in {place}. Merge or rename them.")

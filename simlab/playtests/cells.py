@@ -4,8 +4,16 @@ import re
 from collections.abc import Mapping, Sequence
 
 from simlab.errors import Problems
-from simlab.inputs.sheets import Cell
-from simlab.inputs.tables import Column, Row, as_whole, is_blank, is_remark
+from simlab.inputs.sheets import A_DATE, Cell
+from simlab.inputs.tables import (
+    COMMENTED_OUT,
+    Column,
+    Row,
+    as_whole,
+    is_blank,
+    is_commented,
+    is_remark,
+)
 
 #: Whichever of these a file has tell its games apart.
 GAME_COLUMNS = (
@@ -39,8 +47,22 @@ def whole(cell: Cell, problems: Problems, words: str = "") -> int | None:
     return number
 
 
-def without_remarks(rows: Sequence[Row]) -> list[Row]:
-    return [row for row in rows if not is_remark(next(c.text for c in row.values() if c.text))]
+def records(rows: Sequence[Row], problems: Problems) -> list[Row]:
+    """Without remarks, and rows that say nothing. A row with numbers is never dropped unseen."""
+    kept = []
+    for row in rows:
+        if not (filled := [cell for cell in row.values() if not is_missing(cell)]):
+            continue
+        first, *others = filled
+        for cell in (row[column.name] for column in GAME_COLUMNS):
+            if cell.trouble and cell.trouble != A_DATE:
+                problems.add(cell.where, f"holds {cell.trouble} ({cell.text[:60]}). Name the game.")
+        has_numbers = any(as_whole(cell) is not None for cell in others)
+        if is_commented(first) and has_numbers:
+            problems.add(first.where, f"'{first.text[:60]}' {COMMENTED_OUT}")
+        elif has_numbers or first.trouble or not is_remark(first.text):
+            kept.append(row)
+    return kept
 
 
 def filled_down(rows: Sequence[Row], columns: Sequence[str]) -> list[Row]:
@@ -53,8 +75,13 @@ def filled_down(rows: Sequence[Row], columns: Sequence[str]) -> list[Row]:
 
 
 def game_label(row: Mapping[str, Cell]) -> str:
-    named = [(column.name, row[column.name].text) for column in GAME_COLUMNS]
-    return ", ".join(f"{name} {text}" if text.isdigit() else text for name, text in named if text)
+    """`1`, `01` and `1.0` are one game."""
+
+    def label(name: str, cell: Cell) -> str:
+        number = None if "x" in cell.text.casefold() else as_whole(cell)
+        return cell.text if number is None else f"{name} {number}"
+
+    return ", ".join(label(c.name, row[c.name]) for c in GAME_COLUMNS if row[c.name].text)
 
 
 def short(where: str) -> str:

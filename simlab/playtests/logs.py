@@ -17,9 +17,9 @@ from simlab.playtests.cells import (
     filled_down,
     game_label,
     is_missing,
+    records,
     short,
     whole,
-    without_remarks,
 )
 from simlab.playtests.model import MAX_PLAYERS, Person, Playtests, Sitting
 
@@ -69,7 +69,7 @@ def read_log(
     present = {column.name for column in columns if column.required}
     rows = [
         row
-        for row in without_remarks(rows_of(sheet, columns))
+        for row in records(rows_of(sheet, columns), problems)
         if not any(is_total(c.text) or fold(c.text) in ("average", "mean") for c in row.values())
     ]
     _check_time_unit(sheet, problems)

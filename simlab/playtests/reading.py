@@ -102,9 +102,10 @@ def _read(path: Path, told: Stories) -> Playtests:
     if unread := [s.title for s in readings[0] if s.title and s.rows and s.title not in read]:
         tests.notes.append(f"Sheets that are hidden or hold no games: {', '.join(unread)}.")
     problems.raise_if_any()
-    if not 0 < len(tests.sittings) <= MAX_GAMES:
-        count = len(tests.sittings)
-        raise SimlabError(f"{path} holds {count:,} games; the limits are 1 to {MAX_GAMES:,}.")
+    if not tests.sittings:
+        raise SimlabError(f"{path} holds no games that simlab can find. {_FORMS}")
+    if (count := len(tests.sittings)) > MAX_GAMES:
+        raise SimlabError(f"{path} holds {count:,} games; the limit is {MAX_GAMES:,}.")
     return tests
 
 

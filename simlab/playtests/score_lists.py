@@ -13,7 +13,7 @@ from simlab.playtests.cells import (
     PLAYER_WORDS,
     filled_down,
     game_label,
-    without_remarks,
+    records,
 )
 from simlab.playtests.labels import CHAPTER, Line, Stories, line_of, stories_mentioned, story_in
 
@@ -64,7 +64,7 @@ def _is_single(column: Column, columns: list[Column]) -> bool:
 def list_entries(
     sheet: Sheet, columns: tuple[Column, ...], stories: Stories, problems: Problems
 ) -> Iterator[Entry]:
-    rows = [row for row in without_remarks(rows_of(sheet, columns)) if not _is_footer(row)]
+    rows = [row for row in records(rows_of(sheet, columns), problems) if not _is_footer(row)]
     titled = _title_story(sheet, stories)
     label, story = None, titled
     for row in filled_down(rows, [*(column.name for column in GAME_COLUMNS), "player"]):

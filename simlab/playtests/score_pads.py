@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from simlab.errors import Problems, SimlabError
 from simlab.inputs.sheets import Cell, Sheet
 from simlab.inputs.tables import as_whole, heading_key, is_blank, is_remark
+from simlab.notices import notice
 from simlab.playtests.cells import GAME_COLUMNS, is_missing
 from simlab.playtests.labels import CHAPTER, Line, Stories, line_of, stories_mentioned, story_in
 from simlab.playtests.model import TOTAL
@@ -16,6 +17,7 @@ Cells = list[Cell]
 _NOT_A_PLAYER = re.compile(
     r"notes?|comments?|remarks?|max(imum)?_(points|score)|maximum|out_of|possible|average|avg|mean"
     r"|totals?|sum|id|origin|source|winner|time|minutes|seconds|story|game|session|date|chapter"
+    r"|points|score|pts"
 )
 _NOT_A_SCORE = re.compile(r"winner|rank|place|position|time|minutes|seconds|date|notes?|seat|age")
 
@@ -51,9 +53,15 @@ def pad_entries(sheet: Sheet, column: int, stories: Stories, problems: Problems)
                 problems.add(
                     values[0].where, "has no player's name above it. Add one, or empty the column."
                 )
+            elif name.text and all(map(_is_prose, values)):
+                notice(f"{name.where}: '{name.text[:60]}' has no scores, so it is no player.")
             elif name.text:
                 for line, row in block.rows:
                     yield Entry(f"game {number}", story, name, line, row[place])
+
+
+def _is_prose(cell: Cell) -> bool:
+    return not (is_missing(cell) or cell.trouble or re.search(r"\d", cell.text))
 
 
 def _is_filled(line: Line, cell: Cell) -> bool:
@@ -74,14 +82,13 @@ def _blocks(sheet: Sheet, column: int, stories: Stories, problems: Problems) -> 
         line = line_of(row[column], stories, numbered)
         if line is None or (not blocks and line.kind != CHAPTER):
             if blocks and _is_stray_score(row[column], boxes, blocks[-1], between):
-                problems.add(
-                    row[column].where,
-                    f"'{row[column].text[:60]}' is no line of a score sheet. Write Chapter 1 to 5, "
-                    "Subtotal, Gems or Total, or move the row off the sheet.",
-                )
+                _refuse_line(row[column], problems)
             between.append(row)
             continue
         header = _header(between, column)
+        for above in between[between.index(header) + 1 :] if header else ():
+            if _holds_scores(above[column], above[column + 1 :]):
+                _refuse_line(above[column], problems)
         if not blocks or _starts_a_game(line, blocks[-1], header):
             header = header or (blocks[-1].header if blocks else None)
             if header is None:
@@ -93,13 +100,26 @@ def _blocks(sheet: Sheet, column: int, stories: Stories, problems: Problems) -> 
     return blocks
 
 
+def _refuse_line(label: Cell, problems: Problems) -> None:
+    if not any(found.startswith(f"{label.where}:") for found in problems.found[-9:]):
+        problems.add(
+            label.where,
+            f"'{label.text[:60]}' is no line of a score sheet. Write Chapter 1 to 5, Subtotal, "
+            "Gems or Total, or move the row off the sheet.",
+        )
+
+
 def _is_stray_score(label: Cell, boxes: Cells, block: _Block, between: list[Cells]) -> bool:
     """Numbers within a game, on a line that means nothing here."""
     is_open = not between and block.rows[-1][0].kind != TOTAL
+    return _holds_scores(label, boxes) and (is_open or len(boxes) > 1)
+
+
+def _holds_scores(label: Cell, boxes: Cells) -> bool:
     key = heading_key(label.text)
     is_known = _NOT_A_SCORE.fullmatch(key) or key.startswith(("game", "player"))
     has_number = any(as_whole(cell) is not None for cell in boxes)
-    return has_number and not is_known and not is_remark(label.text) and (is_open or len(boxes) > 1)
+    return has_number and not is_known and not is_remark(label.text)
 
 
 def _header(rows: list[Cells], column: int) -> Cells | None:
@@ -108,7 +128,11 @@ def _header(rows: list[Cells], column: int) -> Cells | None:
         boxes = [cell for cell in row[column + 1 :] if not is_missing(cell)]
         key = heading_key(row[column].text)
         is_fact = STORY.is_called(key) or _NOT_A_SCORE.fullmatch(key)
-        if len(boxes) > 1 - (key in ("", CHAPTER)) and not is_fact:
+        # Players may be called 1, 2, 3. Other numbers are scores under a misspelt label.
+        numbers = [as_whole(cell) for cell in boxes]
+        is_scores = None not in numbers and numbers != list(range(1, len(boxes) + 1))
+        is_scores = is_scores and key != CHAPTER and _holds_scores(row[column], boxes)
+        if len(boxes) > 1 - (key in ("", CHAPTER)) and not is_fact and not is_scores:
             return row
     return None
 

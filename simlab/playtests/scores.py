@@ -1,6 +1,7 @@
 """Gathers the boxes of Woodlands score sheets into games."""
 
 from collections.abc import Iterable, Sequence
+from itertools import combinations
 
 from simlab.errors import Problems
 from simlab.inputs.text import fold
@@ -73,4 +74,23 @@ def _player_count(sitting: Sitting, entries: Sequence[Entry], problems: Problems
             f"{sitting.label} has {len(names)} players ({', '.join(names[:8])}), but room for "
             f"{min(count, MAX_PLAYERS)}. Spell each name one way, and tell games apart.",
         )
+    elif not stated:
+        _check_spellings(entries, problems)
     return count
+
+
+def _check_spellings(entries: Sequence[Entry], problems: Problems) -> None:
+    """A misspelt name would add a player, and send the game to the wrong player count."""
+    own: dict[str, list[Entry]] = {}
+    for entry in (entry for entry in entries if entry.player.text):
+        own.setdefault(fold(entry.player.text), []).append(entry)
+    for first, second in combinations(own.values(), 2):
+        lines = [{(e.line.kind, e.line.number) for e in found} for found in (first, second)]
+        if lines[0].isdisjoint(lines[1]):
+            rare, usual = (found[0].player for found in sorted((first, second), key=len))
+            problems.add(
+                rare.where,
+                f"'{rare.text[:60]}' and '{usual.text[:60]}' have no line in common, so they may "
+                "be one player. Spell each name one way, or add a 'players' column with the count.",
+            )
+            return

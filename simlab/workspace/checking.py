@@ -26,6 +26,7 @@ Given = Mapping[str, str]
 _TRIAL_GAMES = 20
 _DATA_SUFFIXES = (".toml", ".csv", ".tsv", ".txt", ".xlsx")
 _MOST_FILES = 500
+_PLAYTEST_WORDS = ("player", "chapter", "points", "minutes")
 
 
 def check_file(path: Path, given: Given) -> Retelling:
@@ -131,11 +132,15 @@ def _sheets(path: Path, given: Given) -> list[str]:
             return _playtests(path, given)
         # No header is complete: the likeliest kind says what is missing.
         rows = [row for sheets in readings for sheet in sheets for row in sheet.rows[:30]]
+        if not rows and not any(sheet.fault for sheets in readings for sheet in sheets):
+            raise SimlabError(f"{path} is empty.")
         words = {heading_key(cell.text) for row in rows for cell in row}
-        if words & {"player", "points", "minutes"}:
+        is_cards = words & {"type", "effect", "copies", "qty"}
+        if not is_cards and any(word.startswith(_PLAYTEST_WORDS) for word in words):
             return _playtests(path, given)
         is_treasure = bool(words & set(treasure.EFFECTS))
-        key = "components.recipes" if "character" in words else "components.deck"
+        is_recipes = words & {"character", "first_ingredient", "ingredient_1"}
+        key = "components.recipes" if is_recipes else "components.deck"
         own = {} if is_treasure else {key: str(path)}
     return (_deck(path, {**given, **own}) if own else []) + (_treasure(path) if is_treasure else [])
 
