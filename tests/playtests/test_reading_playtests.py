@@ -1,0 +1,203 @@
+"""Made-up score sheets and logs: how they are read, and what is flagged or refused."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from simlab.errors import SimlabError
+from simlab.playtests.describing import as_data
+from simlab.playtests.reading import read_playtests
+
+PAD = """\
+Game 1: Little Red Riding Hood
+,Player 1,Player 2
+Chapter 1,5,7
+Chapter 2,0,8
+Subtotal,5,15
+Chapter 3,7,10
+Subtotal,12,25
+Chapter 4,3,6
+Gems,3,5
+Total,18,36
+"""
+PEOPLE = [
+    {"player": "Player 1", "chapters": [5, 0, 7, 3], "gems": 3, "total": 18},
+    {"player": "Player 2", "chapters": [7, 8, 10, 6], "gems": 5, "total": 36},
+]
+LIST = "game,story,player,chapter,points\n" + "".join(
+    f"1,red,{own['player']},{line},{points}\n"
+    for own in PEOPLE
+    for line, points in [*enumerate(own["chapters"], 1), *list(own.items())[2:]]
+)
+ACROSS = """\
+Game;Story;Name;Ch 1;Ch 2;Ch 3;Ch 4;Gems;Total
+1;Red;Player 1;5;0;7;3;3;18
+;;Player 2;7;8;10;6;5;36
+"""
+BY_GAME = """\
+game,players,winner_seat,rounds,minutes,character,level
+1,2,2,6,11,Bear,1
+2,2,1,5,,Owl,II
+"""
+BY_PLAYER = """\
+game,seat,character,level,won,rounds,minutes
+1,1,Fox,1,no,6,11
+1,2,Bear,1,yes,6,11
+2,1,Owl,2,yes,5,
+2,2,Deer,1,no,5,
+"""
+WINS = [(2, 2, 6, 11, "bear", 1), (2, 1, 5, None, "owl", 2)]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read_text(text, old="", new="", **keys):
+        assert old in text
+        (path := tmp_path / "games.csv").write_text(text.replace(old, new, 1), "utf-8")
+        return as_data(read_playtests(path, **keys))
+
+    return read_text
+
+
+def wins(data):
+    keys = ("players", "winner_seat", "rounds", "minutes", "winner_character", "winner_level")
+    return [tuple(game[key] for key in keys) for game in data["games"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "new"),
+    [
+        (PAD, "", ""),
+        (PAD, "Player 2\nChapter 1,5,7", "Player 2,Weather\nChapter 1,5,7,rain"),
+        (LIST, "", ""),
+        (LIST, "1,red,Player 1,2", "1.0,Red,player 1,red-2"),
+        (LIST, "points\n", "points\n-,-,-,-,-\n# the first evening\n"),
+        (ACROSS, "", ""),
+    ],
+)
+def test_every_woodlands_layout_gives_the_same_game(read, text, old, new):
+    data = read(text, old, new)
+    assert data["games"] == [{"game": "game 1", "players": 2, "story": "red", "people": PEOPLE}]
+    assert (data["flags"], data["simulated"]) == ([], False)
+
+
+def test_players_may_be_called_by_numbers(read):
+    (game,) = read(PAD, "Player 1,Player 2", "1,2")["games"]
+    assert [own["total"] for own in game["people"]] == [18, 36]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cell", "said", "left"),
+    [
+        ("Subtotal,12", "Subtotal,13", "B7", "chapters 1 to 3 add up to 12", {}),
+        ("Total,18", "Total,19", "B10", "add up to 18", {"total": None}),
+        (
+            "4,3,6\nGems,3,5\nTotal,18",
+            "4,30,6\nGems,3,5\nTotal,45",
+            "B8",
+            "the maximum is 12",
+            None,
+        ),
+        ("4,3,6\nGems,3,5\nTotal,18", "4,-1,6\nGems,3,5\nTotal,14", "B8", "0 at the least", None),
+        ("3,5\nTotal,18", "90,5\nTotal,105", "B9", "90 for gems", {"gems": None, "total": None}),
+        (
+            "Gems,3,5\nTotal,18,36",
+            "Chapter 5,4,\nGems,3,5\nTotal,22,36",
+            "B9",
+            "not have",
+            {"total": None},
+        ),
+    ],
+)
+def test_bad_sums_and_impossible_scores_are_flagged_and_left_out(read, old, new, cell, said, left):
+    data = read(PAD, old, new)
+    (flag,) = data["flags"]
+    assert flag["where"].endswith(f"games.csv, cell {cell}") and said in flag["what"]
+    left = {"chapters": [5, 0, 7, None], "total": None} if left is None else left
+    assert data["games"][0]["people"] == [PEOPLE[0] | left, PEOPLE[1]]
+
+
+def test_a_score_that_an_expert_overlay_could_explain_is_flagged_and_kept(read):
+    data = read(ACROSS, "7;3;3;18", "7;14;3;29")
+    assert ["above its maximum of 12" in flag["what"] for flag in data["flags"]] == [True]
+    assert data["games"][0]["people"][0]["chapters"] == [5, 0, 7, 14]
+
+
+@pytest.mark.parametrize("mark", ["", "-", "?", "n/a"])
+def test_missing_is_not_zero(read, mark):
+    data = read(PAD, "Chapter 3,7", f"Chapter 3,{mark}")
+    assert data["games"][0]["people"][0] == PEOPLE[0] | {"chapters": [5, 0, None, 3]}
+    assert data["flags"] == []
+
+
+def test_a_total_that_counts_a_gap_as_zero_is_left_out(read):
+    data = read(ACROSS, "7;3;3;18", ";3;3;11")
+    assert data["games"][0]["people"][0]["total"] is None
+    assert "counts missing scores as 0" in data["notes"][0]
+
+
+def test_a_story_is_never_guessed(read):
+    untitled = PAD.split("\n", 1)[1]
+    assert read(untitled)["games"][0]["story"] is None
+    assert read(untitled, story="Red")["games"][0]["story"] == "red"
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "new", "said"),
+    [
+        (PAD, "Chapter 3,7", "Chapter 3,7.5", "cell B6: '7.5' is not a whole number"),
+        (PAD, "Chapter 3", "Chaptr 3", "cell A6: 'Chaptr 3' is no line"),
+        (PAD, "Chapter 1", "Chaptr 1", "cell A3: 'Chaptr 1' is no line"),
+        (PAD, "Chapter 1,5,7", "Chaptr 1,5,", "cell A3: 'Chaptr 1' is no line"),
+        (PAD, ",Player 2", ",", "cell C3: has no player's name"),
+        (LIST, "Player 1,2,", "Player 1,1,", "cell E3: Player 1 already has this line"),
+        (LIST, "Player 1,2,", "Playr 1,2,", "cell C3: 'Playr 1' and 'Player 1' have no line in"),
+        (LIST, "1,red", "1,rde", "cell B2: unknown story 'rde'. Did you mean 'red'?"),
+        (LIST, "1,red", "#REF!,red", "cell A2: holds a spreadsheet error"),
+        (LIST, "game,story,player", "game,story,id", "holds no games"),
+        (BY_GAME, "2,2,1,5", "#b,2,1,5", "cell A3: '#b' starts like a comment"),
+        (BY_GAME, "2,2,1,5", "1,2,1,5", "cell A3: game 1 is also in cell A2"),
+        (BY_GAME, ",11,", ",0:11,", "cell E2: '0:11' is not a number of minutes"),
+        (BY_PLAYER, "1,2,Bear", "1,1,Bear", "cell B3: seat 1 is taken twice"),
+        (BY_PLAYER, "yes", "maybe", "cell E3: cannot tell who won"),
+    ],
+)
+def test_what_could_be_misread_is_refused(read, text, old, new, said):
+    with pytest.raises(SimlabError, match=re.escape(said)):
+        read(text, old, new)
+
+
+@pytest.mark.parametrize("text", [BY_GAME, BY_PLAYER])
+def test_both_log_layouts_give_the_same_games(read, text):
+    data = read(text, "\n", "\n-,-,-,-,-,,-\n")
+    assert (data["game"], wins(data), data["flags"]) == ("into-the-woods", WINS, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "new", "said", "first"),
+    [
+        (BY_GAME, "1,2,2,6", "1,2,3,6", "Seat 3 is impossible", (2, None, 6, 11, "bear", 1)),
+        (BY_GAME, "Bear,1", "Bear,5", "Level 5 is impossible", (2, 2, 6, 11, "bear", None)),
+        (BY_GAME, "1,2,2,6", "1,,2,6", "needs a player count", (None, 2, 6, 11, "bear", 1)),
+        (BY_PLAYER, "1,no", "1,yes", "several winners", (2, None, 6, 11, None, None)),
+        (BY_PLAYER, "no,6", "no,7", "Neither is used", (2, 2, None, 11, "bear", 1)),
+    ],
+)
+def test_impossible_log_entries_are_flagged_and_left_out(read, text, old, new, said, first):
+    data = read(text, old, new)
+    assert [said in flag["what"] for flag in data["flags"]] == [True]
+    assert wins(data) == [first, WINS[1]]
+
+
+def test_a_stopped_game_differs_from_one_whose_winner_was_not_noted(read):
+    finished = [
+        read(BY_GAME, "1,2,2", f"1,2,{seat}")["games"][0]["finished"] for seat in ("none", "")
+    ]
+    assert finished == [False, True]
+
+
+def test_the_manuals_layouts_are_read(read):
+    page = (Path(__file__).parents[2] / "docs" / "playtests.md").read_text("utf-8")
+    found = [read(text) for text in re.findall(r"```csv\n(.*?)```", page, re.S)]
+    assert [(len(data["games"]), data["flags"]) for data in found] == [(1, []), (1, []), (2, [])]
