@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from simlab.errors import Problems, SimlabError
 from simlab.inputs.sheets import Cell, Sheet
@@ -10,7 +10,7 @@ from simlab.inputs.tables import as_whole, heading_key, is_blank, is_remark
 from simlab.notices import notice
 from simlab.playtests.cells import GAME_COLUMNS, is_missing
 from simlab.playtests.labels import CHAPTER, Line, Stories, line_of, stories_mentioned, story_in
-from simlab.playtests.model import TOTAL
+from simlab.playtests.model import GEMS, SUBTOTAL, TOTAL
 from simlab.playtests.score_lists import STORY, Entry
 
 Cells = list[Cell]
@@ -56,6 +56,8 @@ def pad_entries(sheet: Sheet, column: int, stories: Stories, problems: Problems)
             elif name.text and all(map(_is_prose, values)):
                 notice(f"{name.where}: '{name.text[:60]}' has no scores, so it is no player.")
             elif name.text:
+                if heading_key(name.text) == "max":
+                    notice(f"{name.where}: Max is read as a player. For maxima, write Maximum.")
                 for line, row in block.rows:
                     yield Entry(f"game {number}", story, name, line, row[place])
 
@@ -85,6 +87,8 @@ def _blocks(sheet: Sheet, column: int, stories: Stories, problems: Problems) -> 
                 _refuse_line(row[column], problems)
             between.append(row)
             continue
+        if blocks and not between:
+            _demote_total(blocks[-1], line)
         header = _header(between, column)
         for above in between[between.index(header) + 1 :] if header else ():
             if _holds_scores(above[column], above[column + 1 :]):
@@ -98,6 +102,16 @@ def _blocks(sheet: Sheet, column: int, stories: Stories, problems: Problems) -> 
         blocks[-1].rows.append((line, row))
         between = []
     return blocks
+
+
+def _demote_total(block: _Block, following: Line) -> None:
+    """A "Total" after which the same game goes on is a subtotal."""
+    kinds = [line.kind for line, _ in block.rows]
+    last = [line for line, _ in block.rows if line.kind == CHAPTER][-1]
+    if kinds[-1] == TOTAL and following == replace(last, number=last.number + 1):
+        block.rows[-1] = Line(SUBTOTAL), block.rows[-1][1]
+    elif kinds[-2:] == [TOTAL, GEMS] and following.kind == TOTAL:
+        block.rows[-2] = Line(SUBTOTAL), block.rows[-2][1]
 
 
 def _refuse_line(label: Cell, problems: Problems) -> None:

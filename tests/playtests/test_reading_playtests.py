@@ -70,6 +70,8 @@ def wins(data):
     [
         (PAD, "", ""),
         (PAD, "Player 2\nChapter 1,5,7", "Player 2,Weather\nChapter 1,5,7,rain"),
+        (PAD, "Subtotal,5", "Total,5"),
+        (PAD, "Gems,3,5\nTotal", "Total,15,31\nGems,3,5\nFinal score"),
         (LIST, "", ""),
         (LIST, "1,red,Player 1,2", "1.0,Red,player 1,red-2"),
         (LIST, "points\n", "points\n-,-,-,-,-\n# the first evening\n"),
@@ -80,6 +82,11 @@ def test_every_woodlands_layout_gives_the_same_game(read, text, old, new):
     data = read(text, old, new)
     assert data["games"] == [{"game": "game 1", "players": 2, "story": "red", "people": PEOPLE}]
     assert (data["flags"], data["simulated"]) == ([], False)
+
+
+def test_a_column_called_max_is_a_player_with_a_notice(read, caplog):
+    assert read(PAD, "Player 2", "Max")["games"][0]["players"] == 2
+    assert "cell C2: Max is read as a player" in caplog.text
 
 
 def test_players_may_be_called_by_numbers(read):
