@@ -171,6 +171,18 @@ def test_all_problems_come_at_once_with_file_cell_cause_and_fix(tmp_path):
         ("deck", "Feather,", "# Feather,", "cell A3: '# Feather' starts like a comment"),
         ("deck", "Move,", '"Move,', "row 5: a quotation mark"),
         ("deck", "copies", "cost", "has no column 'copies'"),
+        (
+            "deck",
+            "s\nBerry,ingredient,berry,1,7",
+            "s,Number 2\nBerry,ingredient,berry,1,7,3",
+            "cell F2: put a card's numbers in one cell",
+        ),
+        (
+            "recipes",
+            "t\nBär,berry,herb",
+            "t,Ingredient 3\nBär,berry,herb,feather",
+            "cell D2: a character needs just two",
+        ),
         ("recipes", "Owl,herb", "Owl,hreb", "cell B4: unknown ingredient 'hreb': no card shows it"),
         ("recipes", "Owl,herb", "Owl,feather", "cell C4: a character needs two different"),
         ("treasure", "red_gem", "rde gem", "cell B3: unknown effect 'rde gem'. Did you mean 'red_"),

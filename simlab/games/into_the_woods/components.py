@@ -34,6 +34,9 @@ RECIPE_COLUMNS = (
     Column("first_ingredient", ("ingredient_1", "ingredient1", "first", "ingredient_a")),
     Column("second_ingredient", ("ingredient_2", "ingredient2", "second", "ingredient_b")),
 )
+#: Passed over like other extra columns, these would change the game unseen.
+_SECOND_NUMBER = Column("second_number", ("number_2", "number2", "steps_2", "move_2"), False)
+_THIRD_INGREDIENT = Column("third_ingredient", ("ingredient_3", "ingredient3", "third"), False)
 _TYPES = {
     spelling: kind
     for kind in ("ingredient", "number", "potion", "junk")
@@ -66,8 +69,12 @@ def load(paths: Mapping[str, Path]) -> dict[str, Source]:
     paths = _with_other_sheet(paths)
     files = {key: paths.get(key, FOLDER / f"{key}.csv") for key in ("deck", "recipes")}
     readings = {key: read_sheets(file) for key, file in files.items()}
-    deck_rows = tables.find_table(readings["deck"], DECK_COLUMNS, ("deck", "cards"))
-    recipe_rows = tables.find_table(readings["recipes"], RECIPE_COLUMNS, ("recipes",))
+    deck_rows = tables.find_table(
+        readings["deck"], (*DECK_COLUMNS, _SECOND_NUMBER), ("deck", "cards")
+    )
+    recipe_rows = tables.find_table(
+        readings["recipes"], (*RECIPE_COLUMNS, _THIRD_INGREDIENT), ("recipes",)
+    )
     deck_rows = without_totals(deck_rows, "name", "type")
     recipe_rows = without_totals(recipe_rows, "character", "first_ingredient")
     if len(deck_rows) > MAX_CARDS:
@@ -76,6 +83,16 @@ def load(paths: Mapping[str, Path]) -> dict[str, Source]:
         raise SimlabError(f"{files['recipes']} needs 2 to {MAX_CHARACTERS} characters.")
     problems = Problems()
     deck, recipes = _cards(deck_rows, problems), _recipes(recipe_rows, problems)
+    for rows, column, mend in (
+        (deck_rows, _SECOND_NUMBER, "put a card's numbers in one cell, as '2 or 3'."),
+        (
+            recipe_rows,
+            _THIRD_INGREDIENT,
+            "a character needs just two ingredients. Remove this one.",
+        ),
+    ):
+        for cell in (row[column.name] for row in rows if not tables.is_blank(row[column.name])):
+            problems.add(cell.where, mend)
     if all(recipe.needs[0] and recipe.needs[1] for recipe in recipes):
         _match_ingredients(deck_rows, recipe_rows, "recipes" in paths, problems)
     if not 0 < (total := sum(card.copies for card in deck)) <= MAX_CARDS and not problems.found:
