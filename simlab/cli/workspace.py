@@ -9,7 +9,7 @@ from typer import Argument, Option
 from simlab.cli.options import Json, Seed, Set, pairs, split
 from simlab.cli.printing import print_json
 from simlab.cli.reading import Image
-from simlab.errors import printable
+from simlab.errors import SimlabError, printable
 
 
 def list_(
@@ -68,6 +68,8 @@ def check(
 
     checked = check_file(file, pairs(settings))
     print(printable("\n".join(checked.lines)))
+    if image and not checked.boards:
+        raise SimlabError("--image draws overlays and positions, and this is neither.")
     if image:
         from simlab.report.boards import write_image
 

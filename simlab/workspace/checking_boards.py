@@ -9,18 +9,19 @@ from simlab.games.setup import Source
 from simlab.games.woodlands.checking import LAYOUTS_SEARCHED, RANDOM_LAYOUTS, best_layout, probe
 from simlab.games.woodlands.data.chapters import (
     NO_EXPERT,
+    Puzzle,
     bare_puzzle,
     find_chapter,
     printed_puzzle,
 )
 from simlab.games.woodlands.data.overlays import read_overlay
-from simlab.games.woodlands.data.stories import read_story
+from simlab.games.woodlands.data.stories import HERO, TILE_SPACE, read_story
 from simlab.games.woodlands.data.tiles import ENCHANTED, read_tiles
 from simlab.games.woodlands.pictures import Picture, picture_of
-from simlab.games.woodlands.positions import read_positions, set_up
+from simlab.games.woodlands.positions import set_up
 from simlab.games.woodlands.scoring.bench import Bench
 from simlab.inputs.text import read_text
-from simlab.workspace.scoring import woodlands_with
+from simlab.workspace.scoring import named_positions, placed, woodlands_with
 
 Given = Mapping[str, str]
 _MOST_POSITIONS_DRAWN = 12
@@ -44,12 +45,12 @@ def check_board_file(path: Path, keys: set[str], given: Given) -> Retelling:
 
 def _positions(path: Path, given: Given) -> Retelling:
     components, settings = woodlands_with(given)
-    positions = read_positions(path)
-    told = Retelling(
-        [f"{path} holds {len(positions)} valid positions. `simlab score` scores them."]
-    )
+    positions = named_positions(path)
+    held = f"{len(positions)} valid position{'s' * (len(positions) > 1)}"
+    told = Retelling([f"{path} holds {held}, for `simlab score`."])
     for position in positions:
-        puzzle = set_up(position, components, settings).puzzle
+        with placed(path, position):
+            puzzle = set_up(position, components, settings).puzzle
         if len(told.boards) < _MOST_POSITIONS_DRAWN:
             told.boards.append(Picture(position.name, position.terrain, puzzle, puzzle.printed))
             told.lines += ["", position.name, *told.boards[-1].lines()]
@@ -101,6 +102,13 @@ def _plain(value: object) -> str:
     return " or ".join(value) if isinstance(value, list) else str(value).lower()
 
 
+def _absent_kinds(puzzle: Puzzle) -> list[str]:
+    """A goal about a misspelt kind would never count, and nothing else would say so."""
+    own = [goal for name, goal in puzzle.goals.items() if puzzle.parts[name] == "story"]
+    shown = {item.kind for item in (*puzzle.printed, *puzzle.items)} | {HERO, TILE_SPACE}
+    return sorted({kind for goal in own for kind in goal.mentions} - shown)
+
+
 def _overlay(source: Source, given: Given) -> Retelling:
     overlay = read_overlay(source)
     components, settings = woodlands_with({**given, "components.overlays": source.name})
@@ -129,6 +137,8 @@ def _overlay(source: Source, given: Given) -> Retelling:
     ]
     if (printed := find_chapter(components, overlay.chapter).printed_max) not in (None, maximum):
         lines.append(f"The printed maximum is {printed}, so an item may be missing or extra.")
+    if absent := _absent_kinds(puzzle):
+        lines.append(f"The goals name kinds that it does not show: {', '.join(absent)}. A slip?")
     layout = tiles.layout_text(best.faces)
     if best.points >= maximum:
         lines.append(f"Maximum reached; here is the layout: {layout}")

@@ -1,13 +1,16 @@
 """Scores a file of Woodlands positions."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from simlab.errors import SimlabError
 from simlab.experiment.model import Part
 from simlab.experiment.setups import Setups
 from simlab.games.settings import resolve
 from simlab.games.setup import Source
+from simlab.games.woodlands.data.overlays import Position
 from simlab.games.woodlands.positions import read_positions, score_position
 from simlab.inputs.text import fold
 
@@ -20,9 +23,30 @@ def woodlands_with(given: Mapping[str, str]) -> tuple[dict[str, Source], dict[st
     return components, resolve(setups.game.settings(components), plain)
 
 
+def named_positions(path: Path) -> list[Position]:
+    return [
+        position.model_copy(update={"name": position.name or f"no. {number}"})
+        for number, position in enumerate(read_positions(path), start=1)
+    ]
+
+
+@contextmanager
+def placed(path: Path, position: Position) -> Iterator[None]:
+    """Makes an error say which position of which file it is about."""
+    try:
+        yield
+    except SimlabError as error:
+        which = "" if f"'{position.name}'," in str(error) else f", position '{position.name}'"
+        raise SimlabError(f"{path}{which}: {error}") from None
+
+
 def score_file(path: Path, given: Mapping[str, str]) -> list[dict[str, Any]]:
     components, settings = woodlands_with(given)
-    return [score_position(position, components, settings) for position in read_positions(path)]
+    scored = []
+    for position in named_positions(path):
+        with placed(path, position):
+            scored.append(score_position(position, components, settings))
+    return scored
 
 
 def score_lines(scored: Sequence[Mapping[str, Any]]) -> Iterator[str]:

@@ -144,7 +144,16 @@ def test_new_goals_are_scored_as_by_hand(fair):
     paid = {goal: points for goal, points in scored["goals"].items() if points}
     assert paid == {"tent": 4, "rides": 2, "geese": -2, "lanterns": 1, "mud": -1}
     assert scored["points"] == 4
-    assert "holds 1 valid position" in checked(path, stories=story)
+    assert "holds 1 valid position, for `simlab score`.\n\nno. 1\n" in checked(path, stories=story)
+    with pytest.raises(SimlabError, match=r"position\.toml, position 'no\. 1': Unknown chapter"):
+        score_file(path, {})
+
+
+def test_a_goal_about_a_misspelt_kind_is_pointed_out(fair):
+    story, overlay = fair / "fair.toml", fair / "fair-1.toml"
+    assert "does not show" not in checked(overlay, stories=story)
+    written(story, story.read_text().replace('"hero"', '"heor"'))
+    assert "kinds that it does not show: heor." in checked(overlay, stories=story)
 
 
 def test_an_overlay_alone_asks_for_its_story_and_a_folder_finds_it(fair):
