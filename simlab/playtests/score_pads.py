@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from simlab.errors import Problems, SimlabError
 from simlab.inputs.sheets import Cell, Sheet
 from simlab.inputs.tables import as_whole, heading_key, is_blank, is_remark
+from simlab.notices import notice
 from simlab.playtests.cells import GAME_COLUMNS, is_missing
 from simlab.playtests.labels import CHAPTER, Line, Stories, line_of, stories_mentioned, story_in
-from simlab.playtests.model import TOTAL
+from simlab.playtests.model import GEMS, SUBTOTAL, TOTAL
 from simlab.playtests.score_lists import STORY, Entry
 
 Cells = list[Cell]
 _NOT_A_PLAYER = re.compile(
     r"notes?|comments?|remarks?|max(imum)?_(points|score)|maximum|out_of|possible|average|avg|mean"
     r"|totals?|sum|id|origin|source|winner|time|minutes|seconds|story|game|session|date|chapter"
+    r"|points|score|pts"
 )
 _NOT_A_SCORE = re.compile(r"winner|rank|place|position|time|minutes|seconds|date|notes?|seat|age")
 
@@ -51,9 +53,17 @@ def pad_entries(sheet: Sheet, column: int, stories: Stories, problems: Problems)
                 problems.add(
                     values[0].where, "has no player's name above it. Add one, or empty the column."
                 )
+            elif name.text and all(map(_is_prose, values)):
+                notice(f"{name.where}: '{name.text[:60]}' has no scores, so it is no player.")
             elif name.text:
+                if heading_key(name.text) == "max":
+                    notice(f"{name.where}: Max is read as a player. For maxima, write Maximum.")
                 for line, row in block.rows:
                     yield Entry(f"game {number}", story, name, line, row[place])
+
+
+def _is_prose(cell: Cell) -> bool:
+    return not (is_missing(cell) or cell.trouble or re.search(r"\d", cell.text))
 
 
 def _is_filled(line: Line, cell: Cell) -> bool:
@@ -74,14 +84,15 @@ def _blocks(sheet: Sheet, column: int, stories: Stories, problems: Problems) -> 
         line = line_of(row[column], stories, numbered)
         if line is None or (not blocks and line.kind != CHAPTER):
             if blocks and _is_stray_score(row[column], boxes, blocks[-1], between):
-                problems.add(
-                    row[column].where,
-                    f"'{row[column].text[:60]}' is no line of a score sheet. Write Chapter 1 to 5, "
-                    "Subtotal, Gems or Total, or move the row off the sheet.",
-                )
+                _refuse_line(row[column], problems)
             between.append(row)
             continue
+        if blocks and not between:
+            _demote_total(blocks[-1], line)
         header = _header(between, column)
+        for above in between[between.index(header) + 1 :] if header else ():
+            if _holds_scores(above[column], above[column + 1 :]):
+                _refuse_line(above[column], problems)
         if not blocks or _starts_a_game(line, blocks[-1], header):
             header = header or (blocks[-1].header if blocks else None)
             if header is None:
@@ -93,13 +104,36 @@ def _blocks(sheet: Sheet, column: int, stories: Stories, problems: Problems) -> 
     return blocks
 
 
+def _demote_total(block: _Block, following: Line) -> None:
+    """A "Total" after which the same game goes on is a subtotal."""
+    kinds = [line.kind for line, _ in block.rows]
+    last = [line for line, _ in block.rows if line.kind == CHAPTER][-1]
+    if kinds[-1] == TOTAL and following == replace(last, number=last.number + 1):
+        block.rows[-1] = Line(SUBTOTAL), block.rows[-1][1]
+    elif kinds[-2:] == [TOTAL, GEMS] and following.kind == TOTAL:
+        block.rows[-2] = Line(SUBTOTAL), block.rows[-2][1]
+
+
+def _refuse_line(label: Cell, problems: Problems) -> None:
+    if not any(found.startswith(f"{label.where}:") for found in problems.found[-9:]):
+        problems.add(
+            label.where,
+            f"'{label.text[:60]}' is no line of a score sheet. Write Chapter 1 to 5, Subtotal, "
+            "Gems or Total, or move the row off the sheet.",
+        )
+
+
 def _is_stray_score(label: Cell, boxes: Cells, block: _Block, between: list[Cells]) -> bool:
     """Numbers within a game, on a line that means nothing here."""
     is_open = not between and block.rows[-1][0].kind != TOTAL
+    return _holds_scores(label, boxes) and (is_open or len(boxes) > 1)
+
+
+def _holds_scores(label: Cell, boxes: Cells) -> bool:
     key = heading_key(label.text)
     is_known = _NOT_A_SCORE.fullmatch(key) or key.startswith(("game", "player"))
     has_number = any(as_whole(cell) is not None for cell in boxes)
-    return has_number and not is_known and not is_remark(label.text) and (is_open or len(boxes) > 1)
+    return has_number and not is_known and not is_remark(label.text)
 
 
 def _header(rows: list[Cells], column: int) -> Cells | None:
@@ -108,7 +142,11 @@ def _header(rows: list[Cells], column: int) -> Cells | None:
         boxes = [cell for cell in row[column + 1 :] if not is_missing(cell)]
         key = heading_key(row[column].text)
         is_fact = STORY.is_called(key) or _NOT_A_SCORE.fullmatch(key)
-        if len(boxes) > 1 - (key in ("", CHAPTER)) and not is_fact:
+        # Players may be called 1, 2, 3. Other numbers are scores under a misspelt label.
+        numbers = [as_whole(cell) for cell in boxes]
+        is_scores = None not in numbers and numbers != list(range(1, len(boxes) + 1))
+        is_scores = is_scores and key != CHAPTER and _holds_scores(row[column], boxes)
+        if len(boxes) > 1 - (key in ("", CHAPTER)) and not is_fact and not is_scores:
             return row
     return None
 

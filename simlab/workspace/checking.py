@@ -20,11 +20,13 @@ from simlab.inputs.text import fold, read_text
 from simlab.inputs.toml import parse_toml
 from simlab.playtests.describing import flag_lines, game_lines, headline
 from simlab.playtests.reading import holds_playtests, read_playtests
+from simlab.workspace.companions import companions
 
 Given = Mapping[str, str]
 _TRIAL_GAMES = 20
 _DATA_SUFFIXES = (".toml", ".csv", ".tsv", ".txt", ".xlsx")
 _MOST_FILES = 500
+_PLAYTEST_WORDS = ("player", "chapter", "points", "minutes")
 
 
 def check_file(path: Path, given: Given) -> Retelling:
@@ -54,14 +56,20 @@ def _folder(path: Path, given: Given) -> Retelling:
     if not 0 < len(files) <= _MOST_FILES:
         raise SimlabError(f"{path} must hold 1 to {_MOST_FILES} data files; it has {len(files)}.")
     told, problems = Retelling([]), Problems()
-    for file in files:
+    for file, beside in companions(files).items():
+        beside = {key: other for key, other in beside.items() if key not in map(fold, given)}
         try:
-            one = check_file(file, given)
+            one = check_file(file, {**beside, **given})
         except SimlabError as error:
-            problems.found.append(str(error) if str(file) in str(error) else f"{file}: {error}")
+            lines = str(error).split("\n- ")
+            for line in lines[1:] or lines:
+                is_placed = any(str(named) in line for named in (file, *beside.values()))
+                problems.found.append(line if is_placed else f"{file}: {line}")
             continue
-        told.lines += [*one.lines, ""]
+        used = [f"Checked with {' and '.join(beside.values())}."] if beside else []
+        told.lines += [*one.lines, *used, ""]
         told.boards += one.boards
+    problems.found = list(dict.fromkeys(problems.found))
     problems.raise_if_any()
     return told
 
@@ -124,11 +132,15 @@ def _sheets(path: Path, given: Given) -> list[str]:
             return _playtests(path, given)
         # No header is complete: the likeliest kind says what is missing.
         rows = [row for sheets in readings for sheet in sheets for row in sheet.rows[:30]]
+        if not rows and not any(sheet.fault for sheets in readings for sheet in sheets):
+            raise SimlabError(f"{path} is empty.")
         words = {heading_key(cell.text) for row in rows for cell in row}
-        if words & {"player", "points", "minutes"}:
+        is_cards = words & {"type", "effect", "copies", "qty"}
+        if not is_cards and any(word.startswith(_PLAYTEST_WORDS) for word in words):
             return _playtests(path, given)
         is_treasure = bool(words & set(treasure.EFFECTS))
-        key = "components.recipes" if "character" in words else "components.deck"
+        is_recipes = words & {"character", "first_ingredient", "ingredient_1"}
+        key = "components.recipes" if is_recipes else "components.deck"
         own = {} if is_treasure else {key: str(path)}
     return (_deck(path, {**given, **own}) if own else []) + (_treasure(path) if is_treasure else [])
 
