@@ -31,6 +31,8 @@ class Bot(Record):
 class Mind(Record):
     #: The value of each option at the last decision; not a number for a forbidden one.
     values: Annotated[list[float], MAX_OPTIONS]
+    #: The options that share the best value.
+    tied: Annotated[list[int], MAX_OPTIONS]
     luck: Stream
 
 
@@ -47,14 +49,9 @@ def _best(game: Game, mind: Mind) -> int:
     for index in range(game.option_count):
         if mind.values[index] > best:
             best, ties = mind.values[index], 0
+        mind.tied[ties] = index
         ties += mind.values[index] == best
-    skip = below(mind.luck, ties) if ties > 1 else 0
-    for index in range(game.option_count):
-        if mind.values[index] == best:
-            if skip == 0:
-                return index
-            skip -= 1
-    return FAILED
+    return mind.tied[below(mind.luck, ties) if ties > 1 else 0] if ties else FAILED
 
 
 @inlined

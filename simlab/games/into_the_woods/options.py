@@ -27,7 +27,7 @@ from simlab.games.kernel.compiling import inlined, rule
 _ANY_CARD = -1
 
 
-@rule
+@inlined
 def list_options(game: Game) -> None:
     """Says who chooses, and between what. There is always at least one option."""
     table = game.table

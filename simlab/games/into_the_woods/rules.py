@@ -44,7 +44,7 @@ def begin_turn(game: Game) -> None:
     _restore_meddling(game)
 
 
-@rule
+@inlined
 def play_option(game: Game, option: Option) -> None:
     decision = game.table.decision
     if decision == Decision.ADVANCE:
@@ -74,7 +74,7 @@ def shifted(level: int, shift: int) -> int:
 @inlined
 def _transform(game: Game, seat: Seat, shift: int) -> None:
     seat.level = shifted(seat.level, shift)
-    game.someone_is_over_limit = True  # perhaps; listing the options looks
+    game.someone_is_over_limit |= seat.hand.count > game.table.rules.hand_limit[seat.level]
 
 
 @inlined
@@ -186,9 +186,8 @@ def _move(game: Game, option: Option) -> None:
         remove(seat.hand, option.card)
         game.played_card = option.card
         note(game, table.mover, Happening.MOVED_WITH.value, option.card)
-    steps = min(option.steps, steps_before_block(table))
-    stopped_to_win = _walk(game, seat, steps)
-    turn.end, turn.blocked = seat.square, steps < option.steps and not stopped_to_win
+    stopped_to_win = _walk(game, seat, option.steps_taken)
+    turn.end, turn.blocked = seat.square, option.steps_taken < option.steps and not stopped_to_win
     if turn.blocked:
         _credit_blocker(game, seat.square)
     if seat.square == VILLAGE:
@@ -201,16 +200,17 @@ def _move(game: Game, option: Option) -> None:
 def _walk(game: Game, seat: Seat, steps: int) -> bool:
     """True if the mover ends in the village by choice, where no exact stop is asked for."""
     rules = game.table.rules
-    for steps_left in range(steps - 1, -1, -1):
-        seat.to_go = to_go_after(rules, seat.to_go, 1)
+    while steps:
+        leg = min(steps, seat.to_go)  # as far as the village
+        steps -= leg
+        game.entered_altar |= seat.to_go > rules.board_length >= seat.to_go - leg
+        seat.to_go = to_go_after(rules, seat.to_go, leg)
         seat.square = square_at(rules, seat.to_go)
-        if seat.square == rules.board_length:
-            game.entered_altar = True
-        elif seat.square == VILLAGE:
+        if seat.square == VILLAGE:
             could_win = missing(rules, seat, NO_CARD) == 0
             if could_win and not rules.exact_stop:
                 return True
-            if steps_left:
+            if steps:
                 _pass_village(game, could_win)
     return False
 
