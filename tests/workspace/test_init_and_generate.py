@@ -99,3 +99,12 @@ def test_generated_boards_for_an_own_story_play_with_the_printed_command(play, f
     checked = "\n".join(check_file(fair / "out", own).lines)
     assert "at most 13 points.\nMaximum reached" in checked
     assert f"Checked with {fair / 'out' / 'tiles.toml'}." in checked
+
+
+def test_a_generated_treasure_deck_is_a_stand_in_until_it_is_edited(tmp_path):
+    generate_files("woodlands", ["treasure"], 7, tmp_path, {})
+    game, paths = find_game("woodlands"), {"treasure": tmp_path / "treasure.csv"}
+    generated = game.load_components(paths)["treasure"]
+    assert generated.origin == "stand-in" and generated != game.load_components({})["treasure"]
+    edit(paths["treasure"], "dense_forest,1", "dense_forest,0")
+    assert game.load_components(paths)["treasure"].origin == "supplied"

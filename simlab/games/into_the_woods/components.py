@@ -13,9 +13,10 @@ from simlab.games.into_the_woods.limits import (
     MAX_INGREDIENTS,
     MAX_NUMBER,
 )
+from simlab.games.seals import is_sealed_list
 from simlab.games.setup import Source
 from simlab.inputs import tables
-from simlab.inputs.sheets import Cell, Sheet, read_sheets, text_sheets
+from simlab.inputs.sheets import Cell, read_sheets, text_sheets
 from simlab.inputs.tables import COPIES, NAME, Column, Row
 from simlab.inputs.text import fold
 from simlab.inputs.totals import without_totals
@@ -104,20 +105,10 @@ def load(paths: Mapping[str, Path]) -> dict[str, Source]:
     shipped = load({}) if paths else {}
     return {
         key: Source(files[key].name, text, "supplied")
-        if paths and text != shipped[key].text and not _is_generated(readings[key], text)
+        if paths and text != shipped[key].text and not is_sealed_list(readings[key], text)
         else Source(f"{key}.csv", text, "stand-in")
         for key, text in texts.items()
     }
-
-
-def generated_title(clean_text: str) -> str:
-    """A line above a generated list, by which it is known for a stand-in until it is edited."""
-    return f"# Generated stand-in. Checksum {Source('', clean_text, 'stand-in').digest[:8]}"
-
-
-def _is_generated(readings: list[list[Sheet]], clean_text: str) -> bool:
-    firsts = (sheet.rows[0][0].text for sheets in readings for sheet in sheets if sheet.rows)
-    return generated_title(clean_text) in firsts
 
 
 def _with_other_sheet(paths: Mapping[str, Path]) -> Mapping[str, Path]:

@@ -4,13 +4,8 @@ import random
 from collections import Counter
 from itertools import combinations
 
-from simlab.games.into_the_woods.components import (
-    Card,
-    Recipe,
-    deck_text,
-    generated_title,
-    recipes_text,
-)
+from simlab.games.into_the_woods.components import Card, Recipe, deck_text, recipes_text
+from simlab.games.seals import sealed_list
 from simlab.games.setup import Source
 
 _INGREDIENTS = ("berry", "feather", "herb", "mushroom", "acorn", "moss", "root", "thistle")
@@ -36,10 +31,7 @@ def generate_deck(seed: int) -> dict[str, Source]:
     ]
     deck.append(Card("Potion", "potion", "", (), chance.randint(4, 12)))
     texts = {"deck": deck_text(deck), "recipes": recipes_text(_recipes(kinds, chance))}
-    return {
-        key: Source(f"{key}.csv", f"{generated_title(text)}\n{text}", "stand-in")
-        for key, text in texts.items()
-    }
+    return {key: Source(f"{key}.csv", sealed_list(text), "stand-in") for key, text in texts.items()}
 
 
 def _recipes(kinds: list[str], chance: random.Random) -> list[Recipe]:

@@ -15,10 +15,10 @@ from typing import Any
 import numpy as np
 
 from simlab.errors import SimlabError
+from simlab.games.seals import GENERATED_NOTE, sealed_toml
 from simlab.games.setup import Source
 from simlab.games.woodlands import board
 from simlab.games.woodlands.data.chapters import NO_EXPERT, bare_puzzle, find_chapter
-from simlab.games.woodlands.data.loading import GENERATED_NOTE, sealed
 from simlab.games.woodlands.data.overlays import Item, overlay_text
 from simlab.games.woodlands.data.stories import EXPERTS, START, Printing
 from simlab.games.woodlands.data.tiles import ENCHANTED, read_tiles
@@ -46,7 +46,7 @@ def generate_overlay(components: Mapping[str, Source], name: str, seed: int) -> 
             note = f"{GENERATED_NOTE} (seed {seed}): these are not the published positions."
             witness = read_tiles(components["tiles"]).layout_text(draft.faces)
             text = overlay_text(name, draft.items[0].fields[0], draft.printed, witness, note)
-            return Source(f"{name}.toml", sealed(text), "stand-in")
+            return Source(f"{name}.toml", sealed_toml(text), "stand-in")
     raise SimlabError(
         f"No overlay for {name} was found that can be solved in full and is still a puzzle. "
         "Check its `print` table: it may have too few items, or too many."

@@ -2,9 +2,9 @@
 
 import random
 
+from simlab.games.seals import GENERATED_NOTE, sealed_toml
 from simlab.games.setup import Source
 from simlab.games.woodlands.board import BRAMBLES, FOREST, PATH, WATER, field_name
-from simlab.games.woodlands.data.loading import GENERATED_NOTE, sealed
 from simlab.games.woodlands.data.tiles import read_tiles
 
 _LETTERS = "ABCDEFGHIJKL"
@@ -28,7 +28,7 @@ def generate_tiles(seed: int, base: Source) -> Source:
         features = ", ".join(f'{kind} = "{field_name(f)}"' for kind, f in tile.features.items())
         text += f"\n[enchanted.{name}]\nface = {_grid([*''.join(tile.face)])}\n"
         text += f"features = {{ {features} }}\n" if features else ""
-    return Source("tiles.toml", sealed(text), "stand-in")
+    return Source("tiles.toml", sealed_toml(text), "stand-in")
 
 
 def _front(chance: random.Random) -> list[str]:

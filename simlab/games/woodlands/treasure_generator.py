@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from dataclasses import replace
 
+from simlab.games.seals import sealed_list
 from simlab.games.setup import Source
 from simlab.games.woodlands.data.treasure import deck_text, stored_cards
 
@@ -15,4 +16,4 @@ def generate_treasure(seed: int, base: Source) -> Source:
     spare = max(0, sum(card.copies for card in cards) - len(cards)) if free else 0
     extra = Counter(random.Random(f"treasure {seed}").choices(free, k=spare))
     deck = [replace(card, copies=1 + extra[card.name]) for card in cards]
-    return Source("treasure.csv", deck_text(deck), "stand-in")
+    return Source("treasure.csv", sealed_list(deck_text(deck)), "stand-in")

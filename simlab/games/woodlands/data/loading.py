@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from simlab.errors import SimlabError, unknown
-from simlab.games.setup import Source
+from simlab.games.seals import is_sealed_list, is_sealed_toml
+from simlab.games.setup import Origin, Source
 from simlab.games.woodlands.data import treasure
 from simlab.games.woodlands.data.overlays import read_overlay
 from simlab.games.woodlands.data.stories import EXPERTS, Story, read_story
 from simlab.games.woodlands.data.tiles import read_tiles
+from simlab.inputs.sheets import read_sheets
 from simlab.inputs.text import fold, read_text
 
 FOLDER = Path(__file__).parent.parent / "components"
@@ -40,10 +42,13 @@ def _shipped() -> dict[str, Source]:
 def load(paths: Mapping[str, Path]) -> dict[str, Source]:
     """A file that says what a shipped one says keeps that one's mark. Others are `supplied`."""
     components = dict(_shipped())
+    origin: Origin
     if "treasure" in paths:
         text = treasure.clean_text(paths["treasure"])
         if text != components["treasure"].text:
-            components["treasure"] = Source(paths["treasure"].name, text, "supplied")
+            is_generated = is_sealed_list(read_sheets(paths["treasure"]), text)
+            origin = "stand-in" if is_generated else "supplied"
+            components["treasure"] = Source(paths["treasure"].name, text, origin)
     readers = (("tiles", read_tiles), ("stories", read_story), ("overlays", read_overlay))
     for kind, read in readers:
         seen: dict[str, Source] = {}
@@ -61,8 +66,7 @@ def load(paths: Mapping[str, Path]) -> dict[str, Source]:
             if kind == "stories":
                 _check_readings(content, source.name)
             if key not in components or read(components[key]) != content:
-                generated = source.text.startswith(GENERATED_NOTE) and _is_untouched(source.text)
-                origin: Any = "stand-in" if generated else "supplied"
+                origin = "stand-in" if is_sealed_toml(source.text) else "supplied"
                 components[key] = replace(source, name=Path(source.name).name, origin=origin)
     return components
 
@@ -77,18 +81,6 @@ def _check_readings(story: Story, file: str) -> None:
         for reading in chapter.under:
             if reading not in known:
                 raise unknown(f"reading in {file}, {name}:", reading, known)
-
-
-GENERATED_NOTE = "# Generated stand-in"
-
-
-def sealed(text: str) -> str:
-    """Adds a checksum, by which a generated file is known for a stand-in until it is edited."""
-    return f"{text}# Checksum {Source('', text, 'stand-in').digest[:8]}\n"
-
-
-def _is_untouched(text: str) -> bool:
-    return text == sealed(text.rpartition("# Checksum ")[0])
 
 
 def _sources(path: Path) -> Iterator[Source]:
