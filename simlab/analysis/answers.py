@@ -1,6 +1,6 @@
 """A stored run's answers: each study's results, and the findings that stand out among them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 from itertools import zip_longest
@@ -9,13 +9,17 @@ from typing import Any
 from simlab.analysis import robustness
 from simlab.analysis.claims import MATTERS, Claim
 from simlab.analysis.commands import closer_look
+from simlab.analysis.headlines import capped_share
+from simlab.analysis.measures import SHARE
 from simlab.analysis.scope import Results, Scope, estimate_columns
+from simlab.analysis.wording import number, setting_of
 from simlab.experiment.model import Targets
 from simlab.experiment.plan import Study
 from simlab.inputs.toml import validate
 from simlab.store.run import Run
 
 MOST_FINDINGS = 5
+_MANY_CAPPED = 0.1
 UNTESTED = "untested against other readings, components and players"
 
 
@@ -32,9 +36,21 @@ def answer(run: Run, study: Study, targets: dict[str, Any] | None = None) -> Ans
     scope = Scope(run, study, study.cells, wanted)
     analyse = import_module(f"simlab.analysis.studies.{study.kind.replace('run', 'plain')}").analyse
     results = analyse(scope)
+    results.verdicts += _capped_warnings(scope)
     return Answer(
         scope, results, robustness.check(scope, results, analyse) if study.variations else []
     )
+
+
+def _capped_warnings(scope: Scope) -> Iterator[str]:
+    """For the studies whose tables would not show it."""
+    if scope.study.kind in ("cards", "restrict"):
+        for context, cells in scope.by_players():
+            if (capped := capped_share(scope, cells[:1])) >= _MANY_CAPPED:
+                yield (
+                    f"With {setting_of(context)}, {number(capped, SHARE)} of games reach the round "
+                    "cap with no winner. That can hide an effect."
+                )
 
 
 def answers(run: Run, targets: dict[str, Any] | None = None) -> list[Answer]:

@@ -9,6 +9,8 @@ from simlab.analysis.estimates import Estimate
 
 MATTERS, TOO_SMALL, CANT_TELL = "matters", "too small to matter", "can't tell yet"
 HOLDS, FADES, REVERSES, UNSURE = "holds", "fades", "reverses", "can't tell"
+#: Where more games than this are capped, a small effect may only mean that few games finish.
+MOSTLY_CAPPED = 0.5
 
 
 @dataclass(frozen=True)
@@ -32,8 +34,14 @@ class Claim:
     tests: int = 1
     #: Only an effect above 0 is of interest.
     one_sided: bool = False
+    #: What the effect must surely exceed: 0, or a limit that the designer set.
+    allowed: float = 0
     #: The command, and further options, that look closer.
     closer: tuple[str, ...] = field(default=("robust",))
+    #: The only policies that a closer look needs, if not all of the study's.
+    rivals: tuple[str, ...] = ()
+    #: Settings that narrow a closer look down.
+    settings: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def key(self) -> tuple[str, str, tuple[Any, ...]]:
@@ -41,7 +49,7 @@ class Claim:
 
     @property
     def verdict(self) -> str:
-        return verdict(self.effect, self.margin, self.tests, self.one_sided)
+        return verdict(self.effect, self.margin, self.tests, self.one_sided, self.allowed)
 
     @property
     def weight(self) -> float:
@@ -50,9 +58,11 @@ class Claim:
         return max(low, -high, 0) / self.margin
 
 
-def verdict(effect: Estimate, margin: float, tests: int, one_sided: bool = False) -> str:
+def verdict(
+    effect: Estimate, margin: float, tests: int, one_sided: bool = False, allowed: float = 0
+) -> str:
     low, high = effect.bounds(tests)
-    if (low > 0 and effect.value >= margin) or (
+    if (low > allowed and effect.value >= margin) or (
         high < 0 and effect.value <= -margin and not one_sided
     ):
         return MATTERS
@@ -60,19 +70,27 @@ def verdict(effect: Estimate, margin: float, tests: int, one_sided: bool = False
 
 
 def games_needed(effect: Estimate, margin: float, tests: int) -> int | None:
-    """Roughly how many games per arm would settle it, if the estimate stays where it is."""
+    """Roughly how many games per arm would settle it."""
     low, high = effect.bounds(tests)
     if not math.isfinite(high - low):
         return None
     size = abs(effect.value)
     room = max(size if size >= margin else margin - size, margin / 4)
+    least, most = effect.bounds()
+    if least <= 0 <= most and most - least > 2 * margin:
+        # The estimate is mostly luck, so count on no effect, and on having to show that.
+        room = 0.7 * margin
     return int(float(f"{effect.deals * max(1.5, 1.2 * ((high - low) / 2 / room) ** 2) + 10:.2g}"))
 
 
-def judged(effect: Estimate, margin: float, tests: int, games: int = 0) -> dict[str, Any]:
+def judged(
+    effect: Estimate, margin: float, tests: int, games: int = 0, capped: float = 0
+) -> dict[str, Any]:
     """The verdict columns of a table. Give `games` if the effect is seen in only some of them."""
     effect = replace(effect, deals=games or effect.deals)
     found = verdict(effect, margin, tests)
+    if capped > MOSTLY_CAPPED and (found == TOO_SMALL or (found == CANT_TELL and capped == 1)):
+        return {"verdict": CANT_TELL, "games_needed": None}
     return {
         "verdict": found,
         "games_needed": games_needed(effect, margin, tests) if found == CANT_TELL else None,
@@ -85,6 +103,6 @@ def retest(claim: Claim, again: Estimate, tests: int) -> str:
     low, high = along.bounds(tests)
     if high < 0 and not claim.one_sided:
         return REVERSES
-    if low > 0 and along.value >= claim.margin:
+    if low > claim.allowed and along.value >= claim.margin:
         return HOLDS
     return FADES if high < claim.margin else UNSURE

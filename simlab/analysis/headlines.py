@@ -1,19 +1,31 @@
 """The measures that every game has: who wins, and how the game goes."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 
 from simlab.analysis.games import profile_of
-from simlab.analysis.measures import Measure, Measured, Samples, where
+from simlab.analysis.measures import Measure, Measured, Samples, measure, where
 from simlab.analysis.scope import Scope
 from simlab.analysis.slabs import Slab
-from simlab.experiment.plan import Arm
+from simlab.experiment.plan import Arm, Cell
 
 WIN_RATES = {
     by: Measure(by, "Win share of", "players", lambda rows: rows["win_share"], (by,))
     for by in ("seat", "character", "policy")
 }
+#: Fairness is judged on these: a capped game lowers every share, and favours no one.
+FINISHED_WIN_RATES = {
+    by: replace(
+        found,
+        name=f"finished_{by}",
+        value=lambda rows: where(rows.game_total(rows["win_share"]) > 0, rows["win_share"]),
+    )
+    for by, found in WIN_RATES.items()
+}
+IF_FINISHED = " in games with a winner"
 CAPPED = Measure("capped", "Capped games", value=lambda rows: rows["outcome"] == "capped")
 ROUNDS = Measure("rounds", "Rounds", unit="rounds")
 _COURSE = (
@@ -34,6 +46,13 @@ _COURSE = (
 
 def has_rivalry(arm: Arm) -> bool:
     return len({policy.name for policy in arm.setup.lineup}) > 1
+
+
+def capped_share(scope: Scope, cells: Iterable[Cell]) -> float:
+    if profile_of(scope.study.game).has_fixed_rounds:
+        return 0.0
+    found = measure(scope.run, [scope.arm(cell) for cell in cells], [CAPPED])
+    return found[0].estimate.value if found else 0.0
 
 
 def win_rate_measures(arm: Arm) -> list[Measure]:
@@ -58,9 +77,9 @@ def headline_measures(scope: Scope, arm: Arm) -> list[Measure]:
 
 
 def label_of(found: Measured) -> str:
-    if found.measure.name == "seat":
-        return f"Win share of seat {found.group[0]}"
-    return " ".join([found.measure.label, *map(str, found.group)])
+    seat = ["seat"] * (found.measure.by == ("seat",))
+    label = " ".join([found.measure.label, *seat, *map(str, found.group)])
+    return label + IF_FINISHED * (found.measure in FINISHED_WIN_RATES.values())
 
 
 def in_order(measured: list[Measured]) -> list[Measured]:

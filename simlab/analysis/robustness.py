@@ -20,6 +20,8 @@ class Robustness:
 
     @property
     def words(self) -> str:
+        if self.verdict == HOLDS and self.tried == 1:
+            return "holds on fresh deals; no other assumption was tried"
         if self.verdict == HOLDS:
             return f"holds in all {self.tried} repeats on fresh deals"
         return f"{self.verdict} under {', '.join(self.causes)}"
@@ -28,11 +30,13 @@ class Robustness:
 def check(scope: Scope, found: Results, analyse: Callable[[Scope], Results]) -> list[Robustness]:
     """Adds its tables and verdicts to `found`."""
     findings = sorted((c for c in found.claims if c.verdict == MATTERS), key=lambda c: -c.weight)
-    repeats = {}
+    repeats, unplayed = {}, []
     for variation in scope.study.variations if findings else ():
         name = f"{variation.key}={variation.value}" if variation.key else FRESH
         if variation.skipped:
             found.verdicts.append(f"Not tried: {name}. {variation.skipped}")
+        elif not all(scope.run.played(scope.arm(cell)) for cell in variation.cells):
+            unplayed.append(name)
         else:
             again = analyse(replace(scope, cells=variation.cells, claims_only=True))
             repeats[name] = (variation.key, {claim.key: claim for claim in again.claims})
@@ -44,6 +48,7 @@ def check(scope: Scope, found: Results, analyse: Callable[[Scope], Results]) -> 
             if claim.key in claims
         }
         verdicts = {name: retest(claim, effect, len(tried)) for name, (_, effect) in tried.items()}
+        verdicts |= dict.fromkeys(unplayed, UNSURE)
         overall = next(
             (v for v in (REVERSES, FADES, UNSURE, HOLDS) if v in verdicts.values()), UNSURE
         )

@@ -50,6 +50,8 @@ class Scope:
         return [(self.arm(cell), self.arm(base[tuple(cell.context.items())])) for cell in changed]
 
     def margin(self, measure: Measure) -> float:
+        if measure.by == ("seat",) and self.targets.seat_edge:
+            return self.targets.seat_edge
         if measure.unit == SHARE:
             return self.targets.margin
         return _MARGINS.get(measure.unit, self.targets.points_margin)

@@ -17,9 +17,15 @@ def number(value: float, unit: str, signed: bool = False) -> str:
         digits = min(5, math.ceil(-math.log10(gap)) - 2) if 1e-9 < gap < 0.001 else 1
         return f"{100 * value + 0.0:{sign}.{digits}f}" + ("" if signed else "%")
     digits = {"rating": 0, "minutes": 1, "seconds": 1}.get(unit, 2)
-    if 1e-9 < abs(value) < 10**-digits:  # a small value must not pass for none
+    if unit == "rating":
+        value = round(value)
+    elif 1e-9 < abs(value) < 10**-digits:  # a small value must not pass for none
         digits = min(6, math.ceil(-math.log10(abs(value))))
     return f"{value + 0.0:{sign}.{digits}f}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def span(low: float, high: float, unit: str, signed: bool = False) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from simlab.analysis.claims import CANT_TELL, MATTERS, TOO_SMALL, judged
 from simlab.analysis.games import profile_of
-from simlab.analysis.headlines import in_order, label_of
+from simlab.analysis.headlines import capped_share, in_order, label_of
 from simlab.analysis.measures import Measured, contrast, measure
 from simlab.analysis.scope import Results, Scope, estimate_columns, frames
 from simlab.analysis.wording import amount, setting_of
@@ -23,21 +23,28 @@ def analyse(scope: Scope) -> Results:
         "card_breakdown": [],
     }
     trials = list(_trials(scope, scope.by_players()))
+    capped = {
+        context["players"]: capped_share(scope, (c for c in cells if c.role["how"] == "control"))
+        for context, cells in scope.by_players()
+    }
     for context, cells, measured in trials:
-        role = cells[0].role
+        role, unfinished = cells[0].role, capped[context["players"]]
         # Each measure is a family of tests, one for each card.
         for found in measured:
             wanted, margin = found.measure, scope.margin(found.measure)
             tests = sum(m.measure is wanted for _, _, others in trials for m in others)
-            rows["card_effects"].append(
-                {**_row(context, role, found), **judged(found.estimate, margin, tests)}
-            )
-            if wanted is profile.card_effects[role["how"]][0]:
+            if leads := wanted is profile.card_effects[role["how"]][0]:
+                tests = len(trials)
+            verdict = judged(found.estimate, margin, tests, capped=unfinished)
+            rows["card_effects"].append({**_row(context, role, found), **verdict})
+            if leads:
                 deed = (
                     f"giving a seat {role['card']} {profile.gift},"
                     if role["how"] == "given"
                     else f"turning {role['card']} into junk"
                 )
+                # --only cannot name a card with a comma in it.
+                only = ("--only", role["card"]) * ("," not in role["card"])
                 results.claims.append(
                     scope.claim(
                         cells,
@@ -47,17 +54,16 @@ def analyse(scope: Scope) -> Results:
                         effect=found.estimate,
                         margin=margin,
                         unit=wanted.unit,
-                        tests=len(trials),
+                        tests=tests,
                         sentence=(
                             f"With {setting_of(context)}, {deed} changes the "
                             f"{wanted.label.lower()} "
                             f"by {amount(found.estimate, wanted.unit, signed=True)}."
                         ),
-                        closer=("cards", "--only", role["card"], "--precision", "0.01"),
+                        closer=("cards", *only, "--precision", "0.01"),
                     )
                 )
-                rows["card_effects"][-1] |= judged(found.estimate, margin, len(trials))
-    if not scope.claims_only:
+    if rows["card_effects"] and not scope.claims_only:
         rows["card_usage"] = list(_usage(scope))
         rows["card_breakdown"] = list(_breakdowns(scope))
     results.tables = frames(rows)

@@ -1,40 +1,68 @@
 """A change against its baseline on the same deals, for every headline measure."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from simlab.analysis.claims import CANT_TELL, MATTERS, judged
-from simlab.analysis.headlines import headline_measures, in_order, label_of
+from simlab.analysis.headlines import (
+    CAPPED,
+    FINISHED_WIN_RATES,
+    IF_FINISHED,
+    WIN_RATES,
+    headline_measures,
+    in_order,
+    label_of,
+    win_rate_measures,
+)
 from simlab.analysis.measures import Measured, contrast
 from simlab.analysis.scope import Results, Scope, estimate_columns, frames
-from simlab.analysis.wording import amount, assignments, number, setting_of
-from simlab.experiment.plan import Cell
+from simlab.analysis.wording import amount, counted, number, setting_of
+from simlab.experiment.plan import Arm, Cell, setup_digest
+from simlab.games.settings import show
 
 BETTER, WORSE = "better", "worse"
 _JUDGED = ("seat", "character", "capped")
-#: A change in words, the table it was tried at, its cells, and what it did.
-Change = tuple[str, Mapping[str, Any], Sequence[Cell], list[Measured]]
+
+
+class Change(NamedTuple):
+    words: str
+    context: Mapping[str, Any]
+    changed: Sequence[Cell]
+    baselines: Sequence[Cell]
+    #: How many changes it was picked from, for standing out.
+    picked_from: int = 1
 
 
 def analyse(scope: Scope) -> Results:
-    changes: list[Change] = []
+    changes = []
     for context, (baseline, changed) in scope.by_context():
-        pairs = scope.pairs([changed], [baseline])
-        measured = contrast(scope.run, pairs, headline_measures(scope, pairs[0][0]))
-        words = f"setting {assignments(scope.study.part.compare or {})}"
-        changes.append((words, context, [baseline, changed], in_order(measured)))
+        before = scope.arm(baseline).setup.settings
+        words = ", ".join(
+            f"{key}={show(value)}" + (f" (was {show(before[key])})" if key in before else "")
+            for key, value in (scope.study.part.compare or {}).items()
+        )
+        changes.append(Change(f"setting {words}", context, [changed], [baseline]))
     return judge_changes(scope, changes)
 
 
 def judge_changes(scope: Scope, changes: list[Change]) -> Results:
     results, rows = Results(), []
-    tests = sum(len(measured) for *_, measured in changes)
-    for words, context, cells, measured in changes:
-        own = []
+    paired = [
+        list(zip(map(scope.arm, change.changed), map(scope.arm, change.baselines), strict=True))
+        for change in changes
+    ]
+    contrasts = [_contrast(scope, pairs) for pairs in paired]
+    tests = sum(len(measured) for measured, _ in contrasts)
+    for change, pairs, (measured, diluted) in zip(changes, paired, contrasts, strict=True):
+        context, words = change.context, change.words
+        own, deciding = [], []
         for found in measured:
             wanted, margin = found.measure, scope.margin(found.measure)
             assert found.baseline is not None and found.changed is not None
-            verdict = judged(found.estimate, margin, tests)
+            is_diluted = diluted and wanted in WIN_RATES.values()
+            verdict = judged(found.estimate, margin, tests * change.picked_from)
+            if is_diluted:
+                verdict = {"verdict": "", "games_needed": None}
             direction = _direction(scope, context, found) if verdict["verdict"] == MATTERS else ""
             own.append(
                 {**context, "change": words, "measure": wanted.name, "label": label_of(found)}
@@ -42,6 +70,9 @@ def judge_changes(scope: Scope, changes: list[Change]) -> Results:
                 | estimate_columns(found.estimate, wanted.unit)
                 | {**verdict, "direction": direction}
             )
+            if is_diluted:
+                continue
+            deciding.append(own[-1])
             sentence = (
                 f"With {setting_of(context)}, {words} takes {_lower(label_of(found))} from "
                 f"{number(found.baseline, wanted.unit)} to {number(found.changed, wanted.unit)}: "
@@ -49,22 +80,40 @@ def judge_changes(scope: Scope, changes: list[Change]) -> Results:
             )
             results.claims.append(
                 scope.claim(
-                    cells,
-                    topic=f"change in {wanted.name}",
-                    subject=f"{words}: {label_of(found)}",
+                    [*change.baselines, *change.changed],
+                    topic=f"change in {_kind(wanted.name)}",
+                    subject=f"{words}: {label_of(found).removesuffix(IF_FINISHED)}",
                     context=context,
                     effect=found.estimate,
                     margin=margin,
                     unit=wanted.unit,
                     sentence=sentence,
-                    tests=tests,
+                    tests=tests * change.picked_from,
                 )
             )
         rows += own
         if own:
-            results.verdicts.append(f"With {setting_of(context)}, {words}: {_verdict(own)}")
+            is_same = all(setup_digest(a.setup) == setup_digest(b.setup) for a, b in pairs)
+            found_words = " ".join(_verdict(deciding, is_same))
+            results.verdicts.append(f"With {setting_of(context)}, {words}: {found_words}")
     results.tables = frames({"differences": rows})
     return results
+
+
+def _contrast(scope: Scope, pairs: list[tuple[Arm, Arm]]) -> tuple[list[Measured], bool]:
+    """Also whether capped games dilute the win shares, which are then judged without them."""
+    measured = contrast(scope.run, pairs, headline_measures(scope, pairs[0][0]))
+    capped = [
+        side or 0 for m in measured if m.measure is CAPPED for side in (m.baseline, m.changed)
+    ]
+    if diluted := max(capped, default=0) >= scope.targets.margin / 2:
+        finished = [FINISHED_WIN_RATES[found.name] for found in win_rate_measures(pairs[0][0])]
+        measured += contrast(scope.run, pairs, finished)
+    return in_order(measured), diluted
+
+
+def _kind(measure: str) -> str:
+    return measure.removeprefix("finished_")
 
 
 def _lower(label: str) -> str:
@@ -80,7 +129,7 @@ def _direction(scope: Scope, context: Mapping[str, Any], found: Measured) -> str
         "capped": (0, 0),
         "rounds": targets.rounds,
         "minutes": targets.minutes,
-    }.get(found.measure.name)
+    }.get(_kind(found.measure.name))
     if ideal and found.baseline is not None and found.changed is not None:
         before, after = (
             max(0, ideal[0] - v, v - ideal[1]) for v in (found.baseline, found.changed)
@@ -91,7 +140,7 @@ def _direction(scope: Scope, context: Mapping[str, Any], found: Measured) -> str
     return "up" if found.estimate.value > 0 else "down"
 
 
-def _verdict(rows: list[dict[str, Any]]) -> str:
+def _verdict(rows: list[dict[str, Any]], is_same: bool) -> Iterator[str]:
     def listed(*directions: str) -> str:
         return "; ".join(
             f"{row['label']} {number(row['baseline'], row['unit'])} to "
@@ -102,24 +151,23 @@ def _verdict(rows: list[dict[str, Any]]) -> str:
 
     better, worse, other = listed(BETTER), listed(WORSE), listed("up", "down")
     open_rows = [row for row in rows if row["verdict"] == CANT_TELL]
+    if is_same:
+        yield "no difference at all, since that is the baseline's own set-up."
+        return
     if all(row["estimate"] == 0 for row in rows):
-        parts = [f"no difference at all in these {max(row['deals'] for row in rows):,} deals."]
+        yield f"no difference at all in {counted(max(row['deals'] for row in rows), 'deal')}."
+    elif better and worse:
+        yield "mixed."
     elif better or worse:
-        parts = ["mixed." if better and worse else "better." if better else "worse."]
-        if not (better and worse) and any(row["measure"] in _JUDGED for row in open_rows):
-            parts = [f"{parts[0][:-1]}, in what is decided so far."]
+        is_open = any(_kind(row["measure"]) in _JUDGED for row in open_rows)
+        yield (BETTER if better else WORSE) + ", in what is decided so far" * is_open + "."
     elif other:
-        parts = ["different, but not shown to be better or worse."]
+        yield "different, but not shown to be better or worse."
     else:
-        parts = ["can't tell yet." if open_rows else "every difference is too small to matter."]
-    parts += [
-        f"{title}: {text}."
-        for title, text in (("Better", better), ("Worse", worse), ("Side effects", other))
-        if text
-    ]
+        yield "can't tell yet." if open_rows else "every difference is too small to matter."
+    for title, text in (("Better", better), ("Worse", worse), ("Side effects", other)):
+        if text:
+            yield f"{title}: {text}."
     if needed := [row["games_needed"] for row in open_rows if row["games_needed"]]:
         games = " to ".join(f"{count:,}" for count in sorted({min(needed), max(needed)}))
-        parts.append(
-            f"{len(open_rows)} of {len(rows)} measures are undecided; {games} games would tell."
-        )
-    return " ".join(parts)
+        yield f"{len(open_rows)} of {len(rows)} measures are undecided; {games} games would tell."

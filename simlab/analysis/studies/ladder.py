@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from simlab.analysis.claims import judged
+from simlab.analysis.claims import MATTERS, judged, verdict
 from simlab.analysis.estimates import Estimate
 from simlab.analysis.games import profile_of
 from simlab.analysis.headlines import CAPPED, MATCH_UPS
@@ -56,11 +56,13 @@ def analyse(scope: Scope) -> Results:
                     unit=SHARE,
                     sentence=sentence,
                     tests=tests,
+                    rivals=(first, second),
                 )
             )
         if matches and not scope.claims_only:
             rows["ratings"] += [{**context, **row} for row in ratings(matches)]
-            lines = _verdicts(matches, tests, profile_of(scope.study.game).skills)
+            entered = list(dict.fromkeys(name for pair in pairs for name in pair))
+            lines = _verdicts(entered, matches, margin, tests, profile_of(scope.study.game).skills)
             results.verdicts += [f"With {setting_of(context)}: {line}" for line in lines]
     results.tables = frames(rows)
     return results
@@ -113,10 +115,14 @@ def _fit(wins: Any) -> Any:
     return strengths - strengths.mean(axis=1, keepdims=True)
 
 
-def _verdicts(matches: Matches, tests: int, skills: tuple[str, ...]) -> Iterator[str]:
-    names = list(dict.fromkeys(name for pair in matches for name in pair))
-    beats = {pair for pair, share in matches.items() if share.bounds(tests)[0] > 0.5}
-    beats |= {pair[::-1] for pair, share in matches.items() if share.bounds(tests)[1] < 0.5}
+def _verdicts(
+    names: list[str], matches: Matches, margin: float, tests: int, skills: tuple[str, ...]
+) -> Iterator[str]:
+    beats = {
+        pair if share.value > 0.5 else pair[::-1]
+        for pair, share in matches.items()
+        if verdict(share.shifted(-0.5), margin, tests) == MATTERS
+    }
     dominant = [a for a in names if all((a, b) in beats for b in names if b != a)]
     unbeaten = [a for a in names if not any((b, a) in beats for b in names)]
     if dominant:
@@ -131,7 +137,8 @@ def _verdicts(matches: Matches, tests: int, skills: tuple[str, ...]) -> Iterator
         for a, b, c in permutations(names, 3)
         if a < min(b, c) and {(a, b), (b, c), (c, a)} <= beats
     ]
-    yield f"cycles: {'; '.join(cycles)}." if cycles else "no cycle of three is shown."
+    if len(names) > 2:
+        yield f"cycles: {'; '.join(cycles)}." if cycles else "no cycle of three is shown."
     if steps := list(pairwise(name for name in skills if name in names)):
         unshown = [
             f"{better} over {worse}" for worse, better in steps if (better, worse) not in beats

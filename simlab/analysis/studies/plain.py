@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from simlab.analysis.claims import CANT_TELL, MATTERS, Claim, judged
-from simlab.analysis.estimates import median
+from simlab.analysis.estimates import Estimate, median
 from simlab.analysis.games import profile_of
 from simlab.analysis.headlines import (
+    FINISHED_WIN_RATES,
     MATCH_UPS,
     WIN_RATES,
     has_rivalry,
@@ -22,11 +23,16 @@ from simlab.analysis.headlines import (
 from simlab.analysis.measures import SHARE, Measured, histogram, measure
 from simlab.analysis.scope import Results, Scope, estimate_columns, frames
 from simlab.analysis.slabs import NoSuchColumn, slabs
-from simlab.analysis.wording import amount, number, setting_of
+from simlab.analysis.wording import amount, counted, number, setting_of
 from simlab.experiment.plan import Arm, Cell
 
 #: A length matters when it misses its target by this share of it.
 _LENGTH_SLACK = 0.1
+#: With more capped games than this, the mean length is only a lower bound.
+_CUT_SHORT = 0.05
+#: After this many rounds of all line-ups, an unfinished round hardly counts.
+_ENOUGH_CYCLES = 20
+_NO_WINNER = Estimate(0, 0, lambda _: (-1, 1))
 Rows = dict[str, list[dict[str, Any]]]
 
 
@@ -50,8 +56,27 @@ def analyse(scope: Scope) -> Results:
     for row in rows["win_rates"]:
         context = tuple((key, row[key]) for key in scope.cells[0].context)
         if claim := by_key.get((row["by"], row["group"], context)):
-            row |= judged(claim.effect, claim.margin, claim.tests, played[row["arm"]])
-    return Results(frames(rows), claims, _verdicts(claims))
+            no_winner = claim.effect is _NO_WINNER
+            row |= judged(claim.effect, claim.margin, claim.tests, played[row["arm"]], no_winner)
+    lines = [*_verdicts(claims, rows["win_rates"]), *_uneven_line_ups(scope)]
+    return Results(frames(rows), claims, lines)
+
+
+def _uneven_line_ups(scope: Scope) -> Iterator[str]:
+    """Where the policies do not fill the seats evenly, whom each meets depends on the deal."""
+    cycles = {
+        arm.setup.players: cycle
+        for arm in map(scope.arm, scope.cells)
+        if has_rivalry(arm) and len(arm.setup.lineup) > 2
+        if arm.setup.players % len(arm.setup.lineup)
+        if (played := scope.run.played(arm)) % (cycle := len(arm.setup.seatings))
+        if played < _ENOUGH_CYCLES * cycle
+    }
+    for players, cycle in cycles.items():
+        yield (
+            f"With {players} players, the policies did not meet one another equally often, which "
+            f"skews their win shares. Play a multiple of {counted(cycle, 'game')}."
+        )
 
 
 def _tabulate(scope: Scope, cell: Cell, measured: list[Measured], rows: Rows) -> None:
@@ -113,25 +138,30 @@ def _extremes(scope: Scope, arm: Arm) -> Iterator[dict[str, Any]]:
 def _claims(scope: Scope, cell: Cell, measured: list[Measured]) -> Iterator[Claim]:
     arm, targets = scope.arm(cell), scope.targets
     table = f"With {setting_of(cell.context)}"
+    capped = next((m.estimate.value for m in measured if m.measure.name == "capped"), 0.0)
+    finished = {
+        (m.measure.by, m.group): m.estimate
+        for m in (measure(scope.run, [arm], [*FINISHED_WIN_RATES.values()]) if capped else measured)
+    }
     for found in measured:
         name, estimate, unit = found.measure.name, found.estimate, found.measure.unit
         shared: dict[str, Any] = {"context": cell.context, "unit": unit}
         if found.measure in WIN_RATES.values() and (name != "policy" or has_rivalry(arm)):
             who, par = label_of(found).removeprefix("Win share of "), 1 / arm.setup.players
-            # A capped game is nobody's win. It lowers every share, and favours no one.
-            capped = next((m.estimate.value for m in measured if m.measure.name == "capped"), 0.0)
-            fair = par * (1 - capped)
-            note = f"; {number(fair, SHARE)} allowing for capped games" if capped >= 0.001 else ""
+            share = finished.get((found.measure.by, found.group))
+            note = ""
+            if share and capped >= 0.001:
+                note = f", and {amount(share, SHARE)} of those with a winner"
             yield scope.claim(
                 [cell],
                 topic=name,
                 subject=str(found.group[0]),
-                effect=estimate.shifted(-fair),
-                margin=(targets.seat_edge if name == "seat" else None) or targets.margin,
+                effect=share.shifted(-par) if share else _NO_WINNER,
+                margin=scope.margin(found.measure),
                 sentence=(
                     f"{table}, {'the policy ' * (name == 'policy')}{who} wins "
-                    f"{amount(estimate, SHARE)} of games "
-                    f"(par {number(par, SHARE)}{note})."
+                    f"{amount(estimate, SHARE)} of games{note} "
+                    f"(par {number(par, SHARE)})."
                 ),
                 **shared,
             )
@@ -143,15 +173,16 @@ def _claims(scope: Scope, cell: Cell, measured: list[Measured]) -> Iterator[Clai
                 effect=estimate,
                 margin=targets.capped_share,
                 one_sided=True,
+                allowed=targets.capped_share,
                 sentence=f"{table}, {amount(estimate, SHARE)} of games reach the round cap with no "
                 f"winner; the target is under {number(targets.capped_share, SHARE)}.",
                 **shared,
             )
         elif name in ("rounds", "minutes"):
-            yield from _length_claims(scope, cell, found)
+            yield from _length_claims(scope, cell, found, capped)
 
 
-def _length_claims(scope: Scope, cell: Cell, found: Measured) -> Iterator[Claim]:
+def _length_claims(scope: Scope, cell: Cell, found: Measured, capped: float) -> Iterator[Claim]:
     profile, unit = profile_of(scope.study.game), found.measure.unit
     own = scope.targets.rounds if unit == "rounds" else scope.targets.minutes
     target = own or (profile.box_minutes if unit == "minutes" else None)
@@ -162,7 +193,7 @@ def _length_claims(scope: Scope, cell: Cell, found: Measured) -> Iterator[Claim]
     )
     assuming = f", assuming {profile.minutes_assume(scope.targets)}" if unit == "minutes" else ""
     for subject, bound, sign in (("short", target[0], -1), ("long", target[1], 1)):
-        if 0 < bound < math.inf:
+        if 0 < bound < math.inf and (subject == "long" or capped <= _CUT_SHORT):
             yield scope.claim(
                 [cell],
                 topic="length",
@@ -179,7 +210,7 @@ def _length_claims(scope: Scope, cell: Cell, found: Measured) -> Iterator[Claim]
             )
 
 
-def _verdicts(claims: list[Claim]) -> list[str]:
+def _verdicts(claims: list[Claim], rates: list[dict[str, Any]]) -> list[str]:
     lines = []
     for topic in WIN_RATES:
         if about := [claim for claim in claims if claim.topic == topic]:
@@ -187,10 +218,15 @@ def _verdicts(claims: list[Claim]) -> list[str]:
                 lines.append(
                     f"{topic.title()} matters. {max(mattering, key=lambda c: c.weight).sentence}"
                 )
+            elif all(claim.effect is _NO_WINNER for claim in about):
+                lines.append(f"Can't tell whether {topic} matters: no game had a winner.")
             elif any(claim.verdict == CANT_TELL for claim in about):
+                needed = max(
+                    (row.get("games_needed") or 0 for row in rates if row["by"] == topic), default=0
+                )
                 lines.append(
                     f"Can't tell yet whether {topic} matters: no edge is shown, and none is "
-                    "ruled out."
+                    "ruled out." + f" About {needed:,} games would tell." * bool(needed)
                 )
             else:
                 lines.append(

@@ -1,6 +1,9 @@
 """What a mechanism is worth: the win share that a seat loses when it alone is forbidden it."""
 
-from simlab.analysis.claims import CANT_TELL, MATTERS, judged
+from collections import defaultdict
+
+from simlab.analysis.claims import CANT_TELL, MATTERS, TOO_SMALL, judged
+from simlab.analysis.headlines import capped_share
 from simlab.analysis.measures import SHARE, Measure, contrast, where
 from simlab.analysis.scope import Results, Scope, estimate_columns, frames
 from simlab.analysis.wording import amount, number, setting_of
@@ -20,10 +23,12 @@ def analyse(scope: Scope) -> Results:
     tests = len(tables) * len(names)
     for context, cells in tables:
         free = [cell for cell in cells if cell.role["forbidden"] == "nothing"]
+        capped, others = capped_share(scope, free), defaultdict(list)
         for name in names:
             bound = [cell for cell in cells if cell.role["forbidden"] == name]
             for found in contrast(scope.run, scope.pairs(bound, free), [_WINS]):
-                effect, verdict = found.estimate, judged(found.estimate, margin, tests)
+                effect = found.estimate
+                verdict = judged(effect, margin, tests, capped=capped)
                 sides = {"baseline": found.baseline, "changed": found.changed}
                 rows.append(
                     {
@@ -36,7 +41,8 @@ def analyse(scope: Scope) -> Results:
                 )
                 sentence = (
                     f"With {setting_of(context)}, a seat that is forbidden '{name}' wins "
-                    f"{number(found.changed or 0, SHARE)} against its free twins: "
+                    f"{number(found.changed or 0, SHARE)} against its free twins, not "
+                    f"{number(found.baseline or 0, SHARE)}: "
                     f"{amount(effect, SHARE, True)}."
                 )
                 results.claims.append(
@@ -56,16 +62,12 @@ def analyse(scope: Scope) -> Results:
                     results.verdicts.append(
                         sentence + " This policy does better without it." * (effect.value > 0)
                     )
-    for title, wanted in (
-        ("Too small to matter, as this policy plays", False),
-        ("Can't tell yet", True),
-    ):
-        chosen = [
-            r["forbidden"]
-            for r in rows
-            if r["verdict"] != MATTERS and (r["verdict"] == CANT_TELL) == wanted
-        ]
-        if chosen:
-            results.verdicts.append(f"{title}: {', '.join(dict.fromkeys(chosen))}.")
+                else:
+                    others[verdict["verdict"]].append(name)
+        for verdict_name, note in ((TOO_SMALL, ", as this policy plays"), (CANT_TELL, "")):
+            if chosen := ", ".join(others[verdict_name]):
+                results.verdicts.append(
+                    f"With {setting_of(context)}, {verdict_name}{note}: {chosen}."
+                )
     results.tables = frames({"restrictions": rows})
     return results
