@@ -4,17 +4,18 @@ import os
 import shlex
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext, redirect_stdout
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from simlab.conducting.precision import refine
 from simlab.conducting.replaying import stored_code
-from simlab.conducting.tuning import check_search, search
+from simlab.conducting.tuning import check_search, expected_arms, search
 from simlab.errors import SimlabError
+from simlab.experiment.builder import games_for
 from simlab.experiment.model import Experiment
-from simlab.experiment.plan import IDS_PER_ARM, Plan
+from simlab.experiment.plan import IDS_PER_ARM, Arm, Plan
 from simlab.experiment.planning import make_plan
 from simlab.games.setup import Source
 from simlab.notices import notice
@@ -60,7 +61,7 @@ def _execute(experiment: Experiment, how: Execution) -> Run:
     plan.command = list(how.command)
     for study in plan.studies:
         check_search(study)
-    announce(plan.arms, workers)
+    announce(list(_expected_arms(plan, how)), workers)
     with cluster(how.scheduler, plan):
         with ending_at_once() if how.command else nullcontext():
             prepare(plan.arms)
@@ -80,6 +81,19 @@ def _execute(experiment: Experiment, how: Execution) -> Run:
             except SimlabError as error:
                 raise SimlabError(f"{error} {_how_to_go_on(how, folder)}") from None
     return Run(folder)
+
+
+def _expected_arms(plan: Plan, how: Execution) -> Iterator[Arm]:
+    """A search, and --precision, play far more than the plan holds at first."""
+    for study in plan.studies:
+        part, arms = study.part, [plan.games[study.game].arms[n] for n in study.arm_indexes]
+        if part.tune:
+            yield from expected_arms(plan, study, arms, how.functions)
+        elif part.precision:
+            games = games_for(part.precision, part.max_games)
+            yield from (replace(arm, games=games) for arm in arms)
+        else:
+            yield from arms
 
 
 def _play(writer: RunWriter, how: Execution, workers: int) -> None:

@@ -1,6 +1,7 @@
 """Searches for the smallest change of settings that meets the goals."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import product
 from math import prod
 from pathlib import Path
@@ -9,10 +10,10 @@ from typing import Any
 import tomli_w
 
 from simlab.analysis.scope import Scope
-from simlab.analysis.studies.tune import goal_rows
+from simlab.analysis.studies.tune import check_goals, goal_rows
 from simlab.errors import SimlabError, missing_extra
-from simlab.experiment.builder import Builder
-from simlab.experiment.plan import FRESH_DEALS, Cell, Study
+from simlab.experiment.builder import Builder, TooLarge
+from simlab.experiment.plan import FRESH_DEALS, Arm, Cell, Plan, Study
 from simlab.experiment.setups import Setups
 from simlab.experiment.studies import axes_of, study_contexts
 from simlab.experiment.values import bounds_of
@@ -37,6 +38,17 @@ def check_search(study: Study) -> None:
             raise SimlabError("tune needs at least one goal, such as seat_edge=<2%.")
         for name, given in options.goals.items():
             bounds_of(name, given)
+
+
+def expected_arms(
+    plan: Plan, study: Study, first: list[Arm], functions: Mapping[str, Source]
+) -> list[Arm]:
+    """Roughly what a search plays, given the arms of its starting point."""
+    assert study.part.tune is not None
+    axes = axes_of(Builder(plan, Setups(study.part, functions)), study.part.tune.move)
+    trials = min(study.part.tune.trials, prod(map(len, axes.values())))
+    confirming = [replace(arm, games=arm.games * _CONFIRMING_FACTOR) for arm in first]
+    return first * (1 + trials) + confirming * 2
 
 
 def _optuna() -> Any:
@@ -125,12 +137,16 @@ class _Searcher:
             return _loss(known[0])
         try:
             cells = self._cells({"trial": len(self.trials)}, changes)
+        except TooLarge:
+            raise
         except SimlabError:  # such as a board too long for the deck
             miss = _IMPOSSIBLE
         else:
             play_missing(self._writer, self._workers)
             scope = Scope(Run(self._writer.folder), self._study, cells, self._study.part.targets)
-            miss = sum(row["miss"] for row in goal_rows(scope, cells, strict=not self.trials))
+            if not self.trials:
+                check_goals(scope)
+            miss = sum(row["miss"] for row in goal_rows(scope, cells))
         self.trials.append(
             {"values": {**self._start, **changes}, "miss": miss, "change": self._size(changes)}
         )
@@ -165,7 +181,7 @@ class _Searcher:
 
         part = self._study.part
         data = part.model_dump(
-            include={"game", "players", "policies", "policy"}, exclude_defaults=True
+            include={"game", "players", "policies", "policy", "targets"}, exclude_defaults=True
         )
         data["game"] = fixed(part.game, part.game.endswith(".py"))
         data["players"] = sorted({cell.context["players"] for cell in self._study.cells})

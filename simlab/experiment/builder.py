@@ -30,6 +30,11 @@ def check_size(arms: int) -> None:
         )
 
 
+def games_for(precision: float, cap: int) -> int:
+    """What the widest interval of a share needs."""
+    return min(math.ceil((0.98 / precision) ** 2), cap)
+
+
 @dataclass(frozen=True)
 class Builder:
     """`robust` builds a study again and again, each time with one of the last fields changed."""
@@ -87,8 +92,7 @@ class Builder:
     def _games(self, setup: Setup, share_of_default: float) -> int:
         game, part = self.setups.game, self.setups.part
         if part.precision and part.kind == "tune":
-            # Trials must be alike, so all get what the widest interval of a share would need.
-            return min(math.ceil((0.98 / part.precision) ** 2), part.max_games)
+            return games_for(part.precision, part.max_games)  # trials must be alike
         if part.games or part.precision:
             return part.games or min(FIRST_LOOK, part.max_games)
         affordable = _SECONDS_PER_ARM_BY_DEFAULT / game.seconds_per_game(setup)

@@ -60,6 +60,8 @@ def with_interval(frame: pd.DataFrame, signed: bool = False) -> pd.Series:
     """Each row's estimate and interval in one text."""
     texts = [
         f"{number(row.estimate, row.unit, signed)} ({span(row.low, row.high, row.unit, signed)})"
+        if math.isfinite(row.estimate)
+        else "no game shows it"
         for row in frame.itertuples()
     ]
     return pd.Series(texts, index=frame.index, dtype=object)

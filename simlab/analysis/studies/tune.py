@@ -6,102 +6,133 @@ from typing import Any
 
 from simlab.analysis.estimates import Estimate, largest_gap, median
 from simlab.analysis.games import profile_of
-from simlab.analysis.headlines import CAPPED, ROUNDS, WIN_RATES, health_measures
-from simlab.analysis.measures import SHARE, histogram, measure
+from simlab.analysis.headlines import (
+    CAPPED,
+    FINISHED_WIN_RATES,
+    ROUNDS,
+    WIN_RATES,
+    capped_share,
+    health_measures,
+)
+from simlab.analysis.measures import SHARE, Measure, histogram, measure
 from simlab.analysis.scope import Results, Scope, estimate_columns, frames
 from simlab.analysis.wording import assignments
-from simlab.errors import unknown
+from simlab.errors import SimlabError, unknown
 from simlab.experiment.plan import Cell
 from simlab.experiment.values import bounds_of
 
 MET, MISSED, UNSURE = "met", "missed", "can't tell"
+Quantities = dict[str, tuple[Estimate, str]]
+_UNMEASURED = Estimate(math.nan, 0, lambda _: (math.nan, math.nan))
+#: Further from a goal than any measured value is likely to be.
+_UNMEASURED_MISS = 1000.0
 
 
-def quantities(scope: Scope, cell: Cell) -> dict[str, tuple[Estimate, str]]:
+def _measures(scope: Scope) -> list[Measure]:
+    profile = profile_of(scope.study.game)
+    general = [*WIN_RATES.values(), *FINISHED_WIN_RATES.values(), ROUNDS, CAPPED]
+    return [*general, *health_measures(scope), *profile.rules, *profile.goals]
+
+
+def quantities(scope: Scope, cell: Cell) -> Quantities:
     """All that a goal can name, with its unit."""
-    arm, profile = scope.arm(cell), profile_of(scope.study.game)
-    measures = [
-        *WIN_RATES.values(),
-        ROUNDS,
-        CAPPED,
-        *health_measures(scope),
-        *profile.rules,
-        *profile.goals,
-    ]
-    measured = measure(scope.run, [arm], measures)
+    arm = scope.arm(cell)
+    measured = measure(scope.run, [arm], _measures(scope))
     found = {
         ".".join([m.measure.name, *map(str, m.group)]).casefold(): (m.estimate, m.measure.unit)
         for m in measured
     }
-    for by in WIN_RATES:
-        if shares := [m.estimate for m in measured if m.measure.name == by]:
+    for by, finished in FINISHED_WIN_RATES.items():
+        if shares := [m.estimate for m in measured if m.measure is finished]:
             found[f"{by}_edge"] = (largest_gap(shares, 1 / arm.setup.players), SHARE)
     if measured:
         found["median_rounds"] = (median(histogram(scope.run, arm, "rounds")), "rounds")
     return found
 
 
-def goal_rows(scope: Scope, cells: Sequence[Cell], strict: bool = False) -> list[dict[str, Any]]:
-    """A goal must hold in every context that has its quantity. `strict` refuses unknown goals."""
+def check_goals(scope: Scope) -> None:
+    """Against the starting point, which may lack what only a won game shows."""
     assert scope.study.part.tune is not None
-    rows, known = [], [quantities(scope, cell) for cell in cells]
+    units = {name: unit for c in scope.cells for name, (_, unit) in quantities(scope, c).items()}
+    if capped_share(scope, scope.cells) == 1:
+        units |= {m.name: m.unit for m in _measures(scope) if not m.by}
+        units |= {f"{by}_edge": SHARE for by in WIN_RATES}
     for name, given in scope.study.part.tune.goals.items():
-        low, high = bounds_of(name, given)
-        if strict and not any(name.casefold() in found for found in known):
-            raise unknown("goal", name, [key for found in known for key in found])
-        for cell, found in zip(cells, known, strict=True):
-            if name.casefold() in found:
-                estimate, unit = found[name.casefold()]
-                least, most = estimate.bounds()
-                status = (
-                    MET
-                    if low <= least and most <= high
-                    else MISSED
-                    if most < low or least > high
-                    else UNSURE
-                )
-                scale = max(abs(b) for b in (low, high, 0.01) if math.isfinite(b))
-                miss = max(0, low - estimate.value, estimate.value - high) / scale
-                wanted = {"goal": name, "wanted": str(given)}
+        if name.casefold() not in units:
+            raise unknown("goal", name, units)
+        if units[name.casefold()] == SHARE and any(
+            1 < bound < math.inf for bound in bounds_of(name, given)
+        ):
+            raise SimlabError(f"The goal {name} is a share: write 2% or 0.02, not '{given}'.")
+
+
+def goal_rows(scope: Scope, cells: Sequence[Cell]) -> list[dict[str, Any]]:
+    """A goal must hold wherever it can be measured, and is missed if that is nowhere."""
+    assert scope.study.part.tune is not None
+    rows, known = [], [(cell.context, quantities(scope, cell)) for cell in cells]
+    for name, given in scope.study.part.tune.goals.items():
+        wanted, key = {"goal": name, "wanted": str(given)}, name.casefold()
+        having = [(context, found[key]) for context, found in known if key in found]
+        rows += [
+            {**context, **wanted, **estimate_columns(estimate, unit)}
+            | _against(estimate, *bounds_of(name, given))
+            for context, (estimate, unit) in having
+        ]
+        # A chapter belongs to one story, and seat 4 to one player count. Neither is a miss.
+        for context, found in known:
+            if key not in found and (not having or "seat_edge" not in found):
                 rows.append(
-                    {
-                        **cell.context,
-                        **wanted,
-                        **estimate_columns(estimate, unit),
-                        "status": status,
-                        "miss": miss,
-                    }
+                    {**context, **wanted, **estimate_columns(_UNMEASURED, SHARE)}
+                    | {"status": MISSED, "miss": _UNMEASURED_MISS}
                 )
     return rows
 
 
+def _against(estimate: Estimate, low: float, high: float) -> dict[str, Any]:
+    least, most = estimate.bounds()
+    is_missed = most < low or least > high
+    scale = max(abs(bound) for bound in (low, high, 0.01) if math.isfinite(bound))
+    return {
+        "status": MET if low <= least and most <= high else MISSED if is_missed else UNSURE,
+        "miss": max(0, low - estimate.value, estimate.value - high) / scale,
+    }
+
+
 def analyse(scope: Scope) -> Results:
     outcome = scope.study.outcome
-    if "best" not in outcome:
-        return Results(verdicts=["The search has not finished."])
-    rows = [
-        {"set_up": side, **row}
+    sides = {
+        side: [cell for cell in scope.cells if cell.role.get("confirming") == side]
         for side in ("baseline", "winner")
-        for row in goal_rows(
-            scope, [cell for cell in scope.cells if cell.role.get("confirming") == side]
-        )
-    ]
-    statuses = {row["status"] for row in rows if row["set_up"] == "winner"}
-    failing = ", ".join(
-        dict.fromkeys(r["goal"] for r in rows if r["set_up"] == "winner" and r["status"] != MET)
-    )
-    if MISSED in statuses:
-        result = f"it does not meet every goal ({failing})"
-    elif UNSURE in statuses:
-        result = f"it is not confirmed: can't tell for {failing} without more games"
-    else:
-        result = "it meets every goal"
-    best = assignments(outcome["best"]) or "to change nothing"
-    verdict = (
-        f"The best of {len(outcome['trials'])} set-ups tried is {best}. On fresh deals {result}."
-    )
+    }
+    if "best" not in outcome or not all(scope.run.played(scope.arm(c)) for c in sides["winner"]):
+        return Results(verdicts=["The search has not finished."])
+    rows = [{"set_up": side, **row} for side, own in sides.items() for row in goal_rows(scope, own)]
     trials = [
         {**trial["values"], "miss": trial["miss"], "change": trial["change"]}
         for trial in outcome["trials"]
     ]
+    verdict = _verdict(outcome, [row for row in rows if row["set_up"] == "winner"])
     return Results(frames({"goals": rows, "trials": trials}), [], [verdict])
+
+
+def _verdict(outcome: dict[str, Any], rows: list[dict[str, Any]]) -> str:
+    missed, unsure = (
+        ", ".join(dict.fromkeys(row["goal"] for row in rows if row["status"] == status))
+        for status in (MISSED, UNSURE)
+    )
+    best, tried = assignments(outcome["best"]) or "to change nothing", len(outcome["trials"])
+    was_met = any(trial["miss"] == 0 for trial in outcome["trials"])
+    if not was_met:
+        search = f"No set-up met every goal in the search ({tried} tried). The nearest is {best}."
+    elif tried == 1:
+        search = "The set-up as it stands seemed to meet the goals, so no other was tried."
+    else:
+        search = f"The best of {tried} set-ups tried is {best}."
+    if missed:
+        advice = "The search was misled by luck: give it more --games." * was_met
+        return f"{search} On fresh deals it does not meet every goal ({missed}). {advice}".strip()
+    if unsure:
+        result = f"is not confirmed: can't tell for {unsure} without more games"
+    else:
+        result = "meets every goal"
+    return f"{search} On fresh deals it {result}."
