@@ -91,7 +91,7 @@ class RunOptions:
         }
         keys |= {
             "set": pairs(self.settings) or None,
-            "targets": target_values(self.targets) or None,
+            "targets": pairs(self.targets) or None,
         }
         return {
             key: value
@@ -133,12 +133,6 @@ def pairs(texts: Sequence[str] | None) -> dict[str, str]:
         if found.setdefault(key, value) != value:
             raise SimlabError(f"{key} is given twice, as {found[key]} and as {value}.")
     return found
-
-
-def target_values(texts: Sequence[str] | None) -> dict[str, Any]:
-    return {
-        key: value.split("..") if ".." in value else value for key, value in pairs(texts).items()
-    }
 
 
 def typed_command() -> list[str]:

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from simlab.cli.options import Json, RunFolder, Set, Targets, pairs, target_values
+from simlab.cli.options import Json, RunFolder, Set, Targets, pairs
 from simlab.cli.printing import print_json, print_summary
 from simlab.errors import printable
 
@@ -24,7 +24,7 @@ def summary(run: RunFolder, json: Json = False, targets: Targets = None) -> None
     """
     from simlab.store.run import Run
 
-    print_summary(Run(run), json, target_values(targets))
+    print_summary(Run(run), json, pairs(targets))
 
 
 def report(
@@ -44,7 +44,7 @@ def report(
     from simlab.api import write_report
 
     path = out or Path("reports", f"{runs[0].resolve().name}.html")
-    print(printable(write_report(*runs, out=path, targets=target_values(targets))))
+    print(printable(write_report(*runs, out=path, targets=pairs(targets))))
 
 
 def replay(

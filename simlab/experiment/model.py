@@ -1,8 +1,11 @@
 """An experiment as a designer states it, in a file or in flags."""
 
+import math
+import re
+from decimal import Decimal
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
 from simlab.inputs.toml import Model, Name, Whole, flatten, listed
 
@@ -15,6 +18,27 @@ def _flattened(value: Any) -> Any:
     return flatten(value) if isinstance(value, dict) else value
 
 
+def _fraction(value: Any) -> Any:
+    if isinstance(value, str) and (match := re.fullmatch(r"([0-9]*\.?[0-9]+) ?%", value)):
+        return float(Decimal(match[1]) / 100)
+    return value
+
+
+def _ends(value: Any) -> Any:
+    ends = re.sub(r"^<=?", "0..", value).split("..") if isinstance(value, str) else value
+    if not isinstance(ends, list | tuple) or len(ends) != 2:
+        raise ValueError(f"should be a range such as 9..13 or <13, not '{value}'")
+    return ends
+
+
+def _rising(ends: tuple[float, float]) -> tuple[float, float]:
+    if not 0 <= ends[0] <= ends[1] < math.inf:
+        raise ValueError("should run from a smaller number to a larger one, as in 9..13")
+    return ends
+
+
+Share = Annotated[float, Field(gt=0, lt=1), BeforeValidator(_fraction)]
+Range = Annotated[tuple[float, float], BeforeValidator(_ends), AfterValidator(_rising)]
 Settings = Annotated[dict[str, Any], BeforeValidator(_flattened)]
 Texts = Annotated[list[str], BeforeValidator(listed)]
 Names = Annotated[list[Name], BeforeValidator(listed)]
@@ -38,14 +62,14 @@ class PolicyDefinition(Model):
 
 
 class Targets(Model):
-    """What counts as a problem. Shares are fractions: 0.02 is 2 points."""
+    """What counts as a problem. A share of 2 points is 0.02 or "2%"."""
 
-    margin: Annotated[float, Field(gt=0, lt=1)] = 0.02
+    margin: Share = 0.02
     points_margin: Annotated[float, Field(gt=0)] = 0.5
-    seat_edge: Annotated[float, Field(gt=0, lt=1)] | None = None
-    capped_share: Annotated[float, Field(gt=0, lt=1)] = 0.01
-    rounds: tuple[float, float] | None = None
-    minutes: tuple[float, float] | None = None
+    seat_edge: Share | None = None
+    capped_share: Share = 0.01
+    rounds: Range | None = None
+    minutes: Range | None = None
     seconds_per_turn: Annotated[float, Field(gt=0)] = 30
     seconds_between_chapters: Annotated[float, Field(ge=0)] = 180
 

@@ -1,6 +1,6 @@
 """The arms that each kind of study plays."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import combinations, product
 from math import prod
@@ -11,7 +11,7 @@ from simlab.experiment.builder import Builder, check_size
 from simlab.experiment.plan import IDS_PER_ARM, Cell
 from simlab.experiment.setups import NOTHING
 from simlab.experiment.values import values_of
-from simlab.games.settings import Value
+from simlab.games.settings import Value, show
 from simlab.games.setup import Policy, Setup
 from simlab.inputs.text import fold
 from simlab.notices import notice
@@ -25,6 +25,15 @@ _CHAPTER_VARIANTS = {
     "tile backs": {"rules.tile_backs": True},
     "unicorn": {"expert.all": "unicorn"},
     "troll": {"expert.all": "troll"},
+}
+_NOT_SETTINGS = {
+    "players": "Player counts have different pars, so they are never compared deal by deal. "
+    "--players 2,3,4 plays them side by side.",
+    **dict.fromkeys(
+        ("policies", "policy"),
+        "`simlab ladder GAME --policies A,B` sets policies against each other, and "
+        "policy.NAME.DIAL changes how one plays.",
+    ),
 }
 
 
@@ -43,10 +52,17 @@ def _plain(builder: Builder) -> list[Cell]:
     return [builder.cell(context, {}, builder.setup(context)) for context in contexts]
 
 
+def _refuse_non_settings(keys: Iterable[str]) -> None:
+    for key in map(fold, keys):
+        if key in _NOT_SETTINGS:
+            raise SimlabError(f"'{key}' is no setting. {_NOT_SETTINGS[key]}")
+
+
 def _compare(builder: Builder) -> list[Cell]:
     change = builder.setups.part.compare
     if not change:
         raise SimlabError("compare needs a change, as KEY=VALUE.")
+    _refuse_non_settings(change)
     return [
         builder.cell(context, {"side": side}, builder.setup(context, changes), share_of_default=2)
         for context in study_contexts(builder, change)
@@ -57,6 +73,7 @@ def _compare(builder: Builder) -> list[Cell]:
 def axes_of(builder: Builder, given: dict[str, Any] | None) -> dict[str, list[Value]]:
     if not given:
         raise SimlabError("Name at least one setting and its values, as in KEY=1,2,3 or KEY=2..6.")
+    _refuse_non_settings(given)
     settings = {key: builder.setups.setting(key) for key in given}
     return {settings[key].key: values_of(settings[key], values) for key, values in given.items()}
 
@@ -66,8 +83,16 @@ def _sweep(builder: Builder) -> list[Cell]:
     contexts = study_contexts(builder, axes)
     check_size(len(contexts) * prod(len(values) for values in axes.values()))
     points = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+
+    def setup_at(context: dict[str, Any], point: dict[str, Value]) -> Setup:
+        try:
+            return builder.setup(context, point)
+        except SimlabError as error:
+            where = ", ".join(f"{key}={show(value)}" for key, value in point.items())
+            raise SimlabError(f"At {where}: {error}") from None
+
     return [
-        builder.cell(context, point, builder.setup(context, point))
+        builder.cell(context, point, setup_at(context, point))
         for context in contexts
         for point in points
     ]
@@ -145,7 +170,9 @@ def _chapters(builder: Builder) -> list[Cell]:
     alone = {key: value for key, value in _CHAPTER_ALONE.items() if key not in asked}
     cells = []
     if options.overlay_sets and not builder.first_deal:
-        notice(f"Generating {options.overlay_sets} spare sets of overlays, a few seconds each.")
+        notice(
+            f"Generating spare overlays: {options.overlay_sets} per chapter, a few seconds a set."
+        )
 
     def add(
         context: Any, skill: str, role: Any, changes: Any = NOTHING, generated: Any = NOTHING

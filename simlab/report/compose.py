@@ -8,6 +8,7 @@ import tomli_w
 
 from simlab.analysis.answers import MOST_FINDINGS, Answer, findings
 from simlab.analysis.provenance import components
+from simlab.analysis.wording import counted
 from simlab.games.settings import show
 from simlab.report.document import Block, Findings, Heading, Table, Text, table
 from simlab.report.sections import METHOD, caveat_blocks, report_order, study_blocks
@@ -40,7 +41,7 @@ def report_blocks(runs: Sequence[Run], answers: Sequence[Answer]) -> Iterator[Bl
     yield Heading("What was simulated")
     for run in runs:
         yield Text(
-            f"{run.path}: {run.games_played:,} games, seed {run.plan.seed}, simlab "
+            f"{run.path}: {counted(run.games_played, 'game')}, seed {run.plan.seed}, simlab "
             f"{run.manifest['simlab_version']}."
         )
         for game in run.game_names:

@@ -11,7 +11,7 @@ from simlab.analysis.games.woodlands import CHAPTER_SHARE, DIFFICULTY, OVERALL_S
 from simlab.analysis.measures import SHARE, contrast, measure
 from simlab.analysis.scope import Results, Scope, estimate_columns, frames
 from simlab.analysis.slabs import slabs
-from simlab.analysis.wording import amount, number, setting_of
+from simlab.analysis.wording import amount, counted, number, setting_of
 from simlab.experiment.plan import Cell
 from simlab.games.woodlands.data.loading import stories
 
@@ -75,13 +75,8 @@ def _claim(
                     f"players score {amount(share, SHARE)} of its maximum, against "
                     f"{number(overall.value, SHARE)} over all chapters."
                 ),
-                closer=(
-                    "chapters",
-                    "--set",
-                    f"story={chapter.rpartition('-')[0]}",
-                    "--overlay-sets",
-                    "20",
-                ),
+                closer=("chapters", "--overlay-sets", "20"),
+                settings={"story": chapter.rpartition("-")[0]},
             )
         )
 
@@ -256,7 +251,7 @@ def _verdicts(rows: Mapping[str, list[dict[str, Any]]]) -> Iterator[str]:
                 f"stand-in counts of hazards) make these hard: {hard}."
                 if hard
                 else (
-                    f"{sets[0]['overlays']} generated overlays each show no chapter to be hard by "
-                    "its rules alone; more (--overlay-sets) might."
+                    f"With {counted(sets[0]['overlays'], 'generated overlay')} each, no chapter is "
+                    "shown to be hard by its rules alone; more (--overlay-sets) might show one."
                 )
             )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from simlab.analysis.answers import Answer
 from simlab.analysis.provenance import caveats
+from simlab.analysis.wording import counted
 from simlab.report.document import Block, Heading, Text
 from simlab.report.sections import cards, chapters, plain, robustness, studies
 from simlab.store.run import Run
@@ -47,7 +48,7 @@ def study_blocks(answer: Answer) -> Iterator[Block]:
     if results.tables:
         yield from blocks(answer)
         yield from robustness.blocks(answer)
-    else:
+    elif not results.verdicts:
         yield Text("No finished games give an answer yet.")
 
 
@@ -56,7 +57,7 @@ def caveat_blocks(run: Run, game: str) -> Iterator[Block]:
 
 
 def summary_blocks(run: Run, answers: list[Answer]) -> Iterator[Block]:
-    yield Text(f"Run {run.path}: {run.games_played:,} games, seed {run.plan.seed}.")
+    yield Text(f"Run {run.path}: {counted(run.games_played, 'game')}, seed {run.plan.seed}.")
     if run.partial:
         yield Text(run.partial_warning, "warning")
     for answer in answers:

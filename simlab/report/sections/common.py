@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from simlab.analysis.answers import Answer
-from simlab.analysis.wording import setting_of
+from simlab.analysis.wording import counted, setting_of
 from simlab.report.document import Chart
 
 
@@ -44,4 +44,4 @@ def deals(frame: pd.DataFrame) -> pd.Series:
 
 def sample_size(frame: pd.DataFrame) -> str:
     least, most = frame["deals"].min(), frame["deals"].max()
-    return f"{most:,} deals" if least == most else f"{least:,} to {most:,} deals"
+    return counted(most, "deal") if least == most else f"{least:,} to {most:,} deals"

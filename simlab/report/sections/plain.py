@@ -1,12 +1,14 @@
 """A plain run: health, fairness, strategies, and chapters at a glance."""
 
 import math
+import shlex
 from collections.abc import Iterator
 
 import pandas as pd
 
 from simlab.analysis.answers import Answer
 from simlab.analysis.games import profile_of
+from simlab.analysis.wording import counted
 from simlab.report.document import (
     Block,
     Heading,
@@ -66,7 +68,9 @@ def blocks(answer: Answer) -> Iterator[Block]:
     if (frame := tables.get("extreme_games")) is not None:
         run, game = answer.scope.run, answer.scope.study.game
         commands = frame["game_id"].map(
-            lambda game_id: f"simlab replay {run.path} {game_id} --game {game}"
+            lambda game_id: shlex.join(
+                ["simlab", "replay", str(run.path), str(game_id), "--game", game]
+            )
         )
         columns = {"Record": "record", "Value": "value", "To watch it": commands}
         yield table("Extreme games", frame, context_columns(answer, frame) | columns, detail=True)
@@ -98,7 +102,7 @@ def _health(answer: Answer, tables: dict[str, pd.DataFrame]) -> Iterator[Block]:
     if (never := tables.get("never_fired")) is not None:
         for where, own in never.groupby("table", sort=False):
             yield Text(
-                f"Never happened in {own['deals'].max():,} games with {where}: "
+                f"Never happened in {counted(own['deals'].max(), 'game')} with {where}: "
                 f"{', '.join(own['rule'])}.",
                 "note",
             )

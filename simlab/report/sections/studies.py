@@ -1,5 +1,6 @@
 """Comparisons, sweeps, restrictions, ladders and searches."""
 
+import shlex
 from collections.abc import Iterator
 
 import pandas as pd
@@ -168,6 +169,5 @@ def tune(answer: Answer) -> Iterator[Block]:
     )
     rounded = trials.round(3).sort_values(["miss", "change"])
     yield table("Every trial, best first", rounded, {name: name for name in rounded}, detail=True)
-    yield Text(
-        f"To play it: simlab run {answer.scope.run.path / answer.scope.study.outcome['file']}"
-    )
+    file = answer.scope.run.path / answer.scope.study.outcome["file"]
+    yield Text(f"To play it: simlab run {shlex.quote(str(file))}")
