@@ -80,6 +80,14 @@ def test_capping_games_makes_no_seat_fairer(stalling):
     rows = simlab.results(run)["differences"]
     assert rows.query("direction != ''")["measure"].tolist() == ["capped"]
     assert ": worse" in verdicts(run)
+    assert "judged on the games with a winner" in str([*summary_blocks(run, answers(run))])
+
+
+def test_side_effects_leave_room_for_fairness_and_length(play):
+    run = play("into-the-woods", compare={"rules.level_one_target": "two_each"}, games=300)
+    topics = simlab.findings(run)["topic"]
+    assert {"side effect", "change in rounds"} <= set(topics[:5])
+    assert not topics.str.contains("winners_at").any()
 
 
 def test_capped_games_must_surely_exceed_their_target(stalling):

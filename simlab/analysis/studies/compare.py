@@ -81,7 +81,7 @@ def judge_changes(scope: Scope, changes: list[Change]) -> Results:
             results.claims.append(
                 scope.claim(
                     [*change.baselines, *change.changed],
-                    topic=f"change in {_kind(wanted.name)}",
+                    topic=_topic(wanted.name),
                     subject=f"{words}: {label_of(found).removesuffix(IF_FINISHED)}",
                     context=context,
                     effect=found.estimate,
@@ -114,6 +114,12 @@ def _contrast(scope: Scope, pairs: list[tuple[Arm, Arm]]) -> tuple[list[Measured
 
 def _kind(measure: str) -> str:
     return measure.removeprefix("finished_")
+
+
+def _topic(measure: str) -> str:
+    """Side effects share one topic, so that they cannot crowd out the other findings."""
+    kind = _kind(measure)
+    return f"change in {kind}" if kind in (*_JUDGED, "policy", "rounds") else "side effect"
 
 
 def _lower(label: str) -> str:

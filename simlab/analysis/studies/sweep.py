@@ -46,10 +46,11 @@ def _changes(
     along: dict[Any, list[Cell]] = defaultdict(list)
     for cell in cells:  # the grid's order pairs points that differ in this setting alone
         along[cell.role[key]].append(cell)
-    first, *others = along
+    is_choice = isinstance(cells[0].role[key], str)
+    first, *others = along if is_choice else sorted(along)
     picked_from = dict.fromkeys(others, 1)
-    if len(others) > 1 and not isinstance(first, str):
-        first, *between, last = sorted(along)
+    if len(others) > 1 and not is_choice:
+        *between, last = others
         beyond = {
             value: _beyond_ends(scope, points, along[value], along[first], along[last])
             for value in between

@@ -50,6 +50,12 @@ def compare(answer: Answer, detail: bool = False) -> Iterator[Block]:
                 columns,
                 detail or untouched,
             )
+            if not (detail or untouched) and (frame["verdict"] == "").any():
+                yield Text(
+                    "Capped games lower every win share, so fairness is judged on the games with "
+                    "a winner.",
+                    "note",
+                )
 
 
 def sweep(answer: Answer) -> Iterator[Block]:
