@@ -38,7 +38,7 @@ _COURSE = (
     ),
     Measure(
         "settled",
-        "Share of the game played when the winner is settled",
+        "Share of game played until winner is settled",
         value=lambda r: r["settled_round"] / r["rounds"],
     ),
 )
