@@ -1,5 +1,7 @@
 """The command line: it parses and prints. Heavy imports wait inside the commands. Internal."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -53,6 +55,9 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     # NumPy's own threads would only compete with the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Importing and compiling make millions of objects that live to the end: few are garbage.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     log.addHandler(_Notices())
     log.propagate = False
     try:

@@ -24,6 +24,7 @@ from simlab.runner.interrupts import ending_at_once
 from simlab.runner.jobs import GameFailure
 from simlab.runner.playing import play_missing, worker_count
 from simlab.runner.preparing import announce, estimate_interpreted, prepare
+from simlab.runner.warming import compiling_alongside
 from simlab.store.manifest import MANIFEST, read_manifest
 from simlab.store.run import Run
 from simlab.store.writer import RunWriter, check_destination, fresh_folder, open_run
@@ -64,7 +65,8 @@ def _execute(experiment: Experiment, how: Execution) -> Run:
     announce(list(_expected_arms(plan, how)), workers)
     with cluster(how.scheduler, plan):
         with ending_at_once() if how.command else nullcontext():
-            prepare(plan.arms)
+            with compiling_alongside(plan.games if workers > 1 else ()):
+                prepare(plan.arms)
             estimate_interpreted(plan.arms, plan.seed, workers)
         folder = how.out or fresh_folder("-".join(plan.games))
         with open_run(folder, plan, how.resume) as writer:

@@ -4,11 +4,13 @@ import os
 import shutil
 from pathlib import Path
 
+import psutil
 import pytest
-from runner.support import assert_same_rows, started, tables
+from runner.support import assert_same_rows, started, tables, wait_until
 
 import simlab
 from simlab.games.kernel import compiling
+from simlab.runner import warming
 from simlab.shipped import shipped
 
 WOODS = "into-the-woods"
@@ -65,7 +67,8 @@ def test_two_first_runs_at_once_and_then_a_damaged_cache(own_cache, simlab_cli, 
     ):
         messages = one.communicate()[1] + two.communicate()[1]
     assert (one.returncode, two.returncode) == (0, 0)
-    assert messages.count("Compiling") == 1
+    assert "Compiling the policy" in messages and "interpreted" not in messages
+    assert len(list(tmp_path.glob("cache/policy_*/*/*.nbc"))) == 1
     for file in tmp_path.glob("cache/policy_*/*/*.nbc"):
         file.write_bytes(file.read_bytes()[:100])
     mended = simlab_cli(*words, "three", env=own_cache)
@@ -82,3 +85,19 @@ def test_an_unwritable_cache_is_replaced_for_the_run(play, tmp_path, monkeypatch
     monkeypatch.setattr(compiling, "_cache_root", compiling._cache_root.__wrapped__)
     assert play(WOODS, games=5, players=2, policies=[tmp_path / "mine.py"]).games_played == 5
     assert "SIMLAB_CACHE" in caplog.text and "interpreted" not in caplog.text
+
+
+def test_the_second_compiler_runs_and_is_never_left_behind(play, monkeypatch):
+    play(WOODS, games=1)
+    monkeypatch.setattr(warming, "_SECONDS_OF_LOADING", 0)
+    others = set(psutil.Process().children())
+
+    def compilers():
+        return set(psutil.Process().children()) - others
+
+    with warming.compiling_alongside([WOODS]):
+        wait_until(compilers)
+        assert compilers().pop().wait(120) == 0
+    with warming.compiling_alongside([WOODS]):
+        wait_until(compilers)
+    assert not compilers()

@@ -57,12 +57,18 @@ def _cache_root() -> Path:
     return root
 
 
+def _holds_code(folder: Path) -> bool:
+    return any(folder.glob("*/*.nbc"))
+
+
 @contextmanager
-def cache_folder(name: str) -> Iterator[Path]:
+def cache_folder(name: str, doing: str) -> Iterator[Path]:
     """Points Numba's cache at the named folder, which no other process touches meanwhile."""
     versions = f"numba{numba.__version__}-{sys.implementation.cache_tag}"
     folder = _cache_root() / f"{name}-{versions}"
     folder.mkdir(exist_ok=True)
+    if not _holds_code(folder):
+        notice(doing)  # before waiting for the lock, since another process may be at it
     with _ONE_AT_A_TIME, FileLock(folder / "lock"):
         before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:
@@ -73,13 +79,13 @@ def cache_folder(name: str) -> Iterator[Path]:
 
 def compile_cached(compile_: Callable[[], Any], folder: Path, doing: str) -> Any:
     """Loads from the folder if it can. A damaged cache is thrown away and made again."""
-    if any(folder.glob("*/*.nbc")):
+    if _holds_code(folder):
         try:
             return compile_()
         except Exception:
             for file in folder.glob("*/*.nb?"):
                 file.unlink()
-    notice(doing)
+            notice(doing)
     return compile_()
 
 
@@ -98,7 +104,7 @@ class EntryPoint:
             compiler = numba.njit(
                 signature, cache=True, nogil=True, _nrt=False, no_cfunc_wrapper=True
             )
-            with cache_folder(self._folder) as folder:
+            with cache_folder(self._folder, self._doing) as folder:
                 self._compiled = self._compiled or compile_cached(
                     lambda: compiler(self._function), folder, self._doing
                 )

@@ -128,7 +128,8 @@ def _compile(source: Source, interface: Interface) -> Any:
     constants = _constants_digest(module)
     involved = f"{source.origin} {source.digest} {constants} {interface.digest}"
     name = f"policy_{hashlib.sha256(involved.encode()).hexdigest()[:16]}"
-    with cache_folder(name) as folder, warnings.catch_warnings():
+    doing = f"Compiling the policy {source.name}."
+    with cache_folder(name, doing) as folder, warnings.catch_warnings():
         warnings.simplefilter("ignore", numba.NumbaWarning)
         # Numba caches only functions that have a file, and finds their module again by name.
         file = folder / "entry.py"
@@ -141,7 +142,6 @@ def _compile(source: Source, interface: Interface) -> Any:
         exec(compile(text, file, "exec"), vars(entry))
         compiler = numba.cfunc(signature, cache=constants is not None)
         try:
-            doing = f"Compiling the policy {source.name}."
             return compile_cached(lambda: compiler(entry.entry), folder, doing)
         except Exception as error:  # whatever stops Numba, Python can still try
             if not checked:
