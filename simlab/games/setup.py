@@ -51,11 +51,15 @@ class Setup:
 def _seatings(policies: int, players: int) -> list[tuple[int, ...]]:
     """Every order of every fairest way to fill the seats.
 
-    Rotations follow one another, so that even a short run gives each policy each seat alike.
+    Rotations come first and other company next, so that even a short run treats policies alike.
     """
     full_sets, spare_seats = divmod(players, policies)
+    casts = [
+        permutations([*range(policies)] * full_sets + [*extra])
+        for extra in combinations(range(policies), spare_seats)
+    ]
     seatings: dict[tuple[int, ...], None] = {}
-    for extra in combinations(range(policies), spare_seats):
-        for order in permutations([*range(policies)] * full_sets + [*extra]):
+    for orders in zip(*casts, strict=True):
+        for order in orders:
             seatings |= dict.fromkeys(order[turn:] + order[:turn] for turn in range(players))
     return list(seatings)
