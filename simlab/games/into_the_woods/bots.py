@@ -38,9 +38,8 @@ class Mind(Record):
 
 @inlined
 def _is_allowed(bot: Bot, table: View, option: Option) -> bool:
-    if option.action == Action.ADVANCE:
-        return table.seats[table.me].level < bot.max_level
-    return (bot.forbidden >> option.action) & 1 == 0
+    at_the_top = table.seats[table.me].level >= bot.max_level
+    return ((bot.forbidden | at_the_top << Action.ADVANCE.value) >> option.action) & 1 == 0
 
 
 @inlined
@@ -52,6 +51,16 @@ def _best(game: Game, mind: Mind) -> int:
         mind.tied[ties] = index
         ties += mind.values[index] == best
     return mind.tied[below(mind.luck, ties) if ties > 1 else 0] if ties else FAILED
+
+
+@inlined
+def _any_allowed(game: Game, bot: Bot, mind: Mind) -> int:
+    allowed = 0
+    for index in range(game.option_count):
+        is_allowed = _is_allowed(bot, game.table, game.options[index])
+        mind.values[index], mind.tied[allowed] = 0.0 if is_allowed else math.nan, index
+        allowed += is_allowed
+    return mind.tied[below(mind.luck, allowed)]
 
 
 @inlined
@@ -68,12 +77,11 @@ def _value_options(game: Game, bot: Bot, mind: Mind) -> bool:
 @inlined
 def choose(game: Game, bot: Bot, mind: Mind, imagined: list[Game], other_mind: Mind) -> int:
     """The index of the option taken, or `FAILED`. The last two arguments are scratch room."""
+    if bot.mistakes == 1 or (bot.mistakes > 0 and fraction(mind.luck) < bot.mistakes):
+        return _any_allowed(game, bot, mind)
     if not _value_options(game, bot, mind):
         return FAILED
-    if bot.mistakes > 0 and fraction(mind.luck) < bot.mistakes:
-        for index in range(game.option_count):
-            mind.values[index] = math.nan if math.isnan(mind.values[index]) else 0.0
-    elif bot.rollouts and not _look_ahead(game, bot, mind, imagined, other_mind):
+    if bot.rollouts and not _look_ahead(game, bot, mind, imagined, other_mind):
         return FAILED
     return _best(game, mind)
 

@@ -17,6 +17,7 @@ from simlab.games.protocol import CardTrial, Components, Engine, Game
 from simlab.games.settings import Setting, Value, copies_setting
 from simlab.games.setup import Setup, Source
 from simlab.games.tables import Table
+from simlab.notices import notice
 
 RULES_DIGEST = code_digest("kernel", "into_the_woods")
 
@@ -80,7 +81,11 @@ class IntoTheWoods(Game):
         for card in cards:
             change = {"study.junk_card": card.name}
             changed = replace(setup, settings={**setup.settings, **change})
-            if card.type in ("ingredient", "potion") and not deck.hopeless_characters(changed):
+            if card.type not in ("ingredient", "potion"):
+                continue
+            if hopeless := deck.hopeless_characters(changed):
+                notice(f"{card.name} is not tried as junk: {hopeless[0]} could not win.")
+            else:
                 trials.append(CardTrial(card.name, "replaced", change))
         return {}, trials
 

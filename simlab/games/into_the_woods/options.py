@@ -1,7 +1,7 @@
 """The legal options at each decision."""
 
 from simlab.games.into_the_woods.limits import LEVELS
-from simlab.games.into_the_woods.rules import shifted, steps_before_block
+from simlab.games.into_the_woods.rules import steps_before_block
 from simlab.games.into_the_woods.state import NOBODY, Game
 from simlab.games.into_the_woods.view import (
     NO_CARD,
@@ -41,8 +41,7 @@ def list_options(game: Game) -> None:
         return
     _offer(game, Action.PASS.value, NO_CARD)
     if game.stage == Decision.ADVANCE:
-        if seat.level < LEVELS:
-            _offer(game, Action.ADVANCE.value, NO_CARD)
+        _offer(game, Action.ADVANCE.value, NO_CARD)
     elif game.stage == Decision.DRINK:
         _offer_cards(game, Action.DRINK.value, seat.hand, POTION_BIT)
     elif game.stage == Decision.STORE:
@@ -115,22 +114,22 @@ def _offer_move(game: Game, card: int, steps: int, free_way: int) -> None:
     option.square = square_at(rules, to_go_after(rules, seat.to_go, option.steps_taken))
 
 
-@rule
+@inlined
 def _offer_meddling(game: Game) -> None:
+    """Only shifts that would change someone's level."""
     table = game.table
     table.me = game.meddler
     here = table.seats[game.meddler].square
+    raisable = lowerable = 0  # sets of squares
+    for index in range(table.players):
+        seat = table.seats[index]
+        raisable |= (seat.level < LEVELS) << seat.square
+        lowerable |= (seat.level > 1) << seat.square
     for square in (here - 1, here + 1):
-        if VILLAGE <= square <= table.rules.board_length:
-            for shift in (1, -1):
-                changes_someone = False
-                for index in range(table.players):
-                    seat = table.seats[index]
-                    if seat.square == square and shifted(seat.level, shift) != seat.level:
-                        changes_someone = True
-                if changes_someone:
-                    option = _offer(game, Action.MEDDLE.value, NO_CARD)
-                    option.square, option.shift = square, shift
+        for shift, changeable in ((1, raisable), (-1, lowerable)):
+            if square >= VILLAGE and changeable >> square & 1:
+                option = _offer(game, Action.MEDDLE.value, NO_CARD)
+                option.square, option.shift = square, shift
 
 
 @inlined

@@ -42,6 +42,8 @@ def begin_turn(game: Game) -> None:
     game.played_card = game.played_potion = NO_CARD
     game.stopped_in_village = game.refill_is_owed = game.entered_altar = False
     _restore_meddling(game)
+    if game.table.seats[game.table.mover].level == LEVELS:
+        _after_advancing(game)
 
 
 @inlined
@@ -83,6 +85,12 @@ def _advance(game: Game, option: Option) -> None:
     if option.action == Action.ADVANCE:
         _transform(game, seat, 1)
         note(game, game.table.mover, Happening.ADVANCED.value)
+    _after_advancing(game)
+
+
+@inlined
+def _after_advancing(game: Game) -> None:
+    seat = game.table.seats[game.table.mover]
     if seat.level > 1 and is_potion(seat.hand.shows):
         game.stage = Decision.DRINK.value
     else:
@@ -175,7 +183,7 @@ def steps_before_block(table: View) -> int:
     return nearest
 
 
-@rule
+@inlined
 def _move(game: Game, option: Option) -> None:
     table, turn = game.table, game.turn
     seat = table.seats[table.mover]
@@ -297,7 +305,7 @@ def _wins(game: Game, moment: int) -> bool:
 # Taking cards
 
 
-@rule
+@inlined
 def _take(game: Game, option: Option) -> None:
     table = game.table
     seat = table.seats[table.mover]
