@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import Any
 
 from simlab.analysis import robustness
-from simlab.analysis.claims import MATTERS, Claim
+from simlab.analysis.claims import Claim
 from simlab.analysis.commands import closer_look
 from simlab.analysis.headlines import capped_share
 from simlab.analysis.measures import SHARE
@@ -61,7 +61,7 @@ def findings(found: Sequence[Answer]) -> list[dict[str, Any]]:
     """All that matters, ranked. Each game's topics take turns, so that one cannot fill the top."""
     checked = {(c.claim.key, c.claim.basis): c for one in found for c in one.checked}
     topics: dict[str, dict[str, dict[Any, tuple[Answer, Claim]]]] = {}
-    mattering = [(one, c) for one in found for c in one.results.claims if c.verdict == MATTERS]
+    mattering = [(one, c) for one in found for c in one.results.claims if c.is_finding]
     for one, claim in sorted(mattering, key=lambda pair: -pair[1].weight):
         own = topics.setdefault(one.scope.study.game, {}).setdefault(claim.topic, {})
         own.setdefault((claim.key, claim.basis), (one, claim))

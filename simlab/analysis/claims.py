@@ -42,6 +42,8 @@ class Claim:
     rivals: tuple[str, ...] = ()
     #: Settings that narrow a closer look down.
     settings: Mapping[str, Any] = field(default_factory=dict)
+    #: It only mirrors another claim, or could not have been otherwise.
+    is_obvious: bool = False
 
     @property
     def key(self) -> tuple[str, str, tuple[Any, ...]]:
@@ -50,6 +52,10 @@ class Claim:
     @property
     def verdict(self) -> str:
         return verdict(self.effect, self.margin, self.tests, self.one_sided, self.allowed)
+
+    @property
+    def is_finding(self) -> bool:
+        return self.verdict == MATTERS and not self.is_obvious
 
     @property
     def weight(self) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from simlab.analysis.claims import FADES, HOLDS, MATTERS, REVERSES, UNSURE, Claim, retest
+from simlab.analysis.claims import FADES, HOLDS, REVERSES, UNSURE, Claim, retest
 from simlab.analysis.scope import Results, Scope, estimate_columns, frames
 
 FRESH = "fresh deals alone"
@@ -29,7 +29,7 @@ class Robustness:
 
 def check(scope: Scope, found: Results, analyse: Callable[[Scope], Results]) -> list[Robustness]:
     """Adds its tables and verdicts to `found`."""
-    findings = sorted((c for c in found.claims if c.verdict == MATTERS), key=lambda c: -c.weight)
+    findings = sorted((c for c in found.claims if c.is_finding), key=lambda c: -c.weight)
     repeats, unplayed = {}, []
     for variation in scope.study.variations if findings else ():
         name = f"{variation.key}={variation.value}" if variation.key else FRESH

@@ -17,6 +17,8 @@ from simlab.store.writer import RunWriter
 #: Early widths are rough guides, so no look is more than this many times the last.
 _MOST_GROWTH = 8
 _LEAST_GROWTH = 1.1
+#: With no share to narrow, as when no game has a winner, more games would not help.
+_NOTHING_KNOWN = 0.5
 
 
 def next_look(games: int, half_width: float, wanted: float, cap: int) -> int:
@@ -34,7 +36,7 @@ def refine(writer: RunWriter, study: Study, workers: int) -> None:
     while True:
         games, width = max(arm.games for arm in arms), _widest(Run(writer.folder), study)
         more = next_look(games, width, study.part.precision, study.part.max_games)
-        if more == games:
+        if more == games or width == _NOTHING_KNOWN:
             break
         for arm in arms:
             arm.games = more
@@ -52,6 +54,6 @@ def _widest(run: Run, study: Study) -> float:
     table = next(iter(tables.values()), None)
     shares = None if table is None else table[table["unit"] == SHARE]
     if shares is None or shares.empty:
-        return 0.5
+        return _NOTHING_KNOWN
     shares = shares[shares["deals"] >= shares["deals"].max() / 10]
     return float((shares["high"] - shares["low"]).max() / 2)

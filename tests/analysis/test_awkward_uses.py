@@ -201,3 +201,19 @@ def test_hours_of_precision_or_search_are_announced(coin, caplog, monkeypatch, s
     with pytest.raises(ZeroDivisionError):
         coin(**study)
     assert "hours" in caplog.text
+
+
+def test_one_of_two_seats_is_one_finding(play):
+    found = simlab.findings(play("into-the-woods", players=2, policies="human", games=3000))
+    assert found.query("topic == 'seat'")["subject"].tolist() == ["1"]
+
+
+def test_beating_random_is_no_finding_of_a_ladder(play):
+    run = play("into-the-woods", policies="random,runner,human", games=200, ladder={})
+    assert simlab.findings(run)["subject"].tolist() == ["runner against human"]
+
+
+def test_precision_gives_up_when_no_game_has_a_winner(play):
+    keys = {"policies": "runner,human", "set": {"rules.max_rounds": 1}, "ladder": {}}
+    run = play("into-the-woods", precision=0.01, **keys)
+    assert run.games_played == 500 and not run.plan.studies[0].outcome["precision_reached"]

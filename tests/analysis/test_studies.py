@@ -113,8 +113,8 @@ def test_robust_reports_a_planted_reversal_and_names_its_cause(coin, tmp_path):
     # A finding of another run carries the verdict only if it rests on the same set-up.
     same, other = coin({"edge": 0.2}, games=500, seed=9), coin({"edge": 0.3}, games=500)
     found = simlab.findings(same, other, run)["robustness"]
-    assert found.str.contains("reverses under rules.edge_is=flipped").sum() == 2
-    assert found.str.contains("untested").sum() == 2
+    assert found.str.contains("reverses under rules.edge_is=flipped").sum() == 1
+    assert found.str.contains("untested").sum() == 1
 
 
 def test_a_finding_can_hold_or_fade(coin):

@@ -57,6 +57,7 @@ def analyse(scope: Scope) -> Results:
                     sentence=sentence,
                     tests=tests,
                     rivals=(first, second),
+                    is_obvious=len(pairs) > 1 and (second if edge.value > 0 else first) == "random",
                 )
             )
         if matches and not scope.claims_only:

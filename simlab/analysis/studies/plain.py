@@ -149,7 +149,7 @@ def _claims(scope: Scope, cell: Cell, measured: list[Measured]) -> Iterator[Clai
         if found.measure in WIN_RATES.values() and (name != "policy" or has_rivalry(arm)):
             who, par = label_of(found).removeprefix("Win share of "), 1 / arm.setup.players
             share = finished.get((found.measure.by, found.group))
-            note = ""
+            note, is_pair = "", sum(m.measure is found.measure for m in measured) == 2
             if share and capped >= 0.001:
                 note = f", and {amount(share, SHARE)} of those with a winner"
             yield scope.claim(
@@ -158,6 +158,7 @@ def _claims(scope: Scope, cell: Cell, measured: list[Measured]) -> Iterator[Clai
                 subject=str(found.group[0]),
                 effect=share.shifted(-par) if share else _NO_WINNER,
                 margin=scope.margin(found.measure),
+                is_obvious=is_pair and share is not None and share.value < par,
                 sentence=(
                     f"{table}, {'the policy ' * (name == 'policy')}{who} wins "
                     f"{amount(estimate, SHARE)} of games{note} "
@@ -215,9 +216,8 @@ def _verdicts(claims: list[Claim], rates: list[dict[str, Any]]) -> list[str]:
     for topic in WIN_RATES:
         if about := [claim for claim in claims if claim.topic == topic]:
             if mattering := [claim for claim in about if claim.verdict == MATTERS]:
-                lines.append(
-                    f"{topic.title()} matters. {max(mattering, key=lambda c: c.weight).sentence}"
-                )
+                clearest = max(mattering, key=lambda claim: (claim.is_finding, claim.weight))
+                lines.append(f"{topic.title()} matters. {clearest.sentence}")
             elif all(claim.effect is _NO_WINNER for claim in about):
                 lines.append(f"Can't tell whether {topic} matters: no game had a winner.")
             elif any(claim.verdict == CANT_TELL for claim in about):

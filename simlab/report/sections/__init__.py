@@ -39,7 +39,8 @@ def study_blocks(answer: Answer) -> Iterator[Block]:
         yield Text(study.part.question)
     if study.outcome.get("precision_reached") is False:
         yield Text(
-            f"The cap of {study.part.max_games:,} games came first: the widest interval is "
+            f"Play stopped short of --precision, at the cap of {study.part.max_games:,} games or "
+            "for want of any result: the widest interval is "
             f"+/-{100 * study.outcome['half_width']:.2g} percentage points, not the "
             f"{100 * (study.part.precision or 0):g} asked for.",
             "warning",
