@@ -82,7 +82,8 @@ def traced_games(engine, seed, games):
 
 @cache
 def _engine(players, changes):
-    return engine_for(GAME, players, ["random"], rules(**dict(changes)))
+    obedient = {"policy.random.mistakes": 0}
+    return engine_for(GAME, players, ["random"], obedient | rules(**dict(changes)))
 
 
 class Situation:

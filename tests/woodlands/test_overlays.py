@@ -1,6 +1,7 @@
 """The shipped overlays are solvable puzzles, and one that cannot be scored is refused."""
 
 import json
+from functools import partial
 
 import pytest
 from harness.woodlands import (
@@ -16,7 +17,8 @@ from harness.woodlands import (
 from reference import woodlands as reference
 
 from simlab.errors import SimlabError
-from simlab.games.woodlands import checking
+from simlab.games.kernel import compiling
+from simlab.games.woodlands import checking, spare_overlays
 from simlab.games.woodlands.data.chapters import printed_puzzle
 from simlab.games.woodlands.data.treasure import stored_cards
 from simlab.games.woodlands.game import GAME
@@ -99,3 +101,16 @@ def test_a_generated_treasure_deck_keeps_its_size_and_every_card():
         assert [card.name for card in deck if card.copies] == [
             card.name for card in stored_cards(base["treasure"])
         ]
+
+
+def test_a_spare_overlay_is_kept_and_a_torn_one_is_made_again(tmp_path, monkeypatch):
+    made = generate_overlay(COMPONENTS, "red-1", 5)
+    monkeypatch.setattr(compiling, "_cache_root", lambda: tmp_path)
+    spare = partial(spare_overlays.spare_overlay.__wrapped__, tuple(COMPONENTS.items()), "red-1")
+    assert spare(5) == made != spare(6)
+    with monkeypatch.context() as patch:
+        patch.delattr(spare_overlays, "generate_overlay")
+        assert spare(5) == made
+    for file in tmp_path.glob("*/*.toml"):
+        file.write_bytes(file.read_bytes()[:150])
+    assert spare(5) == made

@@ -28,7 +28,10 @@ class IntoTheWoods(Game):
     player_counts = (2, 3, 4)
     default_policy = "adaptive"
     default_games = 10_000
-    caveats = ("Players are scripted policies, not people.",)
+    caveats = (
+        "Players are scripted policies, not people. The built-in ones search further ahead with "
+        "two players than with more, so part of any difference between player counts is theirs.",
+    )
     component_settings = settings.COMPONENTS
     dials = settings.DIALS
     restrictions = settings.RESTRICTIONS

@@ -62,12 +62,12 @@ def _holds_code(folder: Path) -> bool:
 
 
 @contextmanager
-def cache_folder(name: str, doing: str) -> Iterator[Path]:
+def cache_folder(name: str, doing: str = "") -> Iterator[Path]:
     """Points Numba's cache at the named folder, which no other process touches meanwhile."""
     versions = f"numba{numba.__version__}-{sys.implementation.cache_tag}"
     folder = _cache_root() / f"{name}-{versions}"
     folder.mkdir(exist_ok=True)
-    if not _holds_code(folder):
+    if doing and not _holds_code(folder):
         notice(doing)  # before waiting for the lock, since another process may be at it
     with _ONE_AT_A_TIME, FileLock(folder / "lock"):
         before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)

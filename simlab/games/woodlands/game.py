@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -117,18 +116,12 @@ class Woodlands(Game):
             return {"tiles": generate_tiles(seed, components["tiles"])}
         if kind == "treasure":
             return {"treasure": generate_treasure(seed, components["treasure"])}
+        spare = import_module(f"{__package__}.spare_overlays").spare_overlay
         generated: dict[str, Source] = {}
         for key, story in loading.stories(components).items():
             needs = tuple((name, components[name]) for name in ("goals", "tiles", f"stories.{key}"))
-            generated |= {
-                f"overlays.{name}": _overlay(needs, name, seed) for name in story.chapters
-            }
+            generated |= {f"overlays.{name}": spare(needs, name, seed) for name in story.chapters}
         return generated
-
-
-@cache
-def _overlay(components: tuple[tuple[str, Source], ...], name: str, seed: int) -> Source:
-    return import_module(f"{__package__}.generator").generate_overlay(dict(components), name, seed)
 
 
 def _idle_readings(story: Any) -> set[str]:

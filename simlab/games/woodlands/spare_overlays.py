@@ -1,0 +1,22 @@
+"""Generated overlays, kept beside the compiled code: studies ask for the same ones again."""
+
+import hashlib
+from functools import cache
+
+from simlab.games.kernel.compiling import cache_folder
+from simlab.games.seals import is_sealed_toml
+from simlab.games.setup import Source
+from simlab.games.woodlands.digest import RULES_DIGEST
+from simlab.games.woodlands.generator import generate_overlay
+
+
+@cache
+def spare_overlay(components: tuple[tuple[str, Source], ...], chapter: str, seed: int) -> Source:
+    involved = " ".join([chapter, str(seed), *(source.digest for _, source in components)])
+    with cache_folder(f"overlays-{RULES_DIGEST}") as folder:
+        file = folder / f"{hashlib.sha256(involved.encode()).hexdigest()[:16]}.toml"
+    if file.exists() and is_sealed_toml(text := file.read_text("utf-8", "replace")):
+        return Source(f"{chapter}.toml", text, "stand-in")
+    overlay = generate_overlay(dict(components), chapter, seed)
+    file.write_text(overlay.text, "utf-8")  # the seal tells a torn file
+    return overlay
