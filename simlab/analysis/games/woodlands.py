@@ -88,10 +88,10 @@ PROFILE = Profile(
         OVERALL_SHARE,
         Measure("tie_broken", "Decided by white gems"),
         Measure(
-            "missed_chalice",
-            "Leaders who miss the chalice",
+            "paid_for_chalice",
+            "Leaders who pay for the chalice",
             "chapters",
-            lambda r: where(r["owed_chalice"], r["missed_chalice"]),
+            lambda r: where(r["owed_chalice"], r["paid_for_chalice"]),
         ),
     ),
     rules=(

@@ -96,7 +96,7 @@ def _chapter_rows(played: Played, deals: Any) -> tuple[Rows, Rows]:
         "main_goal": (((points > 0) & main).any(axis=-1) & ~wiped).ravel(),
         "wiped_out": wiped.ravel(),
         "seconds": rows["seconds"].ravel().round(1),
-        "missed_chalice": points[game, chapter, seat, np.array(chalice)[chapter]] < 0,
+        "paid_for_chalice": points[game, chapter, seat, np.array(chalice)[chapter]] < 0,
         "gems": rows["loot"][..., :GEM_COLOURS].sum(axis=-1).ravel(),
         "tile_backs": rows["side"].ravel() > 0,
         "layout": _layout_texts(played),

@@ -33,7 +33,7 @@ TABLES = {
         Column("seconds", "float", "When the player grabbed the timer, or last moved a tile."),
         Column("grabbed_timer", "bool", "And so got the white gem."),
         Column("owed_chalice", "bool", "Led before the chapter."),
-        Column("missed_chalice", "bool", "And paid for it."),
+        Column("paid_for_chalice", "bool", "And lost points for not reaching it."),
         Column("gems", "int", "Coloured gems picked up, less any stolen."),
         Column("gaps", "int", "Spaces left empty."),
         Column("misread_items", "int", "Misreadings never caught."),
