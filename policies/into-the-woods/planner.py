@@ -26,6 +26,7 @@ from simlab.games.into_the_woods.view import (
     is_needed,
     is_potion,
     lowest_bit,
+    may,
     may_store,
     missing,
     numbers,
@@ -90,6 +91,7 @@ class Quest(NamedTuple):
     level: int
     runs: bool
     stores: bool
+    forbidden: int
     #: Turns that follow that stop, if it only serves to store a card.
     later: float
 
@@ -195,13 +197,14 @@ def size_up(view: View, seat: Seat, level: int, without: int, nor: int) -> Racer
             card = view.squares[square].cards[place]
             first_sources |= place_bit(square, place) * (card & first != 0)
             second_sources |= place_bit(square, place) * (card & second != 0)
-    runs, stores, later = has_trait(rules, level, RUNNING_LEVEL), may_store(rules, seat), 0.0
+    runs, later = has_trait(rules, level, RUNNING_LEVEL), 0.0
+    stores = may_store(rules, seat) and may(seat.forbidden, Action.STORE.value)
     if max(total, firsts + seconds) >= rules.hand_limit[level]:  # the last move takes a card too
         later = (lap_turns(view) + STORING_LAP) * (1 if stores else 3) + LACK * (total - 2)
         firsts, seconds, total = 0, 0, 1
     quest = Quest(
         first, second, firsts, seconds, total, first_sources, second_sources,
-        level, runs, stores, later,
+        level, runs, stores, seat.forbidden, later,
     )  # fmt: skip
     racer = Racer(quest, seat.to_go, 0)
     for place in range(seat.hand.count):
@@ -290,13 +293,19 @@ def blocks(view: View, level: int, other_level: int) -> bool:
     return level > other_level and has_trait(view.rules, level, BLOCKING_LEVEL)
 
 
+@inlined
+def may_rob(thief: Racer, victim: Racer) -> bool:
+    ranks = thief.quest.level >= victim.quest.level
+    return ranks and may(thief.quest.forbidden, Action.STEAL.value)
+
+
 def race(view: View, me: Racer, rival: Racer, gone: int, floor: float, ceiling: float) -> float:
     """The `Judge` that looks no further: from -1, lost, to 1, won."""
     mine, his = turns_left(view, me, gone), turns_left(view, rival, gone)
     if mine == 1:
         return 1 + his / WON
     reaches = steps_to(view, me.to_go, square_of(view, rival)) & steps_of(me.quest, spares(me))
-    if reaches and me.quest.level >= rival.quest.level:
+    if reaches and may_rob(me, rival):
         his += AMBUSH * loss_by_theft(rival)
     lead = his - mine + TEMPO
     return lead / (abs(lead) + CLOSE_RACE + FAR_RACE * min(mine, his))
@@ -366,7 +375,8 @@ def best_stop(
 ) -> float:  # fmt: skip
     """The worth of a move from `start` steps to go, at the square or at the altar."""
     best = best_pick(view, me, rival, gone, floor, ceiling, then)
-    if me.quest.level == 1 and start > view.rules.board_length >= me.to_go > 0 and best < ceiling:
+    at_altar = me.quest.level == 1 and start > view.rules.board_length >= me.to_go > 0
+    if at_altar and best < ceiling and may(me.quest.forbidden, Action.TAKE_AT_ALTAR.value):
         after = filled_at_altar(view, me, view.discards.shows, view.discards.count)
         best = max(best, -then(view, rival, after, gone, -ceiling, -max(floor, best)))
     return best
@@ -392,7 +402,7 @@ def best_turn(
         after = Racer(me.quest, me.to_go - steps, me.hand & ~played)
         floor = max(floor, best)
         best = max(best, best_stop(view, after, me.to_go, rival, gone, floor, ceiling, then))
-        robs = meetings >> steps & 1 and rival.hand and me.quest.level >= rival.quest.level
+        robs = meetings >> steps & 1 and rival.hand and may_rob(me, rival)
         if robs and best < ceiling:
             best = max(best, theft_outcome(view, after, rival, gone, then))
     return best
@@ -457,7 +467,8 @@ def move_value(view: View, seat: Seat, option: Option, theft: float, spite: floa
     me = size_up(view, seat, seat.level, option.card, NO_CARD)
     me = Racer(me.quest, seat.to_go - option.steps_taken, me.hand)
     best = stop_value(view, me, seat.to_go, 0, spite)
-    for index in range(view.players if me.to_go > 0 else 0):
+    steals = me.to_go > 0 and may(seat.forbidden, Action.STEAL.value)
+    for index in range(view.players if steals else 0):
         rival = view.seats[index]
         within_reach = rival.square == option.square and rival.level <= seat.level
         if index != view.me and within_reach and rival.hand.count:
@@ -501,7 +512,8 @@ def level_value(view: View, me: Racer, level: int, spite: float) -> float:
 def best_drink(view: View, seat: Seat, after: int, discard: int, level: int, spite: float) -> float:
     """The worth of being at level `after` less a discard, and then drinking or not."""
     best = level_value(view, size_up(view, seat, after, discard, NO_CARD), level, spite)
-    for place in range(seat.hand.count if after > 1 else 0):
+    drinks = after > 1 and may(seat.forbidden, Action.DRINK.value)
+    for place in range(seat.hand.count if drinks else 0):
         potion = seat.hand.cards[place]
         if is_potion(potion) and potion != discard:
             sober = size_up(view, seat, after - 1, discard, potion)
@@ -511,7 +523,8 @@ def best_drink(view: View, seat: Seat, after: int, discard: int, level: int, spi
 
 def advance_value(view: View, seat: Seat, advances: bool, level: int, spite: float) -> float:
     settled = view.players > 2 and level <= seat.level == 1 and not needs_two_laps(view)
-    if settled and not seat.stored_count and not is_potion(seat.hand.shows):
+    sheds = is_potion(seat.hand.shows) and may(seat.forbidden, Action.DRINK.value)
+    if settled and not seat.stored_count and not sheds:
         return -1.0 * advances
     after, best = seat.level + advances, -WON
     if seat.hand.count <= view.rules.hand_limit[after]:

@@ -217,3 +217,10 @@ def test_precision_gives_up_when_no_game_has_a_winner(play):
     keys = {"policies": "runner,human", "set": {"rules.max_rounds": 1}, "ladder": {}}
     run = play("into-the-woods", precision=0.01, **keys)
     assert run.games_played == 500 and not run.plan.studies[0].outcome["precision_reached"]
+
+
+def test_a_seat_without_potions_does_not_transform_as_if_it_had_them(play):
+    run = play("into-the-woods", games=2000, restrict={"only": ["potions", "transforming"]})
+    seats = run.table("players").merge(run.table("games")).query("policy == 'restricted'")
+    wins = seats.groupby("arm")["win_share"].mean()
+    assert wins["4p forbidden=potions"] > wins["4p forbidden=transforming"] - 0.02

@@ -113,7 +113,7 @@ def test_the_chalice_costs_only_a_leader_who_misses_it_and_pays_nobody(penalty):
     chapters = tables["chapters"].set_index(SEAT_IN_CHAPTER)
     assert set(charged) == {0, -penalty}
     assert charged.index.equals(chapters[chapters.owed_chalice].index)
-    assert charged[charged < 0].index.equals(chapters[chapters.missed_chalice].index)
+    assert charged[charged < 0].index.equals(chapters[chapters.paid_for_chalice].index)
 
 
 @pytest.mark.parametrize("timer", [45, 5])

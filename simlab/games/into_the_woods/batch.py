@@ -76,7 +76,7 @@ def play_deals(sessions: Any, bots: Any, seatings: Any, rows: Any, events: Any, 
     while session.deal - session.first_deal < len(rows):
         row = rows[session.deal - session.first_deal]
         if not session.in_game:
-            _begin(session, row, seatings)
+            _begin(session, row, bots, seatings)
         while not game.over:
             list_options(game)
             session.choice = 0
@@ -95,13 +95,14 @@ def play_deals(sessions: Any, bots: Any, seatings: Any, rows: Any, events: Any, 
 
 
 @rule
-def _begin(session: Session, row: GameRow, seatings: Any) -> None:
+def _begin(session: Session, row: GameRow, bots: Any, seatings: Any) -> None:
     game, key = session.game, deal_key(session.seed, session.deal)
     row.subject = session.deal // len(seatings) % game.table.players
     for seat in range(game.table.players):
         row.seats[seat].slot = seatings[session.deal % len(seatings), seat]
         session.choice_keys[seat] = derive(derive(key, Chance.CHOICE.value), seat)
         session.draws[seat] = 0
+        game.table.seats[seat].forbidden = bots[row.seats[seat].slot].forbidden
     set_up(game, session.deal, key, row.subject)
     start_race(session.race)
     session.in_game = True

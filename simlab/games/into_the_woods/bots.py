@@ -7,7 +7,7 @@ from simlab.games.into_the_woods.options import list_options
 from simlab.games.into_the_woods.piles import shuffle_deck
 from simlab.games.into_the_woods.rules import play_option
 from simlab.games.into_the_woods.state import MAX_OPTIONS, Game
-from simlab.games.into_the_woods.view import Action, Option, View
+from simlab.games.into_the_woods.view import Action, Option, View, may
 from simlab.games.kernel.chance import Stream, below, derive, fraction, start
 from simlab.games.kernel.compiling import inlined, rule
 from simlab.games.kernel.consulting import Callback, consult
@@ -39,7 +39,7 @@ class Mind(Record):
 @inlined
 def _is_allowed(bot: Bot, table: View, option: Option) -> bool:
     at_the_top = table.seats[table.me].level >= bot.max_level
-    return ((bot.forbidden | at_the_top << Action.ADVANCE.value) >> option.action) & 1 == 0
+    return may(bot.forbidden | at_the_top << Action.ADVANCE.value, option.action)
 
 
 @inlined

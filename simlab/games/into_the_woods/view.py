@@ -129,6 +129,8 @@ class Seat(Record):
     stored_needs: Annotated[list[int], 2]
     stored_count: int
     last_stored: int
+    #: Bit n is set if a restriction forbids this seat `Action` n. See `may`.
+    forbidden: int
 
 
 class View(Record):
@@ -232,6 +234,12 @@ def to_go_after(rules: Rules, to_go: int, steps: int) -> int:
 def square_at(rules: Rules, to_go: int) -> int:
     """The bounce at either end and the facing both follow from counting the lap down."""
     return min(to_go, rules.lap - to_go)
+
+
+@inlined
+def may(forbidden: int, action: int) -> bool:
+    """As in `may(seat.forbidden, Action.STEAL.value)`."""
+    return (forbidden >> action) & 1 == 0
 
 
 @inlined

@@ -110,9 +110,7 @@ def restrict(answer: Answer) -> Iterator[Block]:
             "Verdict": verdicts(frame),
         }
         yield table(f"{where}: one seat is forbidden a mechanism", frame, columns)
-    yield Text(
-        "The forbidden seat does not adapt its plans, so a cleverer player might lose less.", "note"
-    )
+    yield Text("A cleverer player might work round the ban better, and lose less.", "note")
 
 
 def ladder(answer: Answer) -> Iterator[Block]:
