@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo test lint notebooks benchmark docs
+.PHONY: demo test lint notebooks benchmark docs sample
 
 demo: $(VENV)/.product
 	$(BIN)/simlab demo
@@ -26,6 +26,11 @@ benchmark: $(VENV)/.dev
 
 docs: $(VENV)/.dev
 	$(BIN)/python docs/generate.py
+
+sample: $(VENV)/.dev
+	rm -rf runs/sample reports/sample
+	$(BIN)/simlab demo --out runs/sample
+	$(BIN)/simlab report runs/sample --out reports/sample/report.md
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
