@@ -1,6 +1,7 @@
 """The one error type for mistakes a user can mend, and help in wording it."""
 
 import re
+import sys
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -35,10 +36,9 @@ def unknown(what: str, name: str, valid: Iterable[str], advice: str = "") -> Sim
 
 
 def missing_extra(need: str, extra: str) -> SimlabError:
-    return SimlabError(
-        f"{need} is not installed. In the folder you installed simlab from, run: "
-        f'pip install ".[{extra}]" (this adds the extra simlab[{extra}]).'
-    )
+    # This very Python already has simlab, so pip fetches only what the extra adds.
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    return SimlabError(f'{need} is not installed. Run: {python} -m pip install "simlab[{extra}]"')
 
 
 class Problems:
