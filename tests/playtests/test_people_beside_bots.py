@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import simlab
-from simlab.analysis.playtests import compare, unchanged_arms
+from simlab.analysis.playtests.comparison import compare, unchanged_arms
 from simlab.errors import SimlabError
 from simlab.playtests.reading import read_playtests
 

@@ -18,6 +18,7 @@ from simlab.games.woodlands.data.chapters import NO_EXPERT, printed_puzzle
 from simlab.games.woodlands.data.stories import EXPERTS
 from simlab.games.woodlands.digest import RULES_DIGEST
 from simlab.games.woodlands.limits import MAX_TREASURE_CARDS
+from simlab.games.woodlands.readings import READINGS
 from simlab.games.woodlands.tables import TABLES
 from simlab.games.woodlands.tile_generator import generate_tiles
 from simlab.games.woodlands.treasure_generator import generate_treasure
@@ -51,7 +52,7 @@ class Woodlands(Game):
 
     def settings(self, components: Components) -> Sequence[Setting]:
         story, *others = settings.from_components(components)
-        fixed = (*settings.READINGS, *settings.NUMBERS, *settings.MODEL)
+        fixed = (*READINGS, *settings.NUMBERS, *settings.MODEL)
         return [story, *fixed, *others, *settings.STUDY]
 
     def presets(self) -> Mapping[str, tuple[Source, Mapping[str, Any]]]:

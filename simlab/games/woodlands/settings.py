@@ -1,10 +1,10 @@
-"""Everything about Woodlands that a designer may change."""
+"""What a designer may change about Woodlands, besides the readings."""
 
 from collections.abc import Iterator, Mapping
 
 from simlab.games.policy_file import MISTAKES
 from simlab.games.protocol import Restriction
-from simlab.games.settings import Setting, copies_setting, reading
+from simlab.games.settings import Setting, copies_setting
 from simlab.games.setup import Source
 from simlab.games.woodlands.data.chapters import NO_EXPERT, point_settings
 from simlab.games.woodlands.data.loading import stories
@@ -12,40 +12,6 @@ from simlab.games.woodlands.data.stories import EXPERTS, read_common_goals
 from simlab.games.woodlands.data.treasure import stored_cards
 from simlab.games.woodlands.limits import MAX_CHAPTERS, MAX_POINTS, MAX_TREASURE_CARDS
 
-READINGS = (
-    reading(
-        "rules.repeat_contact",
-        "Whether soldiers, lines of sight, red spaces and their villains charge on every entry.",
-        "each_entry",
-        "once",
-    ),
-    reading(
-        "rules.chalice_lead",
-        "What decides who leads and so owes the chalice.",
-        "points",
-        "points_and_gems",
-    ),
-    reading("rules.chalice_ties", "Who owes the chalice when the lead is tied.", "all", "nobody"),
-    reading("rules.white_gems", "White gems that one set may hold.", "one_per_set", "any_number"),
-    reading(
-        "rules.coach",
-        "Whether the mountains and streets of dracula-2 count only aboard the coach.",
-        "needed",
-        "optional",
-    ),
-    reading(
-        "rules.bats",
-        "Whether bats of dracula-4 can reach any part of the walk, or only its end.",
-        "whole_walk",
-        "final_position",
-    ),
-    reading(
-        "rules.sunbeam",
-        "Whether the sunbeam of dracula-5 needs its printed line, or any path to the Count.",
-        "printed_line",
-        "any_path",
-    ),
-)
 NUMBERS = (
     Setting("rules.timer_seconds", 45.0, "One run of the sand timer.", 0, 3600),
     Setting("rules.chalice_penalty", 3, "Points a leader loses for missing it.", 0, MAX_POINTS),

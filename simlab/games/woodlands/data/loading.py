@@ -13,6 +13,7 @@ from simlab.games.woodlands.data import treasure
 from simlab.games.woodlands.data.overlays import read_overlay
 from simlab.games.woodlands.data.stories import EXPERTS, Story, read_story
 from simlab.games.woodlands.data.tiles import read_tiles
+from simlab.games.woodlands.readings import READINGS
 from simlab.inputs.sheets import read_sheets
 from simlab.inputs.text import fold, read_text
 
@@ -73,9 +74,6 @@ def load(paths: Mapping[str, Path]) -> dict[str, Source]:
 
 def _check_readings(story: Story, file: str) -> None:
     """Goals under a misspelt reading would never be played, and nothing would say so."""
-    # Imported late, since the settings are themselves read off the components.
-    from simlab.games.woodlands.settings import READINGS
-
     known = [fold(f"{setting.key}={value}") for setting in READINGS for value in setting.choices]
     for name, chapter in story.chapters.items():
         for reading in chapter.under:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from simlab.analysis.games.woodlands import share_of_maximum
 from simlab.analysis.measures import SHARE
-from simlab.analysis.playtest_bots import Bots, read_rows
+from simlab.analysis.playtests.bots import Bots, read_rows
 from simlab.games.into_the_woods.components import stored_recipes
 from simlab.games.into_the_woods.limits import LEVELS
 from simlab.inputs.text import fold

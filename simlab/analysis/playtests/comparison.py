@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from simlab.analysis import playtest_figures as figures
-from simlab.analysis import playtest_gaps as gaps
 from simlab.analysis.estimates import FEWEST_DEALS, Estimate
 from simlab.analysis.measures import SHARE
-from simlab.analysis.playtest_bots import Bots, candidates, choose
-from simlab.analysis.playtest_figures import ROUNDS, Side, chapter_figure
+from simlab.analysis.playtests import figures, gaps
+from simlab.analysis.playtests.bots import Bots, candidates, choose
+from simlab.analysis.playtests.figures import ROUNDS, Side, chapter_figure
 from simlab.analysis.provenance import caveats
 from simlab.analysis.scope import estimate_columns, frames
 from simlab.analysis.wording import amount, number

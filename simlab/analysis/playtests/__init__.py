@@ -1,0 +1,1 @@
+"""People beside bots. Like `analysis.games`, this knows the built-in games."""
