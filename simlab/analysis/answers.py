@@ -65,10 +65,8 @@ def findings(found: Sequence[Answer]) -> list[dict[str, Any]]:
     for one, claim in sorted(mattering, key=lambda pair: -pair[1].weight):
         own = topics.setdefault(one.scope.study.game, {}).setdefault(claim.topic, {})
         own.setdefault((claim.key, claim.basis), (one, claim))
-    by_game = [
-        _in_turn([list(claims.values()) for claims in game.values()]) for game in topics.values()
-    ]
-    ranked = _in_turn(by_game)
+    by_game = [[list(claims.values()) for claims in game.values()] for game in topics.values()]
+    ranked = _in_turn(_in_turn(by_game))
     ranked[:MOST_FINDINGS] = sorted(ranked[:MOST_FINDINGS], key=lambda pair: -pair[1].weight)
     rows = []
     for one, claim in ranked:

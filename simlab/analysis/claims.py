@@ -40,8 +40,6 @@ class Claim:
     closer: tuple[str, ...] = field(default=("robust",))
     #: The only policies that a closer look needs, if not all of the study's.
     rivals: tuple[str, ...] = ()
-    #: Settings that narrow a closer look down.
-    settings: Mapping[str, Any] = field(default_factory=dict)
     #: It only mirrors another claim, or could not have been otherwise.
     is_obvious: bool = False
 
@@ -96,10 +94,12 @@ def judged(
     effect = replace(effect, deals=games or effect.deals)
     found = verdict(effect, margin, tests)
     if capped > MOSTLY_CAPPED and (found == TOO_SMALL or (found == CANT_TELL and capped == 1)):
-        return {"verdict": CANT_TELL, "games_needed": None}
+        return {"verdict": CANT_TELL, "games_needed": None, "is_real": False}
+    low, high = effect.bounds(tests)
     return {
         "verdict": found,
         "games_needed": games_needed(effect, margin, tests) if found == CANT_TELL else None,
+        "is_real": low > 0 or high < 0,
     }
 
 

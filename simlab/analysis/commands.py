@@ -36,7 +36,7 @@ def closer_look(scope: Scope, claim: Claim, tested: bool) -> str:
     rivals = () if any(fold(key).startswith("policy.") for key in part.set) else claim.rivals
     if policies := [typed.get(name, name) for name in rivals] or part.policies:
         words += ["--policies", ",".join(policies)]
-    given = [*part.set.items(), *claim.context.items(), *claim.settings.items()]
+    given = [*part.set.items(), *claim.context.items()]
     settings = {fold(key): (key, value) for key, value in given}
     del settings["players"]
     for text in _assignments(dict(settings.values()), ","):

@@ -15,6 +15,7 @@ from scipy import special
 ALPHA = 0.05
 #: With fewer deals, nothing honest can be said of a quantity that has no natural bounds.
 FEWEST_DEALS = 5
+_ENOUGH_TO_SEE_A_RANGE = 20
 #: Up to this many events, Wilson's bound is too short and the exact one replaces it.
 _RARE = 10
 #: How many degrees of freedom the other columns of a table lend to one column's variance.
@@ -92,13 +93,21 @@ class Moments:
     def side(self, index: int) -> float:
         return float(self.totals[2 * index] / self.totals[2 * index + 1])
 
-    def mean(self, is_share: bool) -> Estimate:
+    def _one_row(self) -> float:
+        """How far a single row can move its deal's share."""
+        return min(1.0, self.deals / float(self.totals[1]))
+
+    def mean(self, is_share: bool, rows_apart: bool = False) -> Estimate:
+        """`rows_apart` says that a deal's rows do not all swing together."""
         value, deals, squares = self.side(0), self.deals, self._squares(1)
         yes_or_no = np.allclose(np.diag(self.products), self.totals) and self.totals[1] == deals
         if is_share and yes_or_no:
             return Estimate(value, deals, lambda alpha: wilson(round(value * deals), deals, alpha))
         if is_share:
-            return Estimate(value, deals, lambda a: _padded(value, squares, deals, (0, 1), a, True))
+            swing = max(self.most - value, value - self.least, self._one_row())
+            swing = swing if rows_apart and deals >= _ENOUGH_TO_SEE_A_RANGE else 1
+            ends = (max(0, value - swing), min(1, value + swing))
+            return Estimate(value, deals, lambda a: _padded(value, squares, deals, ends, a, True))
         reach = max(self.most - value, value - self.least, 1)
         floor = 0 if self.least >= 0 else -math.inf
 
@@ -108,10 +117,12 @@ class Moments:
 
         return Estimate(value, deals, interval)
 
-    def difference(self, is_share: bool) -> Estimate:
+    def difference(self, is_share: bool, rows_apart: bool = False) -> Estimate:
         value, deals, squares = self.side(0) - self.side(1), self.deals, self._squares(1, -1)
         seen = max(abs(self.least), abs(self.most)) if self.least <= self.most else 0
         reach = 1 if is_share else max(seen, math.sqrt(self._squares(0, 1) / deals), 1)
+        if is_share and rows_apart and deals >= _ENOUGH_TO_SEE_A_RANGE:
+            reach = max(seen, self._one_row())
         return Estimate(
             value, deals, lambda a: _padded(value, squares, deals, (-reach, reach), a, is_share)
         )

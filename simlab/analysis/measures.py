@@ -34,6 +34,8 @@ class Measure:
     per_game: bool = False
     #: Gives each group's sums and counts by deal, where rows and values are not enough.
     sampler: Callable[[Slab], Samples] | None = None
+    #: A share of rows that each have their own luck, such as boards. Win shares are not.
+    rows_apart: bool = False
 
     def samples(self, slab: Slab) -> Samples:
         if self.sampler:
@@ -85,7 +87,10 @@ class Measured:
 def measure(run: Run, arms: Sequence[Arm], measures: Sequence[Measure]) -> list[Measured]:
     """Means, pooled over the arms deal by deal. What an arm does not log is left out."""
     found = _gather(run, [[arm] for arm in arms], measures)
-    return [Measured(m, group, moments.mean(m.unit == SHARE)) for m, group, moments in found]
+    return [
+        Measured(m, group, moments.mean(m.unit == SHARE, m.rows_apart))
+        for m, group, moments in found
+    ]
 
 
 def contrast(
@@ -93,7 +98,13 @@ def contrast(
 ) -> list[Measured]:
     """Changed less baseline, on the deals that both arms of a pair have played."""
     return [
-        Measured(m, group, moments.difference(m.unit == SHARE), moments.side(0), moments.side(1))
+        Measured(
+            m,
+            group,
+            moments.difference(m.unit == SHARE, m.rows_apart),
+            moments.side(0),
+            moments.side(1),
+        )
         for m, group, moments in _gather(run, pairs, measures)
     ]
 

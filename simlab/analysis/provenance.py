@@ -1,7 +1,9 @@
 """What a run's results rest on: components by origin, players, and settings."""
 
+from collections.abc import Sequence
 from typing import Any
 
+from simlab.experiment.plan import Arm
 from simlab.store.run import Run
 
 _ORIGINS = {
@@ -12,29 +14,32 @@ _ORIGINS = {
 }
 
 
-def components(run: Run, game: str) -> list[dict[str, Any]]:
+def components(run: Run, game: str, arms: Sequence[Arm] = ()) -> list[dict[str, Any]]:
     found = {
         (key, source.origin, source.name): None
-        for arm in run.plan.games[game].arms
+        for arm in arms or run.plan.games[game].arms
         for key, source in arm.setup.components.items()
     }
     return [{"component": key, "origin": origin, "file": name} for key, origin, name in found]
 
 
-def caveats(run: Run, game: str) -> list[str]:
-    """To be shown wherever the game's results are."""
-    lines, used = [], components(run, game)
+def caveats(run: Run, game: str, arms: Sequence[Arm] = ()) -> list[str]:
+    """To be shown wherever the game's results are; `arms` if only some arms' are."""
+    lines, used = [], components(run, game, arms)
+    supplied = {row["component"] for row in used if row["origin"] == "supplied"}
     for origin, words in _ORIGINS.items():
         own = [row for row in used if row["origin"] == origin]
         names = [
             f"{row['component']} ({row['file']})"
             if origin == "supplied"
+            else f"{row['component']} in the other arms"
+            if row["component"] in supplied
             else row["component"].split(".")[0]
             for row in own
         ]
         if names:
             lines.append(f"{words}: {', '.join(dict.fromkeys(names))}.")
-    arms = run.plan.games[game].arms
+    arms = arms or run.plan.games[game].arms
     if own_code := [
         p.name for arm in arms for p in arm.setup.lineup if p.source.origin == "supplied"
     ]:

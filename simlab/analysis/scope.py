@@ -56,6 +56,16 @@ class Scope:
             return self.targets.margin
         return _MARGINS.get(measure.unit, self.targets.points_margin)
 
+    @property
+    def margins_in_words(self) -> str:
+        targets = self.targets
+        seats = f" ({100 * targets.seat_edge:g} for seats)" if targets.seat_edge else ""
+        return (
+            f"{100 * targets.margin:g} percentage points{seats}, {targets.points_margin:g} points "
+            f"of score, {_MARGINS['rounds']:g} rounds, {_MARGINS['minutes']:g} minutes, or "
+            f"{_MARGINS['count']:g} events a game"
+        )
+
     def claim(self, cells: Sequence[Cell], **fields: Any) -> Claim:
         setups = [self.arm(cell).setup for cell in cells]
         policies = tuple(dict.fromkeys(policy.name for setup in setups for policy in setup.lineup))

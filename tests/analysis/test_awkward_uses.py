@@ -110,7 +110,7 @@ def test_a_lucky_game_does_not_promise_that_a_dozen_would_tell():
 
 def test_a_comparison_names_its_baseline_and_notices_no_change(coin):
     assert "rules.length=9 (was 5)" in verdicts(coin(compare={"rules.length": 9}, games=9))
-    assert "the baseline's own set-up" in verdicts(coin(compare={"rules.length": 5}, games=9))
+    assert "does not touch this set-up" in verdicts(coin(compare={"rules.length": 5}, games=9))
 
 
 @pytest.mark.parametrize(("key", "advice"), [("players", "--players"), ("policies", "ladder")])
@@ -224,3 +224,22 @@ def test_a_seat_without_potions_does_not_transform_as_if_it_had_them(play):
     seats = run.table("players").merge(run.table("games")).query("policy == 'restricted'")
     wins = seats.groupby("arm")["win_share"].mean()
     assert wins["4p forbidden=potions"] > wins["4p forbidden=transforming"] - 0.02
+
+
+def test_a_change_to_one_chapter_leads_with_that_chapter(play):
+    change = {"expert.red-2": "troll"}
+    run = play("woodlands", games=100, set={"story": "red"}, compare=change)
+    first = simlab.results(run)["differences"].iloc[0]
+    boards = run.table("chapters").query("chapter == 'red-2' and game_id < 1_000_000_000")
+    assert first["label"] == "red-2: share of the maximum" and first["verdict"] == "matters"
+    assert first["baseline"] == pytest.approx(
+        (boards["points"] / (boards["max_points"] + boards["max_bonus"])).mean()
+    )
+
+
+def test_a_real_effect_near_the_margin_is_called_real(coin, simlab_cli):
+    run = coin(compare={"rules.edge": 0.1}, games=2000)
+    size = abs(simlab.results(run)["differences"].iloc[0]["estimate"])
+    said = simlab_cli("summary", run.path, "--target", f"margin={size + 0.001:.3f}").stdout
+    assert "Real, but near the margin: Win share of seat 1" in said
+    assert f"The margin is {100 * round(size + 0.001, 3):g} percentage points" in said

@@ -157,3 +157,21 @@ def test_a_mean_over_few_overlays_is_covered_though_chapters_vary_unequally():
         return of_samples(chance.normal(0.7, spreads, (4, 18)))[chance.integers(18)]
 
     assert 0.93 <= coverage(study, 0.7, 1500) <= 0.98
+
+
+@pytest.mark.parametrize("wipe_out", [0.002, 0.02, 0.3])
+@pytest.mark.parametrize("deals", [30, 150])
+def test_a_steady_share_of_boards_is_covered_despite_rare_wipe_outs(deals, wipe_out):
+    chance, hits, widths = np.random.default_rng(deals), [], []
+    for _ in range(1000):
+        boards = chance.uniform(0.9, 1, (deals, 4)) * (chance.random((deals, 4)) > wipe_out)
+        alone, paired, counts = Moments(), Moments(), np.full(deals, 4)
+        alone.add(boards.sum(axis=1), counts)
+        paired.add(boards.sum(axis=1), counts, 0.95 * counts, counts)
+        (low, high), (least, most) = (
+            found.bounds() for found in (alone.mean(True, True), paired.difference(True, True))
+        )
+        hits.append((low <= 0.95 * (1 - wipe_out) <= high, least <= -0.95 * wipe_out <= most))
+        widths.append((high - low) / np.ptp(alone.mean(True).bounds()))
+    assert np.mean(hits, axis=0).min() >= 0.93
+    assert np.mean(widths) < 1

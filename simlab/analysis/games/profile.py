@@ -1,12 +1,13 @@
 """A game's own additions to the general analyses."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from simlab.analysis.measures import Measure, where
 from simlab.analysis.slabs import Rows
 from simlab.experiment.model import Targets
+from simlab.games.setup import Setup
 
 HOLDER_WINS = Measure(
     "win_share",
@@ -26,6 +27,8 @@ class Profile:
     associations: tuple[Measure, ...] = ()
     #: Further measures that a search may aim at.
     goals: tuple[Measure, ...] = ()
+    #: What a change, given as its set-up and the baseline's, bears on directly.
+    aimed_at: Callable[[Setup, Setup], Iterable[Measure]] = lambda *_: ()
     #: Each game's minutes at a real table, and the assumption in words.
     minutes: Callable[[Rows, Targets], Any] | None = None
     minutes_assume: Callable[[Targets], str] = lambda _: ""

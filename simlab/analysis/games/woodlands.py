@@ -1,5 +1,7 @@
 """What is measured in Woodlands."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,6 +9,8 @@ import numpy as np
 from simlab.analysis.games.profile import HOLDER_WINS, Profile
 from simlab.analysis.measures import Measure, where
 from simlab.analysis.slabs import Rows
+from simlab.games.setup import Setup
+from simlab.games.woodlands.data.stories import EXPERTS
 
 
 def share_of_maximum(rows: Rows) -> Any:
@@ -17,9 +21,11 @@ def _by_chapter(name: str, label: str, value: Any = None, unit: str = "share") -
     return Measure(name, label, "chapters", value, ("chapter",), unit)
 
 
-CHAPTER_SHARE = _by_chapter("chapter_share", "Share of the maximum", share_of_maximum)
+CHAPTER_SHARE = replace(
+    _by_chapter("chapter_share", "Share of the maximum", share_of_maximum), rows_apart=True
+)
 OVERALL_SHARE = Measure(
-    "share_of_maximum", "Share of chapters' maximum", "chapters", share_of_maximum
+    "share_of_maximum", "Share of chapters' maximum", "chapters", share_of_maximum, rows_apart=True
 )
 DIFFICULTY = (
     CHAPTER_SHARE,
@@ -37,6 +43,25 @@ POINTS_LOST = Measure(
     "points",
     per_game=True,
 )
+
+
+def _of_changed_chapters(changed: Setup, baseline: Setup) -> Iterator[Measure]:
+    """Keys such as `overlays.red-4` and `points.red-4.hunter` name their chapter."""
+    sides = [{**setup.settings, **setup.components} for setup in (changed, baseline)]
+    keys = [key for key in sides[0] if sides[0][key] != sides[1].get(key)]
+    for chapter in dict.fromkeys(name for key in keys for name in key.split(".")[1:2]):
+        if f"overlays.{chapter}" in changed.components and chapter not in EXPERTS:
+            for wanted in DIFFICULTY:
+                yield _in_chapter(wanted, chapter)
+
+
+def _in_chapter(wanted: Measure, chapter: str) -> Measure:
+    def value(rows: Rows) -> Any:
+        values = wanted.value(rows) if wanted.value else rows[wanted.name]
+        return where(rows["chapter"] == chapter, values)
+
+    name, label = f"{wanted.name}.{chapter}", f"{chapter}: {wanted.label.lower()}"
+    return replace(wanted, name=name, label=label, value=value, by=())
 
 
 def _rivals_mean(rows: Rows) -> Any:
@@ -103,14 +128,15 @@ PROFILE = Profile(
             unit="count",
             per_game=True,
         ),
-        Measure("gaps", "Gaps per game", "chapters", unit="count", per_game=True),
+        Measure("gaps", "Tile spaces left empty per game", "chapters", unit="count", per_game=True),
         Measure("supply_exceeded", "Games that need more gems or keys than the box has"),
     ),
     associations=(
-        *_when("grabbed_timer", "grabbed the timer", "did not grab it"),
-        *_when("owed_chalice", "owed the chalice", "did not owe it", _has_a_leader),
+        *_when("grabbed_timer", "timer grabbed", "timer not grabbed"),
+        *_when("owed_chalice", "chalice owed", "chalice not owed", _has_a_leader),
     ),
     goals=DIFFICULTY,
+    aimed_at=_of_changed_chapters,
     minutes=lambda rows, t: (
         (rows["building_seconds"] + rows["rounds"] * t.seconds_between_chapters) / 60
     ),
@@ -151,7 +177,9 @@ PROFILE = Profile(
             "count",
             per_game=True,
         ),
-        Measure("dead", "Dead when drawn", "cards", _drawn(lambda r: r["dead"]), ("card",)),
+        Measure(
+            "dead", "Dead: drawn, but to no effect", "cards", _drawn(lambda r: r["dead"]), ("card",)
+        ),
     ),
     gift="after a chapter, against a blank card",
     skills=("random", "novice", "family", "expert", "optimal"),

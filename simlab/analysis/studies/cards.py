@@ -9,9 +9,10 @@ from simlab.analysis.games import profile_of
 from simlab.analysis.headlines import capped_share, in_order, label_of
 from simlab.analysis.measures import Measured, contrast, measure
 from simlab.analysis.scope import Results, Scope, estimate_columns, frames
-from simlab.analysis.wording import amount, setting_of
+from simlab.analysis.wording import amount, number, setting_of, span
 from simlab.experiment.plan import Cell
 
+_MOST_NAMED = 6
 Trial = tuple[Mapping[str, Any], list[Cell], list[Measured]]
 
 
@@ -87,8 +88,8 @@ def _verdicts(rows: list[dict[str, Any]]) -> Iterator[str]:
             for verdict in (
                 (MATTERS, TOO_SMALL, CANT_TELL) if name == own[0]["measure"] else (MATTERS,)
             ):
-                if cards := [row["card"] for row in measured if row["verdict"] == verdict]:
-                    parts.append(f"{verdict}: {', '.join(dict.fromkeys(cards))}")
+                if alike := [row for row in measured if row["verdict"] == verdict]:
+                    parts.append(f"{verdict}: {_named(alike, verdict)}")
             if parts:
                 what = (
                     "characters' win shares"
@@ -96,6 +97,18 @@ def _verdicts(rows: list[dict[str, Any]]) -> Iterator[str]:
                     else measured[0]["label"].lower()
                 )
                 yield f"{deed}, for the {what} - {'; '.join(parts)}."
+
+
+def _named(rows: list[dict[str, Any]], verdict: str) -> str:
+    cards = list(dict.fromkeys(row["card"] for row in rows))
+    if verdict == MATTERS or len(cards) <= _MOST_NAMED:
+        return ", ".join(cards)
+    least, *_, most = (
+        f"{row['card']} at {number(row['estimate'], row['unit'], True)} "
+        f"({span(row['low'], row['high'], row['unit'], True)})"
+        for row in sorted(rows, key=lambda row: row["estimate"])
+    )
+    return f"{len(cards)} cards, from {least} to {most}"
 
 
 def _row(context: Mapping[str, Any], role: Mapping[str, Any], found: Measured) -> dict[str, Any]:

@@ -45,7 +45,7 @@ def analyse(scope: Scope) -> Results:
         rows["variant_costs"] += [{**where, **row} for row in _variants(scope, cells, typical)]
         rows["overlay_sets"] += [{**where, **row} for row in _overlays(scope, cells, shares)]
     results.tables = frames(rows)
-    results.verdicts = list(_verdicts(rows))
+    results.verdicts = list(_verdicts(scope, rows))
     return results
 
 
@@ -75,8 +75,7 @@ def _claim(
                     f"players score {amount(share, SHARE)} of its maximum, against "
                     f"{number(overall.value, SHARE)} over all chapters."
                 ),
-                closer=("chapters", "--overlay-sets", "20"),
-                settings={"story": chapter.rpartition("-")[0]},
+                closer=("chapters", "--overlay-sets", "12"),
             )
         )
 
@@ -211,7 +210,13 @@ def _overlays(scope: Scope, cells: Sequence[Cell], in_use: Shares) -> Rows:
         }
 
 
-def _verdicts(rows: Mapping[str, list[dict[str, Any]]]) -> Iterator[str]:
+def _rule(scope: Scope, chapter: str, goal: str) -> str:
+    told = (s for cell in scope.cells for s in stories(scope.arm(cell).setup.components).values())
+    goals = next(story.chapters[chapter].goals for story in told if chapter in story.chapters)
+    return f" In the story's file, '{goal}' is: {goals[goal].words}." if goal in goals else ""
+
+
+def _verdicts(scope: Scope, rows: Mapping[str, list[dict[str, Any]]]) -> Iterator[str]:
     for players in dict.fromkeys(row["players"] for row in rows["chapter_ranks"]):
         own = {
             name: [row for row in found if row["players"] == players]
@@ -232,6 +237,7 @@ def _verdicts(rows: Mapping[str, list[dict[str, Any]]]) -> Iterator[str]:
             f"({number(hardest['estimate'], SHARE)} of its maximum; most is lost on "
             f"'{worst['goal']}') and "
             f"{easiest['chapter']} highest ({number(easiest['estimate'], SHARE)})."
+            + _rule(scope, hardest["chapter"], worst["goal"])
             + (
                 f" Can't tell yet whether these are harder still: {', '.join(rivals)}."
                 if rivals

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from simlab.analysis.claims import CANT_TELL, MATTERS, judged
+from simlab.analysis.games import profile_of
 from simlab.analysis.headlines import (
     CAPPED,
     FINISHED_WIN_RATES,
@@ -62,7 +63,7 @@ def judge_changes(scope: Scope, changes: list[Change]) -> Results:
             is_diluted = diluted and wanted in WIN_RATES.values()
             verdict = judged(found.estimate, margin, tests * change.picked_from)
             if is_diluted:
-                verdict = {"verdict": "", "games_needed": None}
+                verdict = {"verdict": "", "games_needed": None, "is_real": False}
             direction = _direction(scope, context, found) if verdict["verdict"] == MATTERS else ""
             own.append(
                 {**context, "change": words, "measure": wanted.name, "label": label_of(found)}
@@ -102,12 +103,14 @@ def judge_changes(scope: Scope, changes: list[Change]) -> Results:
 
 def _contrast(scope: Scope, pairs: list[tuple[Arm, Arm]]) -> tuple[list[Measured], bool]:
     """Also whether capped games dilute the win shares, which are then judged without them."""
-    measured = contrast(scope.run, pairs, headline_measures(scope, pairs[0][0]))
+    changed, baseline = pairs[0]
+    aimed_at = profile_of(scope.study.game).aimed_at(changed.setup, baseline.setup)
+    measured = contrast(scope.run, pairs, [*aimed_at, *headline_measures(scope, changed)])
     capped = [
         side or 0 for m in measured if m.measure is CAPPED for side in (m.baseline, m.changed)
     ]
     if diluted := max(capped, default=0) >= scope.targets.margin / 2:
-        finished = [FINISHED_WIN_RATES[found.name] for found in win_rate_measures(pairs[0][0])]
+        finished = [FINISHED_WIN_RATES[found.name] for found in win_rate_measures(changed)]
         measured += contrast(scope.run, pairs, finished)
     return in_order(measured), diluted
 
@@ -147,18 +150,18 @@ def _direction(scope: Scope, context: Mapping[str, Any], found: Measured) -> str
 
 
 def _verdict(rows: list[dict[str, Any]], is_same: bool) -> Iterator[str]:
+    def told(row: dict[str, Any]) -> str:
+        before, after = (number(row[side], row["unit"]) for side in ("baseline", "changed"))
+        return f"{row['label']} from {before} to {after}"
+
     def listed(*directions: str) -> str:
-        return "; ".join(
-            f"{row['label']} {number(row['baseline'], row['unit'])} to "
-            f"{number(row['changed'], row['unit'])}"
-            for row in rows
-            if row["direction"] in directions
-        )
+        return "; ".join(told(row) for row in rows if row["direction"] in directions)
 
     better, worse, other = listed(BETTER), listed(WORSE), listed("up", "down")
     open_rows = [row for row in rows if row["verdict"] == CANT_TELL]
+    near = "; ".join(told(row) for row in open_rows if row["is_real"])
     if is_same:
-        yield "no difference at all, since that is the baseline's own set-up."
+        yield "no difference at all, since the change does not touch this set-up."
         return
     if all(row["estimate"] == 0 for row in rows):
         yield f"no difference at all in {counted(max(row['deals'] for row in rows), 'deal')}."
@@ -171,9 +174,15 @@ def _verdict(rows: list[dict[str, Any]], is_same: bool) -> Iterator[str]:
         yield "different, but not shown to be better or worse."
     else:
         yield "can't tell yet." if open_rows else "every difference is too small to matter."
-    for title, text in (("Better", better), ("Worse", worse), ("Side effects", other)):
+    for title, text in (
+        ("Better", better),
+        ("Worse", worse),
+        ("Side effects" if better or worse else "Changes", other),
+        ("Real, but near the margin", near),
+    ):
         if text:
             yield f"{title}: {text}."
     if needed := [row["games_needed"] for row in open_rows if row["games_needed"]]:
         games = " to ".join(f"{count:,}" for count in sorted({min(needed), max(needed)}))
-        yield f"{len(open_rows)} of {len(rows)} measures are undecided; {games} games would tell."
+        undecided = f"{len(open_rows)} of {len(rows)} measures are undecided"
+        yield f"{undecided}; {games} games per arm would tell."

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from simlab.analysis.claims import CANT_TELL, MATTERS, Claim, judged
+from simlab.analysis.claims import CANT_TELL, MATTERS, MOSTLY_CAPPED, Claim, judged
 from simlab.analysis.estimates import Estimate, median
 from simlab.analysis.games import profile_of
 from simlab.analysis.headlines import (
@@ -58,6 +58,8 @@ def analyse(scope: Scope) -> Results:
         if claim := by_key.get((row["by"], row["group"], context)):
             no_winner = claim.effect is _NO_WINNER
             row |= judged(claim.effect, claim.margin, claim.tests, played[row["arm"]], no_winner)
+            if claim.effect.deals < row["deals"] * (1 - MOSTLY_CAPPED):
+                row["games_needed"] = None  # the cure is a game that ends, not more of them
     lines = [*_verdicts(claims, rows["win_rates"]), *_uneven_line_ups(scope)]
     return Results(frames(rows), claims, lines)
 
@@ -224,9 +226,15 @@ def _verdicts(claims: list[Claim], rates: list[dict[str, Any]]) -> list[str]:
                 needed = max(
                     (row.get("games_needed") or 0 for row in rates if row["by"] == topic), default=0
                 )
+                is_real = any(row.get("is_real") for row in rates if row["by"] == topic)
+                state = (
+                    "there is an edge, but near the margin"
+                    if is_real
+                    else "no edge is shown, and none is ruled out"
+                )
                 lines.append(
-                    f"Can't tell yet whether {topic} matters: no edge is shown, and none is "
-                    "ruled out." + f" About {needed:,} games would tell." * bool(needed)
+                    f"Can't tell yet whether {topic} matters: {state}."
+                    + f" About {needed:,} games per arm would tell." * bool(needed)
                 )
             else:
                 lines.append(
@@ -237,4 +245,5 @@ def _verdicts(claims: list[Claim], rates: list[dict[str, Any]]) -> list[str]:
         claim for claim in claims if claim.topic not in WIN_RATES and claim.verdict == MATTERS
     ]
     strongest = {claim.topic: claim for claim in sorted(others, key=lambda claim: claim.weight)}
-    return lines + [claim.sentence for claim in strongest.values()]
+    capped = [strongest.pop("capped").sentence] if "capped" in strongest else []
+    return [*capped, *lines, *(claim.sentence for claim in strongest.values())]

@@ -89,6 +89,11 @@ class Goal(Model):
         ]
 
     @property
+    def words(self) -> str:
+        keys = self.model_dump(exclude_defaults=True)
+        return ", ".join(f"{key} {_plain(value)}" for key, value in keys.items())
+
+    @property
     def scores(self) -> bool:
         return self.points is not None or bool(self.table) or self.wipes_out
 
@@ -160,6 +165,12 @@ class Chapter(Model):
     print: Annotated[dict[str, Annotated[Printing, BeforeValidator(_printing)]], Keyed] = {}
     #: Goals that replace others under a reading, such as "rules.coach=optional".
     under: Annotated[dict[str, Goals], Keyed] = {}
+
+
+def _plain(value: object) -> str:
+    if isinstance(value, dict):
+        return f"({', '.join(f'{key}: {_plain(item)}' for key, item in value.items())})"
+    return " or ".join(value) if isinstance(value, list) else str(value).lower()
 
 
 def _story_name(name: str) -> str:
