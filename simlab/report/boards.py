@@ -75,17 +75,10 @@ def _draw(plot: Any, picture: Picture, size: float) -> None:
             fontsize=7 * size,
             in_layout=False,
         )
-    plot.set(
-        xlim=(-0.5, SIDE - 0.5),
-        ylim=(SIDE - 0.5, -0.5),
-        aspect="equal",
-        xticks=[],
-        yticks=[],
-        anchor="N",
-    )
-    if size > 1:
-        plot.set_xticks(range(SIDE), list("ABCDEFGHI"))
-        plot.set_yticks(range(SIDE), [str(n + 1) for n in range(SIDE)])
+    plot.set(xlim=(-0.5, SIDE - 0.5), ylim=(SIDE - 0.5, -0.5), aspect="equal", anchor="N")
+    plot.set_xticks(range(SIDE), list("ABCDEFGHI"))
+    plot.set_yticks(range(SIDE), [str(n + 1) for n in range(SIDE)])
+    plot.tick_params(length=0, pad=2, labelsize=6 * size**0.6)
     plot.set_title(label(picture.title, int(34 * size)), fontsize=8 * size**0.4)
     numbered = {item.kind for item in picture.items if item.points is not None}
     key = ", ".join(

@@ -11,7 +11,7 @@ from simlab.analysis.provenance import components
 from simlab.analysis.wording import counted
 from simlab.games.settings import show
 from simlab.report.document import Block, Findings, Heading, Table, Text, table
-from simlab.report.sections import METHOD, caveat_blocks, report_order, study_blocks
+from simlab.report.sections import caveat_blocks, method, report_order, study_blocks
 from simlab.store.run import Run
 
 
@@ -49,7 +49,7 @@ def report_blocks(runs: Sequence[Run], answers: Sequence[Answer]) -> Iterator[Bl
                 Text(block.text) for block in caveat_blocks(run, game) if isinstance(block, Text)
             )
             yield from _inventory(run, game)
-    yield Text(METHOD, "note")
+    yield method(answers)
     for answer in sorted(
         answers, key=lambda one: (games.index(one.scope.study.game), report_order(one))
     ):

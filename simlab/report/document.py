@@ -1,15 +1,20 @@
 """A document as blocks, which the terminal, HTML and Markdown each show in their own way."""
 
 import math
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
+from simlab.analysis.claims import CANT_TELL
 from simlab.analysis.wording import number, span
 from simlab.errors import printable
 from simlab.games.settings import show
+
+#: A line may break before one, but not within it.
+INTERVAL = re.compile(r"\([-+\d.%]+ to [-+\d.%]+\)")
 
 
 @dataclass(frozen=True)
@@ -78,7 +83,8 @@ def verdicts(frame: pd.DataFrame) -> pd.Series:
     if "verdict" not in frame:
         return pd.Series("", index=frame.index)
     needed = frame["games_needed"].map(lambda n: "" if pd.isna(n) else f" (~{int(n):,} games)")
-    return frame["verdict"].fillna("") + needed
+    is_near = (frame["verdict"] == CANT_TELL) & frame["is_real"].eq(True)
+    return frame["verdict"].fillna("").mask(is_near, "real, near the margin") + needed
 
 
 def table(

@@ -8,12 +8,12 @@ from typing import Any
 from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from simlab.errors import SimlabError, printable
 from simlab.inputs.text import reason
 from simlab.report.charts import render
-from simlab.report.document import Block, Chart, Findings, Heading, Table, Text, as_csv
+from simlab.report.document import INTERVAL, Block, Chart, Findings, Heading, Table, Text, as_csv
 
 #: Marks a file as ours, and so as safe to write over.
 _SIGNATURE = "<!-- Written by simlab. -->"
@@ -52,6 +52,9 @@ def _html(blocks: Sequence[Block]) -> str:
         data = (_BYTE_ORDER_MARK + as_csv(chart.data)).encode()
         return f"data:text/csv;charset=utf-8;base64,{base64.b64encode(data).decode()}"
 
+    def whole_intervals(text: str) -> Markup:
+        return Markup(INTERVAL.sub(r"<span>\g<0></span>", str(escape(printable(text)))))
+
     pages = Environment(
         loader=PackageLoader("simlab.report"),
         autoescape=True,
@@ -60,6 +63,7 @@ def _html(blocks: Sequence[Block]) -> str:
         finalize=lambda value: value if isinstance(value, Markup) else printable(value),
     )
     pages.filters |= {"svg": svg, "download": download, "kind": lambda block: type(block).__name__}
+    pages.filters["whole_intervals"] = whole_intervals
     return pages.get_template("report.html").render(blocks=blocks, signature=Markup(_SIGNATURE))
 
 

@@ -9,10 +9,28 @@ from rich.table import Table as RichTable
 from rich.text import Text as RichText
 
 from simlab.errors import printable
-from simlab.report.document import Block, Findings, Heading, Table, Text
+from simlab.report.document import INTERVAL, Block, Findings, Heading, Table, Text
 
 _STYLES = {"verdict": "bold", "note": "dim", "warning": "bold red"}
 _WIDTH_WHEN_PIPED = 160
+
+
+def _grid(block: Table, width: int) -> RichTable:
+    columns = [
+        [printable(name).strip(), *map(printable, block.cells[name])] for name in block.cells
+    ]
+    if sum(max(map(len, column)) + 2 for column in columns) > width:
+        columns = [
+            [INTERVAL.sub(r"\n\g<0>", text).replace(" \n", "\n") for text in own] for own in columns
+        ]
+    grid = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for number, (heading, *texts) in enumerate(columns):
+        # The first column often holds keys, which must be typed as they stand.
+        is_keys = number == 0 and all(len(text) < width / 2 and " " not in text for text in texts)
+        grid.add_column(RichText(heading), overflow="fold", no_wrap=is_keys)
+    for row in list(zip(*columns, strict=True))[1:]:
+        grid.add_row(*map(RichText, row))
+    return grid
 
 
 def show(blocks: Iterable[Block]) -> None:
@@ -20,7 +38,9 @@ def show(blocks: Iterable[Block]) -> None:
     console = Console(width=width, markup=False, highlight=False, emoji=False)
 
     def line(text: str, style: str = "") -> None:
-        console.print(RichText(printable(text), style), soft_wrap=True)
+        # A command must stay in one piece, to be copied.
+        is_whole = width is not None or "simlab " in text
+        console.print(RichText(printable(text), style), soft_wrap=is_whole)
 
     for block in blocks:
         if isinstance(block, Heading):
@@ -29,14 +49,7 @@ def show(blocks: Iterable[Block]) -> None:
             line(block.text, _STYLES.get(block.style, ""))
         elif isinstance(block, Table) and not block.detail and not block.cells.empty:
             line(f"\n{block.title}", "italic")
-            grid = RichTable(
-                box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
-            )
-            for heading in block.cells:
-                grid.add_column(RichText(printable(heading).strip()), overflow="fold")
-            for row in block.cells.itertuples(index=False):
-                grid.add_row(*(RichText(printable(text)) for text in row))
-            console.print(grid)
+            console.print(_grid(block, console.width))
             line("")
         elif isinstance(block, Findings):
             for rank, row in enumerate(block.rows, start=1):

@@ -1,6 +1,6 @@
 """The blocks that show each kind of study."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from simlab.analysis.answers import Answer
 from simlab.analysis.provenance import caveats
@@ -20,10 +20,17 @@ _SECTIONS = {
     "chapters": ("chapter difficulty", chapters.blocks),
     "cards": ("what each card is worth", cards.blocks),
 }
-METHOD = (
-    "Brackets hold 95% intervals, with the deal as the unit. Verdicts allow for the number of "
-    "things tested; 'too small to matter' means that the whole interval lies within the margin."
-)
+
+
+def method(answers: Sequence[Answer]) -> Text:
+    margins = dict.fromkeys(answer.scope.margins_in_words for answer in answers)
+    return Text(
+        "Brackets hold 95% intervals. Their unit is the deal: one game's luck, which all arms "
+        "(set-ups) share. Verdicts allow for the number of things tested. An effect 'matters' from "
+        "the margin up, and is 'too small to matter' if its whole interval lies within it. The "
+        f"margin is {'; or '.join(margins)} (see --target).",
+        "note",
+    )
 
 
 def report_order(answer: Answer) -> int:
@@ -63,6 +70,6 @@ def summary_blocks(run: Run, answers: list[Answer]) -> Iterator[Block]:
         yield Text(run.partial_warning, "warning")
     for answer in answers:
         yield from study_blocks(answer)
-    yield Text(METHOD, "note")
+    yield method(answers)
     for game in run.game_names:
         yield from caveat_blocks(run, game)

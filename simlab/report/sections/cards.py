@@ -85,7 +85,8 @@ def blocks(answer: Answer) -> Iterator[Block]:
             context_columns(answer, frame) | columns | {"Deals": deals(frame)},
         )
     yield Text(
-        "A holder's win share is a correlation: it also reflects who comes to hold the card.",
+        "The column marked as a correlation also reflects who comes to hold the card. The others "
+        "are effects.",
         "note",
     )
 

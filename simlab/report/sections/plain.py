@@ -28,6 +28,8 @@ from simlab.report.sections.common import (
     with_table,
 )
 
+_MANY_CAPPED = 0.01
+
 
 def blocks(answer: Answer) -> Iterator[Block]:
     tables = {
@@ -120,6 +122,8 @@ def _health(answer: Answer, tables: dict[str, pd.DataFrame]) -> Iterator[Block]:
 
 def _win_rates(answer: Answer, tables: dict[str, pd.DataFrame]) -> Iterator[Block]:
     yield Heading("Fairness and strategies", 3)
+    if (tables["health"].query("measure == 'capped'")["estimate"] >= _MANY_CAPPED).any():
+        yield Text("Capped games lower every share, so edges are judged without them.", "note")
     for by, frame in tables["win_rates"].groupby("by", sort=False):
         if by == "policy" and frame["group"].nunique() == 1:
             yield Text(f"Every seat played the policy {frame['group'].iloc[0]}.", "note")

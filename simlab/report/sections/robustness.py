@@ -7,6 +7,8 @@ from simlab.report.document import Block, Heading, Text, table, with_interval
 from simlab.report.sections.common import chart, context_columns, deals, with_table
 
 _MOST_CHARTS = 3
+_SIZES = dict.fromkeys(("seat", "character", "policy", "match-up"), "Win share less par")
+_SIZES["length"] = "By how much the length misses its target"
 
 
 def blocks(answer: Answer) -> Iterator[Block]:
@@ -20,12 +22,13 @@ def blocks(answer: Answer) -> Iterator[Block]:
         groups = with_table(answer, frame).groupby(["table", "topic", "subject"], sort=False)
         for (where, topic, subject), own in list(groups)[:_MOST_CHARTS]:
             unit = own["unit"].iloc[0].replace("share", "percentage points")
+            about = f"too {subject}" if topic == "length" else f"{topic} {subject}"
             yield chart(
-                f"{where}: {topic} {subject}, under each assumption",
+                f"{where}: {about}, under each assumption",
                 "intervals",
                 own,
                 "assumption",
-                f"Size of the finding ({unit})",
+                f"{_SIZES.get(topic, 'Size of the effect')} ({unit})",
                 line=0,
                 line_label="no effect",
             )

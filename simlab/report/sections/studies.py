@@ -72,7 +72,7 @@ def sweep(answer: Answer) -> Iterator[Block]:
             if len(keys) == 1 or own[keys[1]].nunique() <= 7:
                 yield chart(title, "curves", own, keys[0], keys[1] if keys[1:] else None)
             for name in brief if keys[1:] else ():
-                if not (measured := own[own["label"] == name]).empty:
+                if (measured := own[own["label"] == name])["estimate"].nunique() > 1:
                     yield chart(f"{title}: {name}", "heat_map", measured, keys[1], keys[0], name)
         short = main[main["label"].isin(brief)]
         yield crossed(
