@@ -23,7 +23,9 @@ def suggestion(name: str, valid: Iterable[str]) -> str:
     """The nearest valid name, and all of them if there are few."""
     names = list(dict.fromkeys(valid))
     same_ending = [known for known in names if known.endswith(f".{name.casefold()}")]
-    nearest = same_ending or get_close_matches(name.casefold()[:100], names, n=1, cutoff=0.5)
+    lowered = {known.casefold(): known for known in names}
+    close = get_close_matches(name.casefold()[:100], lowered, n=1, cutoff=0.5)
+    nearest = same_ending or [lowered[known] for known in close]
     hint = [f"Did you mean '{nearest[0]}'?"] if nearest else []
     if 0 < len(names) <= _MOST_NAMES_LISTED:
         hint.append(f"Choose from: {', '.join(names)}.")

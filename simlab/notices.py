@@ -1,6 +1,8 @@
 """Remarks to the user while work is under way. They go to stderr, never into results."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 log = logging.getLogger("simlab")
 
@@ -8,3 +10,12 @@ log = logging.getLogger("simlab")
 def notice(message: str) -> None:
     # Warning level, so that a notebook or script shows it without setting up logging.
     log.warning(message)
+
+
+@contextmanager
+def silenced() -> Iterator[None]:
+    before, log.disabled = log.disabled, True
+    try:
+        yield
+    finally:
+        log.disabled = before

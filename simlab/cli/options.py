@@ -2,21 +2,51 @@
 
 import functools
 import inspect
+import re
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from simlab.errors import SimlabError
+
+
+def _count(text: str) -> int:
+    """As simlab prints it, `1,000`, or as `1e6`."""
+    match = re.fullmatch(r"(-?\d+|\d{1,3}(?:[,_]\d{3})+)(?:e(\d))?", text.strip())
+    if not match:
+        raise BadParameter(f"'{text}' is not a whole number.")
+    return int(re.sub("[,_]", "", match[1])) * 10 ** int(match[2] or 0)
+
+
+def _share(text: str) -> float:
+    try:
+        return float(text[:-1]) / 100 if text.endswith("%") else float(text)
+    except ValueError:
+        raise BadParameter(f"'{text}' is not a share, such as 0.01 or 1%.") from None
+
+
+def _player_counts(text: str | None) -> list[str]:
+    if span := re.fullmatch(r"(\d)(?:-|\.\.)(\d)", text or ""):
+        return [str(count) for count in range(int(span[1]), int(span[2]) + 1)] or [span[0]]
+    return split(text, "--players")
+
+
+def _game_names(incomplete: str) -> list[str]:
+    from simlab.games.registry import game_names
+
+    return [name for name in game_names() if name.startswith(incomplete)]
+
 
 Target = Annotated[
     str,
     Argument(
         metavar="GAME",
         help="woodlands, into-the-woods, a game's .py file, or an experiment's .toml file.",
+        autocompletion=_game_names,
     ),
 ]
 RunFolder = Annotated[Path, Argument(metavar="RUN", help="A run's folder.")]
@@ -42,7 +72,15 @@ Out = Annotated[
     Path | None,
     Option("--out", metavar="DIR", help="The run's folder. Default: a new one under runs/."),
 ]
-Games = Annotated[int | None, Option("--games", metavar="N", help="Games per arm.")]
+Games = Annotated[
+    int | None,
+    Option(
+        "--games",
+        metavar="N",
+        parser=_count,
+        help="Games per arm: each player count, story and variant is an arm.",
+    ),
+]
 Seed = Annotated[
     int | None,
     Option("--seed", metavar="S", help="The same seed gives the same result. Default: 1."),
@@ -57,11 +95,13 @@ class RunOptions:
         float | None,
         Option(
             metavar="P",
+            parser=_share,
             help="Instead of --games: play until shares are known to +/-P (0.01 is 1 point).",
         ),
     ] = None
     max_games: Annotated[
-        int | None, Option(metavar="N", help="The cap for --precision. Default: 1,000,000.")
+        int | None,
+        Option(metavar="N", parser=_count, help="The cap for --precision. Default: 1,000,000."),
     ] = None
     players: Annotated[str | None, Option(metavar="2,3,4", help="Player counts, an arm each.")] = (
         None
@@ -86,10 +126,8 @@ class RunOptions:
         """As the keys of an experiment file."""
         keys = {name: getattr(self, name) for name in ("games", "precision", "max_games", "seed")}
         keys |= {
-            name: split(getattr(self, name), f"--{name}") or None
-            for name in ("players", "policies")
-        }
-        keys |= {
+            "players": _player_counts(self.players) or None,
+            "policies": split(self.policies, "--policies") or None,
             "set": pairs(self.settings) or None,
             "targets": pairs(self.targets) or None,
         }

@@ -31,7 +31,10 @@ def playtests(
 ) -> None:
     """Check games that people played, and set them beside the bots'.
 
-    Example: simlab playtests playtests/woodlands-pad.csv --against runs/demo
+    The run needs the sheet's player count and several skills, as from:
+    simlab run woodlands --players 3 --policies novice,family,expert --out runs/bots
+
+    Example: simlab playtests playtests/woodlands-pad.csv --against runs/bots
     """
     from simlab.analysis.playtests.comparison import compare, limits_of, unchanged_arms
     from simlab.playtests.describing import as_data

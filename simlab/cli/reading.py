@@ -43,7 +43,8 @@ def report(
     """
     from simlab.api import write_report
 
-    path = out or Path("reports", f"{runs[0].resolve().name}.html")
+    more = f"-and-{len(runs) - 1}-more" * (len(runs) > 1)
+    path = out or Path("reports", f"{runs[0].resolve().name}{more}.html")
     print(printable(write_report(*runs, out=path, targets=pairs(targets))))
 
 
@@ -79,14 +80,13 @@ def replay(
 
     stored = Run(run)
     told = retell(stored, game_id, game, may_run)
-    print(printable("\n".join([*told.lines, "", *caveats(stored, stored.resolve_game(game))])))
+    name = stored.resolve_game(game)
+    arm = stored.plan.games[name].arms[game_id // IDS_PER_ARM]
     if image:
         from simlab.report.boards import write_image
 
-        players = (
-            stored.plan.games[stored.resolve_game(game)].arms[game_id // IDS_PER_ARM].setup.players
-        )
-        write_image(told.boards, image, players)
+        write_image(told.boards, image, arm.setup.players)
+    print(printable("\n".join([*told.lines, "", *caveats(stored, name, [arm])])))
 
 
 def score(
@@ -94,7 +94,7 @@ def score(
     json: Json = False,
     settings: Set = None,
 ) -> None:
-    """Score finished Woodlands landscapes exactly.
+    """Score finished Woodlands landscapes exactly. `simlab init` writes an example.
 
     Example: simlab score positions.toml --set rules.repeat_contact=once
     """

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 from simlab.cli.options import Json, Seed, Set, pairs, split
 from simlab.cli.printing import print_json
@@ -108,6 +108,10 @@ def notebooks(
     folder: Annotated[
         Path, Argument(metavar="[DIR]", help="Where the notebooks are, or are to be copied.")
     ] = Path("notebooks"),
+    jupyter: Annotated[
+        list[str] | None,
+        Option(metavar="FLAG", help="Pass this on to JupyterLab, as in --jupyter=--no-browser."),
+    ] = None,
 ) -> None:
     """Open the worked notebooks in JupyterLab.
 
@@ -115,7 +119,7 @@ def notebooks(
     """
     from simlab.workspace.starting import open_notebooks
 
-    open_notebooks(folder)
+    raise Exit(open_notebooks(folder, jupyter or ()))
 
 
 COMMANDS: dict[str, Callable[..., None]] = {

@@ -102,6 +102,8 @@ def _cards(builder: Builder) -> list[Cell]:
     options, cells = builder.setups.part.cards, []
     assert options is not None
     for context in study_contexts(builder):
+        if options.by and "story" not in context:
+            raise SimlabError(f"{builder.setups.game.title} has no stories or chapters for --by.")
         control, trials = builder.setups.game.card_trials(builder.setup(context))
         names = {fold(trial.card): trial.card for trial in trials}
         for name in options.only:

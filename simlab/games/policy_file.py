@@ -14,7 +14,7 @@ from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
 
-from simlab.errors import SimlabError
+from simlab.errors import SimlabError, suggestion
 from simlab.games.settings import Setting
 from simlab.games.setup import Policy, Source
 from simlab.inputs.text import read_text
@@ -116,7 +116,16 @@ def explain(error: BaseException, source: Source) -> str:
     names = (_filename(source), source.name)
     lines = [frame.lineno for frame in frames if Path(frame.filename).name in names]
     line = lines[-1] if lines else getattr(error, "lineno", None)
-    return f"{_place(source, line)}: {type(error).__name__}: {str(error).rstrip('.')}."
+    said = f"{type(error).__name__}: {str(error).rstrip('.')}"
+    return f"{_place(source, line)}: {said}. {_known_names(error)}".strip()
+
+
+def _known_names(error: BaseException) -> str:
+    """For a misspelt field of a view, or member of an enum."""
+    if not isinstance(error, AttributeError) or not error.name:
+        return ""
+    fields = getattr(getattr(error.obj, "dtype", None), "names", None)
+    return suggestion(error.name, fields or getattr(error.obj, "__members__", ()))
 
 
 def _place(source: Source, line: int | None) -> str:

@@ -66,6 +66,16 @@ class Setting:
             number = math.nan
         if not self.low <= number <= self.high or (whole and not number.is_integer()):
             kind = "a whole number" if whole else "a number"
+            if (
+                self.allowed == "any number"
+                and math.isfinite(number)
+                and not number.is_integer()
+                and whole
+            ):
+                raise SimlabError(
+                    f"{self.key} takes whole numbers, as its default is one. For fractions such as "
+                    f"{text}, write that default as {self.default}.0."
+                )
             raise SimlabError(
                 f"{self.key} must be {kind} from {self.low:g} to {self.high:g}, not '{text}'."
             )

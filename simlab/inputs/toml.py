@@ -96,6 +96,7 @@ def validate(model: type[M], data: Any, name: str) -> M:
         for found in error.errors():
             place = " ".join(_steps(found["loc"]))
             message = found["msg"].removeprefix("Value error, ").replace("Input should", "should")
+            message = message.partition(", unable to parse")[0]
             if found["type"] == "missing":
                 message = "is missing"
             elif not isinstance(found["input"], dict) and found["type"] != "value_error":

@@ -84,7 +84,8 @@ class Run:
 
     def resolve_game(self, game: str | None) -> str:
         if game is None and len(self.game_names) > 1:
-            raise SimlabError(f"This run holds {' and '.join(self.game_names)}: say which game.")
+            names = " and ".join(self.game_names)
+            raise SimlabError(f"This run holds {names}: say which game, with --game or game=.")
         if game is not None and game not in self.game_names:
             raise unknown("game in this run", game, self.game_names)
         return game or self.game_names[0]

@@ -11,8 +11,7 @@ from simlab.experiment.planning import make_plan
 from simlab.experiment.setups import Setups
 from simlab.games.into_the_woods import components as lists
 from simlab.games.into_the_woods.deck import hopeless_characters, played_deck
-from simlab.games.protocol import PolicyFailure, Retelling
-from simlab.games.registry import BUILT_IN, find_game
+from simlab.games.protocol import Retelling
 from simlab.games.woodlands.data import treasure
 from simlab.inputs.sheets import read_sheets
 from simlab.inputs.tables import has_table, heading_key, sheets_with
@@ -20,10 +19,10 @@ from simlab.inputs.text import fold, read_text
 from simlab.inputs.toml import parse_toml
 from simlab.playtests.describing import flag_lines, game_lines, headline
 from simlab.playtests.reading import holds_playtests, read_playtests
+from simlab.workspace.checking_code import check_code
 from simlab.workspace.companions import companions
 
 Given = Mapping[str, str]
-_TRIAL_GAMES = 20
 _DATA_SUFFIXES = (".toml", ".csv", ".tsv", ".txt", ".xlsx")
 _MOST_FILES = 500
 _PLAYTEST_WORDS = ("player", "chapter", "points", "minutes")
@@ -33,7 +32,7 @@ def check_file(path: Path, given: Given) -> Retelling:
     if path.is_dir():
         return _folder(path, given)
     if path.suffix.lower() == ".py":
-        return Retelling(_code(path, given))
+        return Retelling(check_code(path, given))
     if path.suffix.lower() != ".toml":
         return Retelling(_sheets(path, given))
     keys = set(map(fold, parse_toml(read_text(path), str(path))))
@@ -85,35 +84,6 @@ def _experiment(path: Path, given: Given) -> list[str]:
         names = "; ".join(arm.name for arm in arms[:6]) + "; ..." * (len(arms) > 6)
         lines.append(f"  {study.kind} {study.game}: {names}")
     return lines
-
-
-def _code(path: Path, given: Given) -> list[str]:
-    text = read_text(path)
-    if "TurnGame" in text:
-        from simlab.games.conformance import check_game
-
-        game = find_game(str(path))
-        check_game(game)
-        return [
-            f"{path} is a valid game, '{game.name}', with the policies {', '.join(game.presets())}."
-        ]
-    named = [name for name in BUILT_IN if fold(name) in text or name in path.resolve().parts]
-    failures = []
-    for name in named or BUILT_IN:
-        setups = Setups(Part(game=name, policies=[str(path)], set=dict(given)))
-        setup = setups.make(setups.contexts([2])[0])
-        try:
-            (engine := setups.game.engine(setup)).play(0, range(_TRIAL_GAMES), False)
-        except PolicyFailure as failure:
-            failures.append(f"In {name}: {failure.explanation}")
-            continue
-        how = "compiled" if engine.compiled else "interpreted"
-        dials = ", ".join(f"{key}={value}" for key, value in setup.lineup[0].dials.items())
-        return [
-            f"{path} is a valid policy for {name}: it played {_TRIAL_GAMES} games, {how}.",
-            f"Its dials: {dials}",
-        ]
-    raise SimlabError(" ".join(failures))
 
 
 def _sheets(path: Path, given: Given) -> list[str]:

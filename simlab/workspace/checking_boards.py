@@ -87,19 +87,11 @@ def _story(source: Source, given: Given) -> list[str]:
             lines.append(f"{name} cannot be played yet: {error}")
         wanted = {kind for goal in chapter.goals.values() for kind in (*goal.needs, goal.spends)}
         for goal_name, goal in chapter.goals.items():
-            keys = goal.model_dump(exclude_defaults=True)
-            said = ", ".join(f"{key} {_plain(value)}" for key, value in keys.items())
-            lines.append(f"  {goal_name}: {said}")
+            lines.append(f"  {goal_name}: {goal.words}")
             has_effect = goal.scores or goal.gain or goal.steals or goal.passage
             if not has_effect and wanted.isdisjoint(goal.kinds):
                 lines.append("    This goal does nothing. Has it been given its points?")
     return lines
-
-
-def _plain(value: object) -> str:
-    if isinstance(value, dict):
-        return f"({', '.join(f'{key}: {_plain(item)}' for key, item in value.items())})"
-    return " or ".join(value) if isinstance(value, list) else str(value).lower()
 
 
 def _absent_kinds(puzzle: Puzzle) -> list[str]:

@@ -2,7 +2,7 @@
 
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -51,7 +51,7 @@ def start_workspace(folder: Path) -> list[str]:
     files |= _copies(Path(__file__).parent / "templates", folder)
     kept = write_new(files)
     return [
-        f"Wrote {len(files) - len(kept)} files to {folder}"
+        f"Wrote {len(files) - len(kept)} files to {folder if folder.name else 'this folder'}"
         + f"; kept {len(kept)} that were there already" * bool(kept)
         + ".",
         "The components are stand-ins. Edit a copy, then point a setting at it. "
@@ -59,12 +59,13 @@ def start_workspace(folder: Path) -> list[str]:
         "  simlab check components/into-the-woods/deck.csv",
         "  simlab compare into-the-woods components.deck=components/into-the-woods/deck.csv",
         "  simlab run experiments/my-components.toml",
+        "  simlab run into-the-woods --players 2 --policies policies/my_racer.py,adaptive",
         "  simlab playtests playtests/woodlands-pad.csv",
     ]
 
 
-def open_notebooks(folder: Path) -> None:
+def open_notebooks(folder: Path, flags: Sequence[str] = ()) -> int:
     if find_spec("jupyterlab") is None:
         raise missing_extra("JupyterLab", "notebooks")
     write_new(dict(_copies(shipped("notebooks"), folder)))
-    subprocess.run([sys.executable, "-m", "jupyterlab", str(folder)], check=False)
+    return subprocess.call([sys.executable, "-m", "jupyterlab", str(folder), *flags])

@@ -39,7 +39,7 @@ def written(path, text):
         ("components/woodlands/tiles.toml", "set of 12 tiles.\n\nFronts\nA    B    C"),
         ("components/woodlands/stories/robin.toml", "story, 'robin', of 5 chapters.\nrobin-1\n"),
         ("components/woodlands/overlays/red-2.toml", "at most 9 points.\nMaximum reached"),
-        ("experiments/handicap-for-a-novice.toml", "10 arms, 10,000 games"),
+        ("experiments/handicap-for-a-novice.toml", "14 arms, 14,000 games"),
         ("playtests/woodlands-pad.csv", "2 simulated games of Woodlands"),
         ("playtests/woodlands-list.csv", "Player 3 0 9 8 0, gems 3, total 20"),
         ("playtests/into-the-woods-games.csv", "6 simulated games of Into the Woods"),

@@ -1,0 +1,65 @@
+"""Checks a policy or a game by playing a few games with it."""
+
+from collections.abc import Mapping
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+from simlab.errors import SimlabError
+from simlab.experiment.model import Part
+from simlab.experiment.setups import Setups
+from simlab.games.protocol import Engine, PolicyFailure
+from simlab.games.registry import BUILT_IN, find_game
+from simlab.games.setup import Setup
+from simlab.inputs.text import fold, read_text
+from simlab.notices import silenced
+from simlab.shipped import shipped
+
+Given = Mapping[str, str]
+_TRIAL_GAMES = 20
+
+
+def check_code(path: Path, given: Given) -> list[str]:
+    text = read_text(path)
+    if "TurnGame" in text:
+        from simlab.games.conformance import check_game
+
+        game = find_game(str(path))
+        check_game(game)
+        return [
+            f"{path} is a valid game, '{game.name}', with the policies {', '.join(game.presets())}."
+        ]
+    named = [name for name in BUILT_IN if fold(name) in text or name in path.resolve().parts]
+    lines, failures = [], []
+    for name in named or BUILT_IN:
+        try:
+            with nullcontext() if named else silenced():  # it is bound to misfit the other game
+                lines += _policy_trial(path, name, given)
+        except PolicyFailure as failure:
+            failures.append(f"In {name}: {failure.explanation}")
+    if not lines:
+        raise SimlabError(" ".join(failures))
+    return lines
+
+
+def _policy_trial(path: Path, game: str, given: Given) -> list[str]:
+    def play(file: Path, settings: Given) -> tuple[Setup, Engine, list[Any]]:
+        setups = Setups(Part(game=game, policies=[str(file)], set=dict(settings)))
+        engine = setups.game.engine(setup := setups.make(setups.contexts([2])[0]))
+        seats = engine.play(0, range(_TRIAL_GAMES), False)["players"]
+        return setup, engine, [own.tolist() for own in seats.values() if hasattr(own, "tolist")]
+
+    setup, engine, results = play(path, given)
+    how = "compiled" if engine.compiled else "interpreted"
+    dials = ", ".join(f"{key}={value}" for key, value in setup.lineup[0].dials.items())
+    lines = [
+        f"{path} is a valid policy for {game}: it played {_TRIAL_GAMES} games, {how}.",
+        f"Its dials: {dials}",
+    ]
+    rules = {key: value for key, value in given.items() if not fold(key).startswith("policy.")}
+    if results == play(shipped("policies") / game / "random_choice.py", rules)[2]:
+        lines.append(
+            "Warning: it played just as a policy that values all options alike, so it chooses at "
+            'random. Actions are not text: write Action.MOVE, not "move".'
+        )
+    return lines
