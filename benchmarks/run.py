@@ -1,6 +1,8 @@
 """Measures simlab against its targets, side by side in one run. Use an idle machine.
 
-python benchmarks/run.py [engines] [scorer] [commands] [pairing] [memory] [ten_million] [compiling]
+python benchmarks/run.py [GROUP]...
+
+The groups are named at the end of this file. Peak memory is read from /proc, so it needs Linux.
 """
 
 import json
@@ -31,6 +33,7 @@ from simlab.games.woodlands.scoring.loading import load_tile_sets
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 SCRATCH = tempfile.TemporaryDirectory()
 FOLDERS = (Path(SCRATCH.name, str(number)) for number in count())
+TURNS = 5
 Rows = Iterator[tuple[str, str, str]]
 
 
@@ -82,22 +85,33 @@ def share_outside_engine(game: str, games: int, keys: Any) -> float:
     return 1 - inside / seconds
 
 
-def engines() -> Rows:
+def open_spiel_steps_per_second() -> float:
     import pyspiel
-    from harness.reference_play import play_random_games
 
-    seconds, run = play("into-the-woods", 20_000, policies="random")
-    decisions = run.table("games")["decisions"].sum() / seconds
     game = pyspiel.load_game("crazy_eights")
     bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(game.num_players())]
-    states = [game.new_initial_state() for _ in range(20_000)]
+    states = [game.new_initial_state() for _ in range(10_000)]
     spent, _ = timed(lambda: [pyspiel.evaluate_bots(s, bots, n) for n, s in enumerate(states)])
-    steps = sum(len(state.history()) for state in states) / spent
+    return sum(len(state.history()) for state in states) / spent
+
+
+def yardsticks() -> Rows:
+    """Medians of alternating turns, since a shared machine's speed drifts."""
+    from harness.reference_play import play_random_games
+
+    turns = []
+    for _ in range(TURNS):
+        seconds, run = play("into-the-woods", 16_384, policies="random")
+        decisions = run.table("games")["decisions"].sum() / seconds
+        reference = 100 / timed(lambda: play_random_games(100, 1))[0]
+        turns.append((decisions, open_spiel_steps_per_second(), 16_384 / seconds / reference))
+    decisions, steps, speed_up = np.median(turns, axis=0)
     figure = f"{decisions / steps:.1f}x ({decisions / 1e6:.1f} M against {steps / 1e6:.1f} M)"
     yield "Into the Woods decisions/s against OpenSpiel's `crazy_eights` steps/s", "4x", figure
-    reference = 200 / timed(lambda: play_random_games(200, 1))[0]
-    figure = f"{20_000 / seconds / reference:.0f}x"
-    yield "Into the Woods games/s against the plain-Python reference", "60x", figure
+    yield "Into the Woods games/s against the plain-Python reference", "60x", f"{speed_up:.0f}x"
+
+
+def engines() -> Rows:
     for name, games, keys in (
         ("into-the-woods", 262_144, {}),
         ("woodlands", 16_384, {"set": {"story": "robin"}}),
@@ -186,8 +200,11 @@ def commands() -> Rows:
     }
     command("demo", "--games", 1, "--out", next(FOLDERS))
     for name, (target, words) in cases.items():
-        out = ["--out", next(FOLDERS)] if words != ["--help"] else []
-        yield name, target, f"{command(*words, *out)[0]:.1f} s"
+        seconds: list[float] = []
+        while len(seconds) < TURNS and sum(seconds) < 20:
+            out = ["--out", next(FOLDERS)] if words != ["--help"] else []
+            seconds.append(command(*words, *out)[0])
+        yield name, target, f"{np.median(seconds):.1f} s"
 
 
 def pairing() -> Rows:
@@ -243,7 +260,8 @@ def compiling() -> Rows:
 
 if __name__ == "__main__":
     groups = {
-        f.__name__: f for f in (engines, scorer, commands, pairing, memory, ten_million, compiling)
+        f.__name__: f
+        for f in (yardsticks, engines, scorer, commands, pairing, memory, ten_million, compiling)
     }
     print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
     print("| Measure | Target | Measured |\n| --- | --- | --- |")
