@@ -29,14 +29,11 @@ def caveats(run: Run, game: str, arms: Sequence[Arm] = ()) -> list[str]:
     supplied = {row["component"] for row in used if row["origin"] == "supplied"}
     for origin, words in _ORIGINS.items():
         own = [row for row in used if row["origin"] == origin]
-        names = [
-            f"{row['component']} ({row['file']})"
-            if origin == "supplied"
-            else f"{row['component']} in the other arms"
-            if row["component"] in supplied
-            else row["component"].split(".")[0]
-            for row in own
-        ]
+        if origin == "supplied":
+            names = [f"{row['component']} ({row['file']})" for row in own]
+        else:
+            kept = {_kind(row) for row in own if row["component"] not in supplied}
+            names = [_kind(row) + " in the other arms" * (_kind(row) not in kept) for row in own]
         if names:
             lines.append(f"{words}: {', '.join(dict.fromkeys(names))}.")
     arms = arms or run.plan.games[game].arms
@@ -47,6 +44,10 @@ def caveats(run: Run, game: str, arms: Sequence[Arm] = ()) -> list[str]:
     if any(row["origin"] == "stand-in" for row in used):
         lines.append("These results describe this simulation, not the published game.")
     return [*lines, *run.plan.games[game].caveats]
+
+
+def _kind(row: dict[str, Any]) -> str:
+    return row["component"].split(".")[0]
 
 
 def overview(run: Run) -> dict[str, Any]:

@@ -28,7 +28,7 @@ def summary(run: RunFolder, json: Json = False, targets: Targets = None) -> None
 
 
 def report(
-    runs: Annotated[list[Path], Argument(metavar="RUN...", help="One or more runs' folders.")],
+    runs: Annotated[list[Path], Argument(metavar="RUN", help="One or more runs' folders.")],
     out: Annotated[
         Path | None,
         Option(

@@ -22,7 +22,7 @@ def _given(**keys: Any) -> dict[str, Any]:
 def compare(
     options: RunOptions,
     target: Target,
-    change: Annotated[list[str], Argument(metavar="KEY=VALUE...", help="The change to test.")],
+    change: Annotated[list[str], Argument(metavar="KEY=VALUE", help="The change to test.")],
 ) -> None:
     """Is a change better, worse, or can't one tell?
 
@@ -39,7 +39,7 @@ def sweep(
     target: Target,
     values: Annotated[
         list[str],
-        Argument(metavar="KEY=VALUES...", help="Such as 1,2,5 or 5..9 or 0..1:0.25 or all."),
+        Argument(metavar="KEY=VALUES", help="Such as 1,2,5 or 5..9 or 0..1:0.25 or all."),
     ],
 ) -> None:
     """Play every combination of some settings' values.
@@ -107,7 +107,7 @@ def robust(
     target: Target,
     change: Annotated[
         list[str] | None,
-        Argument(metavar="[KEY=VALUE]...", help="Re-test the findings of this comparison."),
+        Argument(metavar="KEY=VALUE", help="Re-test the findings of this comparison."),
     ] = None,
     study: Annotated[
         str,

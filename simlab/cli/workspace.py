@@ -14,7 +14,7 @@ from simlab.errors import SimlabError, printable
 
 def list_(
     game: Annotated[
-        str | None, Argument(metavar="[GAME]", help="Show this game's settings and dials too.")
+        str | None, Argument(metavar="GAME", help="Show this game's settings and dials too.")
     ] = None,
     json: Json = False,
     settings: Set = None,
@@ -106,7 +106,7 @@ def generate(
 
 def notebooks(
     folder: Annotated[
-        Path, Argument(metavar="[DIR]", help="Where the notebooks are, or are to be copied.")
+        Path, Argument(metavar="DIR", help="Where the notebooks are, or are to be copied.")
     ] = Path("notebooks"),
     jupyter: Annotated[
         list[str] | None,
