@@ -122,10 +122,14 @@ def explain(error: BaseException, source: Source) -> str:
 
 def _known_names(error: BaseException) -> str:
     """For a misspelt field of a view, or member of an enum."""
-    if not isinstance(error, AttributeError) or not error.name:
+    if not isinstance(error, AttributeError):
         return ""
-    fields = getattr(getattr(error.obj, "dtype", None), "names", None)
-    return suggestion(error.name, fields or getattr(error.obj, "__members__", ()))
+    # From Python 3.12 a NumPy record's error may lack these, but the frame that raised it has them.
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    name = error.name or frame.f_locals.get("attr")
+    owner = error.obj if error.name else frame.f_locals.get("self")
+    fields = getattr(getattr(owner, "dtype", None), "names", None)
+    return suggestion(str(name), fields or getattr(owner, "__members__", ()))
 
 
 def _place(source: Source, line: int | None) -> str:
