@@ -81,6 +81,15 @@ def test_a_users_policy_and_deck_travel_with_the_job(cluster, play, tmp_path, mo
     assert_same_rows(play(WOODS, scheduler=cluster.address, **keys), play(WOODS, **keys))
 
 
+def test_a_study_that_plays_on_gives_the_local_rows(cluster, play):
+    cluster.keep(2)
+    keys = {"set": {"story": "red"}, "compare": {"rules.chalice_penalty": 0}, "players": 2}
+    keys |= {"precision": 0.001, "max_games": 700}
+    remote = play("woodlands", scheduler=cluster.address, **keys)
+    assert remote.games_played == 1400
+    assert_same_rows(remote, play("woodlands", **keys))
+
+
 def test_a_failure_on_a_worker_comes_back_with_its_line(cluster, play, tmp_path):
     cluster.keep(2)
     (tmp_path / "mine.py").write_text("def value(view, option):\n    return view[9]\n")
