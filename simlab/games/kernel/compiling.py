@@ -21,7 +21,7 @@ from filelock import FileLock
 from numba.extending import register_jitable
 from platformdirs import user_cache_path
 
-from simlab.games.kernel.link_only import LINK_ONLY
+from simlab.games.kernel.pipelines import LINK_ONLY, SHORT_LOOPS
 from simlab.notices import notice
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -32,8 +32,11 @@ def rule(function: F) -> F:
     """Compiled where compiled code calls it, and plain Python otherwise.
 
     Rules allocate nothing, so they go without Numba's reference counting, which is slow.
+    Unless told, Numba would inline every rule that an `inlined` one calls.
     """
-    return register_jitable(_nrt=False, error_model="numpy", **LINK_ONLY)(function)
+    return register_jitable(_nrt=False, error_model="numpy", forceinline=False, **LINK_ONLY)(
+        function
+    )
 
 
 def inlined(function: F) -> F:
@@ -102,7 +105,7 @@ class EntryPoint:
         if self._compiled is None:
             signature = tuple(numba.typeof(argument) for argument in arguments)
             compiler = numba.njit(
-                signature, cache=True, nogil=True, _nrt=False, no_cfunc_wrapper=True
+                signature, cache=True, nogil=True, _nrt=False, no_cfunc_wrapper=True, **SHORT_LOOPS
             )
             with cache_folder(self._folder, self._doing) as folder:
                 self._compiled = self._compiled or compile_cached(

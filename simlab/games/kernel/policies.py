@@ -19,7 +19,7 @@ from numba.extending import register_jitable
 
 from simlab.games.kernel.compiling import cache_folder, compile_cached
 from simlab.games.kernel.consulting import record_copy
-from simlab.games.kernel.link_only import LINK_ONLY
+from simlab.games.kernel.pipelines import LINK_ONLY, SHORT_LOOPS
 from simlab.games.policy_file import BadValue, describe, interpreted, run_module
 from simlab.games.protocol import PolicyFailure
 from simlab.games.records import Record, fill
@@ -140,7 +140,8 @@ def _compile(source: Source, interface: Interface) -> Any:
             policy=vars(module)[described.name], record_copy=record_copy, nan=math.nan
         )
         exec(compile(text, file, "exec"), vars(entry))
-        compiler = numba.cfunc(signature, cache=constants is not None)
+        tuning = {} if checked else SHORT_LOOPS
+        compiler = numba.cfunc(signature, cache=constants is not None, **tuning)
         try:
             return compile_cached(lambda: compiler(entry.entry), folder, doing)
         except Exception as error:  # whatever stops Numba, Python can still try
