@@ -3,6 +3,7 @@
 import math
 from typing import Annotated
 
+from simlab.games.into_the_woods.limits import LEVELS
 from simlab.games.into_the_woods.options import list_options
 from simlab.games.into_the_woods.piles import shuffle_deck
 from simlab.games.into_the_woods.rules import play_option
@@ -55,6 +56,8 @@ def _best(game: Game, mind: Mind) -> int:
 
 @inlined
 def _any_allowed(game: Game, bot: Bot, mind: Mind) -> int:
+    if not (bot.forbidden or bot.max_level < LEVELS or game.keeps_events):
+        return below(mind.luck, game.option_count)  # nothing to leave out, and no values to show
     allowed = 0
     for index in range(game.option_count):
         is_allowed = _is_allowed(bot, game.table, game.options[index])

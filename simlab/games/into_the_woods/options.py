@@ -55,24 +55,23 @@ def list_options(game: Game) -> None:
 
 
 @inlined
-def _offer(game: Game, action: int, card: int) -> Option:
+def _offer(game: Game, action: int, card: int, is_legal: bool = True) -> Option:
+    """An illegal option is written too, and then written over: that is quicker than branching."""
     option = game.options[game.option_count]
-    game.option_count += 1
+    game.option_count += is_legal
     option.action, option.card, option.victim = action, card, NOBODY
     option.steps = option.steps_taken = option.square = option.shift = 0
     return option
 
 
 @inlined
-def _is_first_copy(pile: Pile | Discards, place: int) -> bool:
-    return place == 0 or face(pile.cards[place]) != face(pile.cards[place - 1])
-
-
-@inlined
 def _offer_cards(game: Game, action: int, pile: Pile | Discards, showing: int) -> None:
+    """One copy of each. Copies lie together, since piles are sorted."""
+    last_card = NO_CARD
     for place in range(pile.count):
-        if pile.cards[place] & showing and _is_first_copy(pile, place):
-            _offer(game, action, pile.cards[place])
+        card = pile.cards[place]
+        _offer(game, action, card, (card & showing != 0) & (face(card) != face(last_card)))
+        last_card = card
 
 
 @rule
@@ -92,14 +91,14 @@ def _offer_discards(game: Game) -> bool:
 def _offer_moves(game: Game) -> None:
     seat = game.table.seats[game.table.mover]
     runs = has_trait(game.table.rules, seat.level, RUNNING_LEVEL)
-    free_way = steps_before_block(game.table)
+    free_way, last_card = steps_before_block(game.table), NO_CARD
     for place in range(seat.hand.count):
-        if _is_first_copy(seat.hand, place):
-            card = seat.hand.cards[place]
-            choices = numbers(card) | (numbers(card) << 1 if runs else 0)
-            while choices:
-                _offer_move(game, card, lowest_bit(choices), free_way)
-                choices &= choices - 1
+        card = seat.hand.cards[place]
+        choices = (numbers(card) | numbers(card) << runs) * (face(card) != face(last_card))
+        while choices:
+            _offer_move(game, card, lowest_bit(choices), free_way)
+            choices &= choices - 1
+        last_card = card
     if game.option_count == 0:
         _offer_move(game, NO_CARD, 1, free_way)
 
@@ -127,9 +126,9 @@ def _offer_meddling(game: Game) -> None:
         lowerable |= (seat.level > 1) << seat.square
     for square in (here - 1, here + 1):
         for shift, changeable in ((1, raisable), (-1, lowerable)):
-            if square >= VILLAGE and changeable >> square & 1:
-                option = _offer(game, Action.MEDDLE.value, NO_CARD)
-                option.square, option.shift = square, shift
+            changes = (square >= VILLAGE) & (changeable >> max(square, VILLAGE) & 1 == 1)
+            option = _offer(game, Action.MEDDLE.value, NO_CARD, changes)
+            option.square, option.shift = square, shift
 
 
 @inlined
@@ -145,6 +144,6 @@ def _offer_taking(game: Game) -> None:
     if first_pick:
         for index in range(table.players):
             rival = table.seats[index]
-            within_reach = rival.square == seat.square and rival.level <= seat.level
-            if index != table.mover and within_reach and rival.hand.count > 0:
-                _offer(game, Action.STEAL.value, NO_CARD).victim = index
+            within_reach = (rival.square == seat.square) & (rival.level <= seat.level)
+            is_legal = within_reach & (index != table.mover) & (rival.hand.count > 0)
+            _offer(game, Action.STEAL.value, NO_CARD, is_legal).victim = index

@@ -8,13 +8,11 @@ from simlab.games.kernel.compiling import inlined, rule
 
 @inlined
 def add(pile: Pile | Discards, card: int) -> None:
-    place = pile.count
-    while place > 0 and pile.cards[place - 1] > card:
-        pile.cards[place] = pile.cards[place - 1]
-        place -= 1
-    pile.cards[place] = card
-    pile.count += 1
     pile.shows |= card
+    for place in range(pile.count):  # carrying the greater card along needs no branch
+        pile.cards[place], card = min(pile.cards[place], card), max(pile.cards[place], card)
+    pile.cards[pile.count] = card
+    pile.count += 1
 
 
 @inlined
@@ -22,10 +20,9 @@ def remove(pile: Pile | Discards, card: int) -> None:
     kept = shows = 0
     for place in range(pile.count):
         other = pile.cards[place]
-        if other != card:
-            pile.cards[kept] = other
-            shows |= other
-            kept += 1
+        pile.cards[kept] = other
+        shows |= other * (other != card)
+        kept += other != card
     pile.cards[kept] = NO_CARD
     pile.count, pile.shows = kept, shows
 

@@ -164,9 +164,9 @@ def _meddle(game: Game, option: Option) -> None:
 @inlined
 def _blocks(table: View, rival: Seat) -> bool:
     return (
-        rival.level > table.seats[table.mover].level
-        and has_trait(table.rules, rival.level, BLOCKING_LEVEL)
-        and (rival.square != VILLAGE or table.rules.blocking_in_village)
+        (rival.level > table.seats[table.mover].level)
+        & has_trait(table.rules, rival.level, BLOCKING_LEVEL)
+        & ((rival.square != VILLAGE) | table.rules.blocking_in_village)
     )
 
 

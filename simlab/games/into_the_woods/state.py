@@ -95,7 +95,7 @@ class Game(Record):
     box: Box
     #: The top card is the last.
     deck: Annotated[list[int], MAX_CARDS]
-    sort_keys: Annotated[list[int], MAX_CARDS]
+    sort_keys: Annotated[list[int], 2 * MAX_CARDS]
     characters: Annotated[list[int], MAX_PLAYERS]
     deal: int
     key: int

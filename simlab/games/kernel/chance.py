@@ -58,11 +58,14 @@ def fraction(stream: Stream) -> float:
 
 @rule
 def sort_by_keys(cards: list[int], keys: list[int], count: int) -> None:
-    """Shuffling by hashed keys leaves the other cards in order when one is added or removed."""
-    for placed in range(1, count):
-        card, key = cards[placed], keys[placed]
-        place = placed
-        while place > 0 and keys[place - 1] > key:
-            cards[place], keys[place] = cards[place - 1], keys[place - 1]
-            place -= 1
-        cards[place], keys[place] = card, key
+    """Shuffling by hashed keys leaves the other cards in order when one is added or removed.
+
+    `keys` has room for twice `count`. Counting smaller keys beats a sort that must branch.
+    """
+    for place in range(count):
+        key, rank = keys[place], 0
+        for other in range(count):
+            rank += keys[other] - (other < place) < key
+        keys[count + rank] = cards[place]
+    for place in range(count):
+        cards[place] = keys[count + place]

@@ -86,7 +86,7 @@ class Treasure(Record):
     pile_count: int
     spent: Annotated[list[int], MAX_TREASURE_CARDS]
     spent_count: int
-    sort_keys: Annotated[list[int], MAX_TREASURE_CARDS]
+    sort_keys: Annotated[list[int], 2 * MAX_TREASURE_CARDS]
     shuffles: int
 
 
