@@ -3,11 +3,15 @@
 import codecs
 import re
 import unicodedata
+from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 
 from simlab.errors import SimlabError
+from simlab.notices import notice
 
 MAX_FILE_BYTES = 20_000_000
+_GUESSED = "cp1252"
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -36,7 +40,8 @@ def read_text(path: Path) -> str:
 
 def decode(data: bytes, name: str) -> str:
     try:
-        text = data.decode(_encoding(data))
+        encoding = _encoding(data)
+        text = data.decode(encoding)
     except UnicodeError:
         text = "\0"
     if "\0" in text:
@@ -44,6 +49,8 @@ def decode(data: bytes, name: str) -> str:
             f"{name} is not text in an encoding that simlab can be sure of. "
             'Save it as UTF-8 (in a spreadsheet: "CSV UTF-8" or .xlsx).'
         )
+    if encoding == _GUESSED:
+        _own_up_to_guess(name, text)
     text = text.lstrip("\ufeff").rstrip("\x1a")
     return unicodedata.normalize("NFC", re.sub(r"\r+\n|\r", "\n", text))
 
@@ -62,8 +69,19 @@ def _encoding(data: bytes) -> str:
         # Western text has lone accents. Long runs mean another code page, which is not guessed.
         if re.search(rb"[\x80-\xff]{4}", data):
             raise
-        return "cp1252"
+        return _GUESSED
     return "utf-8"
+
+
+@lru_cache(maxsize=16)  # one command may read a file several times
+def _own_up_to_guess(name: str, text: str) -> None:
+    """The bytes cannot tell Western accents from Polish or Czech ones, but their author can."""
+    words = dict.fromkeys(word for word in re.split(r"[\t\r\n ,;|\"]", text) if not word.isascii())
+    shown = ", ".join(f"'{word[:30]}'" for word in islice(words, 3))
+    notice(
+        f"{name} is not UTF-8, so it was read as Windows-1252, which gives {shown}. "
+        "If that is not what you wrote, save it as UTF-8."
+    )
 
 
 def reason(error: Exception) -> str:

@@ -129,6 +129,17 @@ def test_each_form_gives_the_clean_list_and_is_left_unchanged(kind, form, tmp_pa
     assert list(tmp_path.iterdir()) == [path]
 
 
+@pytest.mark.parametrize(("encoding", "notices"), [("cp1250", 1), ("utf-8", 0), ("utf-16", 0)])
+def test_a_guessed_encoding_is_never_silent(encoding, notices, tmp_path, caplog):
+    rows, path = rows_of("deck"), tmp_path / "deck.csv"
+    rows[1][0] = "Pióro małe"
+    path.write_bytes(text(rows, encoding=encoding))
+    for _ in range(2):
+        read("deck", path)
+    assert caplog.text.count("Windows-1252, which gives 'Pióro', 'ma³e'") == notices
+    assert len(caplog.records) == notices
+
+
 def refusal(kind, path, data):
     path.write_bytes(data)
     with pytest.raises(SimlabError) as caught:
