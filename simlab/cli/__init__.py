@@ -6,9 +6,10 @@ import io
 import logging
 import os
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from simlab._version import __version__
 from simlab.cli import playing, playtests, reading, studies, workspace
@@ -22,9 +23,24 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+
+class _Command(TyperCommand):
+    """Points a stray KEY=VALUE to --set, since `compare` and `sweep` do take it bare."""
+
+    allow_extra_args = True
+
+    def invoke(self, ctx: Any) -> Any:
+        if ctx.args:
+            word, has_set = ctx.args[0], any("--set" in option.opts for option in self.params)
+            hint = f" To change a setting, write --set {word}." if has_set and "=" in word else ""
+            raise SimlabError(f"simlab {self.name} does not expect '{word}'.{hint}")
+        return super().invoke(ctx)
+
+
 for module in (playing, reading, studies, workspace, playtests):
     for name, command in module.COMMANDS.items():
-        app.command(name)(command)
+        app.command(name, cls=_Command)(command)
 
 
 def _print_version(wanted: bool) -> None:

@@ -11,6 +11,7 @@ from typing import Annotated, Any
 
 from typer import Argument, BadParameter, Option
 
+from simlab.cli import completion
 from simlab.errors import SimlabError
 
 
@@ -35,18 +36,12 @@ def _player_counts(text: str | None) -> list[str]:
     return split(text, "--players")
 
 
-def _game_names(incomplete: str) -> list[str]:
-    from simlab.games.registry import game_names
-
-    return [name for name in game_names() if name.startswith(incomplete)]
-
-
 Target = Annotated[
     str,
     Argument(
         metavar="GAME",
         help="woodlands, into-the-woods, a game's .py file, or an experiment's .toml file.",
-        autocompletion=_game_names,
+        autocompletion=completion.games,
     ),
 ]
 RunFolder = Annotated[Path, Argument(metavar="RUN", help="A run's folder.")]
@@ -57,6 +52,7 @@ Set = Annotated[
         "--set",
         metavar="KEY=VALUE",
         help="Change a setting; `simlab list GAME` shows them. Repeatable.",
+        autocompletion=completion.settings,
     ),
 ]
 Targets = Annotated[
@@ -108,7 +104,11 @@ class RunOptions:
     )
     policies: Annotated[
         str | None,
-        Option(metavar="A,B", help="Policy names or .py files. They take turns in the seats."),
+        Option(
+            metavar="A,B",
+            help="Policy names or .py files. They take turns in the seats.",
+            autocompletion=completion.policies,
+        ),
     ] = None
     settings: Set = None
     targets: Targets = None

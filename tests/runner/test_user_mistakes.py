@@ -23,6 +23,8 @@ WOODS = "into-the-woods"
         ([WOODS, "--set", "rules.level_one_target=one_eech"], "one_each"),
         ([WOODS, "--set", "components.deck=absent.csv"], "absent.csv"),
         (["woodlands", "--set", "story=robbin"], "robin"),
+        (["woodlands", "story=red"], "write --set story=red"),
+        ([WOODS, "woodlands"], "does not expect 'woodlands'"),
         ([WOODS, "--players", "5"], "2, 3, 4 players, not 5"),
         ([WOODS, "--players", "two"], "players"),
         ([WOODS, "--games", "0"], "games"),
