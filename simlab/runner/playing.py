@@ -41,8 +41,8 @@ def play_missing(writer: RunWriter, workers: int) -> None:
     if not jobs:
         return
     parallel = _pool(min(workers, len(jobs)), threads_will_do)
-    total = sum(len(job.places) for job in jobs)
-    with interruptions() as check, progress(total) as advance, warnings.catch_warnings():
+    total, to_play = sum(arm.games for arm in plan.arms), sum(len(job.places) for job in jobs)
+    with interruptions() as check, progress(total, to_play) as advance, warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="joblib")  # about tasks dropped by a stop
         results = parallel(joblib.delayed(_play)(job, os.getpid()) for job in jobs)
         try:

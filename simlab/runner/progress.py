@@ -14,27 +14,28 @@ _SECONDS_BETWEEN_LINES = 10
 
 
 @contextmanager
-def progress(total: int) -> Iterator[Callable[[int], None]]:
+def progress(total: int, to_play: int) -> Iterator[Callable[[int], None]]:
     """Gives a function to call with each chunk's number of games."""
     console = Console(stderr=True)
     if not console.is_terminal or console.is_jupyter:
-        yield _lines(total)
+        yield _lines(total, to_play)
         return
     columns = (TextColumn("Playing"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
     with Progress(*columns, TextColumn("left"), console=console, transient=True) as bar:
-        task = bar.add_task("", total=total)
+        task = bar.add_task("", total=total, completed=total - to_play)
         yield lambda games: bar.advance(task, games)
 
 
-def _lines(total: int) -> Callable[[int], None]:
+def _lines(total: int, to_play: int) -> Callable[[int], None]:
     started = last_line = time.monotonic()
     done = 0
 
     def advance(games: int) -> None:
         nonlocal done, last_line
         done, now = done + games, time.monotonic()
-        if now - last_line >= _SECONDS_BETWEEN_LINES and done < total:
-            last_line, left = now, (now - started) * (total - done) / done
-            notice(f"{done:,} of {total:,} games played; about {duration(left)} left.")
+        if now - last_line >= _SECONDS_BETWEEN_LINES and done < to_play:
+            last_line, left = now, (now - started) * (to_play - done) / done
+            played = total - to_play + done
+            notice(f"{played:,} of {total:,} games played; about {duration(left)} left.")
 
     return advance
