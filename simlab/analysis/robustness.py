@@ -1,13 +1,15 @@
 """Whether each finding survives other readings, other stand-ins and other players."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from simlab.analysis.claims import FADES, HOLDS, REVERSES, UNSURE, Claim, retest
+from simlab.analysis.claims import FADES, HOLDS, MATTERS, REVERSES, UNSURE, Claim, retest
 from simlab.analysis.scope import Results, Scope, estimate_columns, frames
 
 FRESH = "fresh deals alone"
+#: By the assumption's name: its key, and what was found under it, by the claims' keys.
+Repeats = dict[str, tuple[str, dict[Any, Claim]]]
 
 
 @dataclass(frozen=True)
@@ -30,8 +32,9 @@ class Robustness:
 def check(scope: Scope, found: Results, analyse: Callable[[Scope], Results]) -> list[Robustness]:
     """Adds its tables and verdicts to `found`."""
     findings = sorted((c for c in found.claims if c.is_finding), key=lambda c: -c.weight)
-    repeats, unplayed = {}, []
-    for variation in scope.study.variations if findings else ():
+    repeats: Repeats = {}
+    unplayed = []
+    for variation in scope.study.variations:
         name = f"{variation.key}={variation.value}" if variation.key else FRESH
         if variation.skipped:
             found.verdicts.append(f"Not tried: {name}. {variation.skipped}")
@@ -56,10 +59,9 @@ def check(scope: Scope, found: Results, analyse: Callable[[Scope], Results]) -> 
         # If it fails with nothing changed, no assumption is to blame.
         causes = [FRESH] if FRESH in causes or not tried else causes
         checked.append(Robustness(claim, overall, tuple(causes), len(tried)))
-        about: dict[str, Any] = {**claim.context, "topic": claim.topic, "subject": claim.subject}
         summary.append(
             {
-                **about,
+                **_about(claim),
                 "finding": claim.sentence,
                 "verdict": overall,
                 "causes": ", ".join(causes),
@@ -68,7 +70,7 @@ def check(scope: Scope, found: Results, analyse: Callable[[Scope], Results]) -> 
         )
         details += [
             {
-                **about,
+                **_about(claim),
                 "key": key,
                 "assumption": name,
                 **estimate_columns(effect, claim.unit),
@@ -84,5 +86,34 @@ def check(scope: Scope, found: Results, analyse: Callable[[Scope], Results]) -> 
         found.verdicts.append(
             f"Findings re-tested on fresh deals, one assumption at a time - {tally}."
         )
-    found.tables |= frames({"robustness": summary, "retests": details})
+    if hidden := list(_appearing(found.claims, repeats)):
+        names = ", ".join(dict.fromkeys(row["assumption"] for row in hidden))
+        found.verdicts.append(f"Effects that were not found at first do matter under {names}.")
+    found.tables |= frames({"robustness": summary, "retests": details, "appearing": hidden})
     return checked
+
+
+def _appearing(claims: list[Claim], repeats: Repeats) -> Iterator[dict[str, Any]]:
+    """A clean bill of health rests on the assumptions too, so what was no finding is re-tested."""
+    pairs = [
+        (claim, again[claim.key], name, key)
+        for name, (key, again) in repeats.items()
+        for claim in claims
+        if key and claim.verdict != MATTERS and claim.key in again
+    ]
+    for claim, other, name, key in sorted(pairs, key=lambda pair: -pair[1].weight):
+        if replace(other, tests=len(pairs)).is_finding:
+            # It must also differ from the first result, or it may only have been missed there.
+            low, high = other.effect.minus(claim.effect).bounds(len(pairs))
+            if low > 0 or high < 0:
+                yield {
+                    **_about(other),
+                    "key": key,
+                    "assumption": name,
+                    "finding": other.sentence,
+                    **estimate_columns(other.effect, other.unit),
+                }
+
+
+def _about(claim: Claim) -> dict[str, Any]:
+    return {**claim.context, "topic": claim.topic, "subject": claim.subject}

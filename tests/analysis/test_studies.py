@@ -117,6 +117,23 @@ def test_robust_reports_a_planted_reversal_and_names_its_cause(coin, tmp_path):
     assert found.str.contains("untested").sum() == 1
 
 
+def test_robust_names_the_reading_under_which_a_fair_game_turns_unfair(coin):
+    run = coin({"edge": 0.3, "edge_is": "gone"}, robust={}, games=1000)
+    tables = simlab.results(run)
+    assert "robustness" not in tables
+    favoured = tables["appearing"].set_index("assumption")
+    assert favoured["subject"].to_dict() == {
+        "rules.edge_is=kept": "1",
+        "rules.edge_is=flipped": "2",
+    }
+    assert favoured["estimate"].tolist() == pytest.approx([0.3, 0.3], abs=0.04)
+    assert "do matter under rules.edge_is=" in verdicts(run)
+
+
+def test_nothing_appears_in_a_game_that_is_fair_under_every_reading(coin):
+    assert "appearing" not in simlab.results(coin({"edge": 0}, robust={}, games=300))
+
+
 def test_a_finding_can_hold_or_fade(coin):
     holding = coin({"edge": 0.2}, robust={"only": "rules.idle"}, games=500)
     assert set(simlab.results(holding)["robustness"]["verdict"]) == {"holds"}

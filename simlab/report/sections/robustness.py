@@ -13,8 +13,20 @@ _SIZES["length"] = "By how much the length misses its target"
 
 def blocks(answer: Answer) -> Iterator[Block]:
     tables = answer.results.tables
-    if "robustness" not in tables:
-        return
+    if "robustness" in tables:
+        yield from _retested(answer)
+    if (frame := tables.get("appearing")) is not None:
+        yield Heading("What would matter under other assumptions?", 3)
+        columns = {"Under": "assumption", "Finding": "finding"}
+        yield table(
+            "The strongest, for each assumption", frame.drop_duplicates("assumption"), columns
+        )
+        if frame["assumption"].duplicated().any():
+            yield table("All of them", frame, columns, detail=True)
+
+
+def _retested(answer: Answer) -> Iterator[Block]:
+    tables = answer.results.tables
     yield Heading("Do the findings survive other assumptions?", 3)
     columns = {"Finding": "finding", "Verdict": "verdict", "Under": "causes", "Repeats": "repeats"}
     yield table("Each re-tested on fresh deals", tables["robustness"], columns)
