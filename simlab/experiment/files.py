@@ -5,12 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from simlab.errors import SimlabError, unknown
-from simlab.experiment.model import STUDY_KINDS, Experiment, Part
+from simlab.experiment.model import Experiment, Part
 from simlab.inputs.text import fold, read_text
 from simlab.inputs.toml import flatten, fold_keys, parse_toml, validate
 from simlab.shipped import shipped
-
-_MERGED_TABLES = ("set", "policy", "targets", "robust", *STUDY_KINDS)
 
 
 def is_experiment(target: str) -> bool:
@@ -55,20 +53,27 @@ def _read(path: Path) -> tuple[Any, list[dict[str, Any]]]:
         runs = [runs] if isinstance(runs, dict) else runs
         if not isinstance(runs, list) or not all(isinstance(run, dict) for run in runs):
             raise ValueError("each part of an experiment is a table headed [[run]]")
-        tables = [_overlaid(common, fold_keys(run)) for run in runs]
-        return seed, [_anchored(table, path.parent) for table in tables]
+        shared, *parts = (_anchored(fold_keys(table), path.parent) for table in (common, *runs))
+        return seed, [_overlaid(shared, part) for part in parts]
     except ValueError as error:
         raise SimlabError(f"{path}: {error}.") from None
 
 
 def _overlaid(base: Mapping[str, Any], top: Mapping[str, Any]) -> dict[str, Any]:
-    merged = {**base, **top}
-    for key in _MERGED_TABLES:
-        if isinstance(base.get(key), dict) and isinstance(top.get(key), dict):
-            merged[key] = {**base[key], **top[key]}
+    merged = _merged(base, top)
     for given, other in (("games", "precision"), ("precision", "games")):
         if given in top and other not in top:
             merged.pop(other, None)
+    return merged
+
+
+def _merged(base: Mapping[str, Any], top: Mapping[str, Any]) -> dict[str, Any]:
+    """Key by key, at every depth and in any letter case."""
+    merged, spellings = dict(base), {fold(key): key for key in base}
+    for key, value in top.items():
+        key = spellings.pop(fold(key), key)
+        both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
+        merged[key] = _merged(base[key], value) if both_tables else value
     return merged
 
 

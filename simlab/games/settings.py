@@ -7,6 +7,7 @@ from typing import Any
 
 from simlab.errors import SimlabError, suggestion, unknown
 from simlab.inputs.text import fold
+from simlab.inputs.toml import TWO_READINGS, could_be_thousands
 
 Value = bool | int | float | str
 _TRUTHS = {"true": True, "yes": True, "on": True, "1": True}
@@ -60,6 +61,8 @@ class Setting:
 
     def _number(self, text: str) -> int | float:
         whole = isinstance(self.default, int)
+        if whole and could_be_thousands(text):
+            raise SimlabError(f"{self.key}: {text} {TWO_READINGS}.")
         try:
             number = float(text)
         except ValueError:

@@ -12,6 +12,8 @@ from simlab.inputs.text import fold, tidy
 
 #: Text copied from a web page or a word processor brings these along.
 _PASTED_SPACES = re.compile("[\u00a0\u2007\u202f\u200b\u3000]")
+TWO_READINGS = "could be a decimal or thousands. Write it without the point"
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.000")
 
 
 def lowered(value: Any) -> Any:
@@ -26,14 +28,26 @@ def listed(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 
 
-def _not_a_truth_value(value: Any) -> Any:
+def could_be_thousands(value: Any) -> bool:
+    """`10.000` is ten, or in half of Europe ten thousand."""
+    return isinstance(value, str) and bool(_THOUSANDS.fullmatch(value))
+
+
+def _decimal(text: str) -> Any:
+    """Doubtful ones stay text, for whatever wants a whole number to refuse."""
+    return text if could_be_thousands(text) else float(text)
+
+
+def _plainly_a_number(value: Any) -> Any:
+    if could_be_thousands(value):
+        raise ValueError(f"{value} {TWO_READINGS}")
     if isinstance(value, bool):
         raise ValueError("should be a number, not true or false")
     return value
 
 
 Name = Annotated[str, BeforeValidator(lowered)]
-Whole = Annotated[int, BeforeValidator(_not_a_truth_value)]
+Whole = Annotated[int, BeforeValidator(_plainly_a_number)]
 
 
 class Model(BaseModel):
@@ -67,7 +81,7 @@ def fold_keys(table: Any) -> Any:
 
 def parse_toml(text: str, name: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(text, parse_float=_decimal)
     except (ValueError, RecursionError) as error:
         if (plain := _PASTED_SPACES.sub(" ", text)) != text:
             return parse_toml(plain, name)
