@@ -15,6 +15,7 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from simlab.errors import SimlabError, suggestion
+from simlab.games import truths
 from simlab.games.settings import Setting
 from simlab.games.setup import Policy, Source
 from simlab.inputs.text import read_text
@@ -82,21 +83,25 @@ def _refuse_own_chance(tree: ast.AST, source: Source) -> None:
             )
 
 
-def run_module(source: Source) -> ModuleType:
-    """Executes a policy or game file, once per process."""
+def run_module(source: Source, counting_truths: bool = False) -> ModuleType:
+    """Executes a policy or game file, once per process for each manner."""
     with _LOADING:  # another thread must not be handed a module that is half run
-        return _module(source)
+        return _module(source, counting_truths)
 
 
-def _module(source: Source) -> ModuleType:
-    name = f"simlab_file_{source.digest}"
+def _module(source: Source, counting_truths: bool) -> ModuleType:
+    name = f"simlab_file_{source.digest}" + "_counting" * counting_truths
     if name not in sys.modules:
         module = ModuleType(name)
         filename = _filename(source)
         linecache.cache[filename] = (len(source.text), None, source.text.splitlines(True), filename)
         sys.modules[name] = module
         try:
-            exec(compile(source.text, filename, "exec"), module.__dict__)
+            tree = ast.parse(source.text, filename)
+            if counting_truths:
+                truths.CountingTruths().visit(tree)
+                module.__dict__[truths.COUNTER] = truths.counted
+            exec(compile(tree, filename, "exec"), module.__dict__)
         except (Exception, SystemExit) as error:
             del sys.modules[name]
             raise SimlabError(f"Cannot load {explain(error, source)}") from None
@@ -144,9 +149,9 @@ class BadValue(Exception):
     """A policy did not give a number. The message explains it to the policy's author."""
 
 
-def interpreted(policy: Policy) -> Callable[[Any, Any], float]:
+def interpreted(policy: Policy, counting_truths: bool = False) -> Callable[[Any, Any], float]:
     """The policy as a Python function of view and option, which raises only `BadValue`."""
-    function = getattr(run_module(policy.source), describe(policy.source).name)
+    function = getattr(run_module(policy.source, counting_truths), describe(policy.source).name)
     return checked(function, policy, policy.source)
 
 

@@ -28,6 +28,7 @@ ONLY_PYTHON = "    repr(object())\n"
 VANDAL = """
 def value(view, option, scale=2.0):
 {prelude}    worth = scale * ((option.action * 7 + view.me + option.{field}) % 5)
+    worth += (option.{field} > 1) + (option.{field} > 2) - (option.action > 4)
     view.me = 0
     view.seats[0].{seat_field} = 1
     option.action = 0

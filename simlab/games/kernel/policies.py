@@ -82,7 +82,7 @@ class Lineup:
         return PolicyFailure(deal, str(error or f"A policy ({names}) gave no number."))
 
     def _interpret(self, policy: Policy) -> Any:
-        value = interpreted(policy)
+        value = interpreted(policy, counting_truths=True)
         view_type, option_type = self._interface.view.dtype, self._interface.option.dtype
 
         def call(view: int, option: int, _dials: int) -> float:
