@@ -162,11 +162,14 @@ def _page_rows(values: Any, formulas: Any) -> Iterator[list[Any]]:
     # Some programs record a wrong sheet size, which would cut the list short.
     values.reset_dimensions()
     formulas.reset_dimensions()
-    for row, written in zip(values.values, formulas.values, strict=True):
-        yield [
-            _UncomputedFormula(formula) if value is None and formula is not None else value
-            for value, formula in zip(row, written, strict=True)
-        ]
+    for row, written in zip(values.rows, formulas.values, strict=True):
+        yield [_value(cell, formula) for cell, formula in zip(row, written, strict=True)]
+
+
+def _value(cell: Any, formula: Any) -> Any:
+    # A formula that gave empty text has no value either, but it has that type.
+    is_uncomputed = cell.value is None and formula is not None and cell.data_type != "str"
+    return _UncomputedFormula(formula) if is_uncomputed else cell.value
 
 
 def _sheet(name: str, rows: Iterable[list[Any]]) -> Sheet:

@@ -30,6 +30,8 @@ class Column:
     name: str
     synonyms: tuple[str, ...] = ()
     required: bool = True
+    #: Without a heading, as under a merged one, it is a column of numbers just after this one.
+    beside: str = ""
 
     def is_called(self, heading: str) -> bool:
         return heading_key(heading) in (self.name, *self.synonyms)
@@ -80,7 +82,16 @@ def find_table(
         notice(f"Read {chosen.name}, and not: {', '.join(repr(s.title) for s in others)}.")
     elif chosen.hidden:
         notice(f"Read {chosen.name}, which is hidden: no other sheet has the header.")
+    for sheet in (s for reading in readings for s in reading if s.title and not s.hidden):
+        if sheet not in fitting and (absent := _sole_absence(sheet, columns)):
+            notice(f"Did not read {sheet.name}: it has no column '{absent}'.")
     return rows_of(chosen, columns)
+
+
+def _sole_absence(sheet: Sheet, columns: Sequence[Column]) -> str:
+    """The one column that keeps a sheet from being such a list, if there is just one."""
+    lacking = (_absent(row, columns) for row in sheet.rows[:_ROWS_SEARCHED_FOR_HEADER])
+    return next((absent[0].name for absent in lacking if len(absent) == 1), "")
 
 
 def _texts(sheet: Sheet) -> list[list[str]]:
@@ -139,6 +150,9 @@ def rows_of(sheet: Sheet, columns: Sequence[Column]) -> list[Row]:
         if found:
             places[column.name] = (exact or found)[0]
     _check_widths(sheet, at, max(places.values()))
+    for column in (c for c in columns if c.beside in places and c.name not in places):
+        if _is_unheaded_numbers(sheet.rows[at:], places[column.beside] + 1):
+            places[column.name] = places[column.beside] + 1
     headings = [cell.text for cell in header]
     return [
         {
@@ -149,6 +163,11 @@ def rows_of(sheet: Sheet, columns: Sequence[Column]) -> list[Row]:
         if [cell.text for cell in row] != headings
         and any(row[index].text for index in places.values())
     ]
+
+
+def _is_unheaded_numbers(rows: list[list[Cell]], place: int) -> bool:
+    cells = [row[place] for row in rows if place < len(row)]
+    return any(map(as_whole, cells)) and not cells[0].text
 
 
 def _check_widths(sheet: Sheet, at: int, last_read: int) -> None:

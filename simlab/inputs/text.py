@@ -38,6 +38,16 @@ def read_text(path: Path) -> str:
     return decode(read_bytes(path), str(path))
 
 
+def visible_files(folder: Path) -> list[Path]:
+    """In it or below it, without hidden ones and the lock files of office programs."""
+    return sorted(
+        file
+        for file in folder.rglob("*")
+        if not any(part.startswith((".", "~$")) for part in file.relative_to(folder).parts)
+        and file.is_file()
+    )
+
+
 def decode(data: bytes, name: str) -> str:
     try:
         encoding = _encoding(data)

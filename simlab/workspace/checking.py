@@ -15,7 +15,7 @@ from simlab.games.protocol import Retelling
 from simlab.games.woodlands.data import treasure
 from simlab.inputs.sheets import read_sheets
 from simlab.inputs.tables import has_table, heading_key, sheets_with
-from simlab.inputs.text import fold, read_text
+from simlab.inputs.text import fold, read_text, visible_files
 from simlab.inputs.toml import parse_toml
 from simlab.playtests.describing import flag_lines, game_lines, headline
 from simlab.playtests.reading import holds_playtests, read_playtests
@@ -45,13 +45,7 @@ def check_file(path: Path, given: Given) -> Retelling:
 
 def _folder(path: Path, given: Given) -> Retelling:
     """Every data file in it or below it, with all their problems at once. Code is not run."""
-    files = sorted(
-        file
-        for file in path.rglob("*")
-        if file.suffix.lower() in _DATA_SUFFIXES
-        and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
-        and file.is_file()
-    )
+    files = [file for file in visible_files(path) if file.suffix.lower() in _DATA_SUFFIXES]
     if not 0 < len(files) <= _MOST_FILES:
         raise SimlabError(f"{path} must hold 1 to {_MOST_FILES} data files; it has {len(files)}.")
     told, problems = Retelling([]), Problems()

@@ -3,6 +3,7 @@
 import csv
 import datetime
 import io
+import zipfile
 
 import openpyxl
 import pytest
@@ -233,3 +234,27 @@ def test_a_wrong_total_is_noticed_and_the_rows_are_used(tmp_path, caplog):
     (path := tmp_path / "a.csv").write_bytes(f"{CLEAN['treasure']}Total,,20\n".encode())
     assert read("treasure", path).text == CLEAN["treasure"]
     assert "cell C5: the total says 20, but the rows above add up to 16" in caplog.text
+
+
+@pytest.mark.parametrize("heading", ["", "Numbers 2", "Value 2", "2nd number", "Alt number", "Or"])
+def test_a_second_number_in_a_column_of_its_own_is_never_passed_over(heading, tmp_path):
+    rows = [[*row[:4], "", row[4]] for row in rows_of("deck")]
+    rows[0][4], rows[4][3:5] = heading, ["2", "3"]
+    said = refusal("deck", tmp_path / "deck.xlsx", workbook(Deck=rows))
+    assert "cell E5: put a card's numbers in one cell" in said
+
+
+def test_a_sheet_that_lacks_one_column_is_not_left_out_in_silence(tmp_path, caplog):
+    potions = [["Name", "Type", "Copies"], ["Tonic", "potion", "8"]]
+    (path := tmp_path / "deck.xlsx").write_bytes(workbook(Deck=rows_of("deck"), Potions=potions))
+    read("deck", path)
+    assert "sheet 'Potions': it has no column 'numbers'" in caplog.text
+
+
+def test_a_formula_that_gave_empty_text_is_an_empty_cell(tmp_path):
+    path, data = tmp_path / "deck.xlsx", workbook(Deck=[*rows_of("deck"), ['=IF(A1="",1,"")']])
+    assert "not been calculated" in refusal("deck", path, data)
+    with zipfile.ZipFile(io.BytesIO(data)) as written, zipfile.ZipFile(path, "w") as calculated:
+        for name in written.namelist():
+            calculated.writestr(name, written.read(name).replace(b'r="A8"', b'r="A8" t="str"'))
+    assert read("deck", path).text == CLEAN["deck"]

@@ -100,3 +100,44 @@ def test_a_slip_is_named(line, said, tmp_path):
     with pytest.raises(SimlabError, match=re.escape(said)) as caught:
         loading.load({"overlays": path})
     assert str(path) in str(caught.value)
+
+
+@pytest.mark.parametrize("key", ["rules.board_length", '"Rules.Board_Length"'])
+def test_a_run_adds_to_the_shared_tables_and_flags_to_both(key, tmp_path):
+    (path := tmp_path / "shared.toml").write_text(f"""
+        game = "into-the-woods"
+        policies = ["mine"]
+        set.{key} = 12
+        set.rules.opening_hand = 2
+        policy.mine = {{ like = "thief", mistakes = 0.2 }}
+        [[run]]
+        set.rules.max_rounds = 30
+        set.rules.opening_hand = 3
+        policy.mine.theft = 2.0
+    """)
+    flags = {"set": {"rules.max_rounds": "40"}}
+    setup = make_plan(make_experiment(str(path), flags), {}).arms[0].setup
+    keys = ("board_length", "opening_hand", "max_rounds")
+    assert [setup.settings[f"rules.{key}"] for key in keys] == [12, 3, 40]
+    assert [setup.lineup[0].dials[key] for key in ("mistakes", "theft")] == [0.2, 2.0]
+
+
+@pytest.mark.parametrize("line", ["games = 10.000", "set.rules.max_rounds = 1.000"])
+def test_a_point_that_may_mark_thousands_is_refused_in_whole_numbers_only(line, tmp_path):
+    path, start = tmp_path / "e.toml", 'game = "into-the-woods"\n'
+    path.write_text(start + line)
+    with pytest.raises(SimlabError, match="decimal or thousands"):
+        make_plan(make_experiment(str(path), {}), {})
+    path.write_text(start + "targets.points_margin = 2.000\nset.policy.adaptive.theft = 1.000")
+    plan = make_plan(make_experiment(str(path), {}), {})
+    assert plan.studies[0].part.targets.points_margin == 2
+    assert plan.arms[0].setup.lineup[0].dials["theft"] == 1
+
+
+def test_overlays_in_a_folders_subfolders_are_read(tmp_path):
+    text = (loading.FOLDER / SHIPPED["overlays"]).read_text("utf-8")
+    for folder in ("robin", ".backup"):
+        (tmp_path / folder).mkdir()
+        moved = re.sub(r'hero = "\w+"', 'hero = "a1"', text)
+        (tmp_path / folder / "robin-3.toml").write_text(moved, "utf-8")
+    assert loading.load({"overlays": tmp_path})["overlays.robin-3"].origin == "supplied"

@@ -23,11 +23,12 @@ from simlab.inputs.totals import without_totals
 from simlab.notices import notice
 
 FOLDER = Path(__file__).parent / "components"
+_NUMBERS = Column("numbers", ("number", "steps", "moves", "move", "movement", "value", "values"))
 DECK_COLUMNS = (
     NAME,
     Column("type", ("kind", "card_type", "category")),
     Column("ingredient", ("ingredients", "material"), required=False),
-    Column("numbers", ("number", "steps", "moves", "move", "movement", "value", "values")),
+    _NUMBERS,
     COPIES,
 )
 RECIPE_COLUMNS = (
@@ -35,9 +36,27 @@ RECIPE_COLUMNS = (
     Column("first_ingredient", ("ingredient_1", "ingredient1", "first", "ingredient_a")),
     Column("second_ingredient", ("ingredient_2", "ingredient2", "second", "ingredient_b")),
 )
+_SECOND_FORMS = "{}_2 {}2 {}_b {}_alt second_{} 2nd_{} alt_{} alternative_{} other_{}".split()
 #: Passed over like other extra columns, these would change the game unseen.
-_SECOND_NUMBER = Column("second_number", ("number_2", "number2", "steps_2", "move_2"), False)
-_THIRD_INGREDIENT = Column("third_ingredient", ("ingredient_3", "ingredient3", "third"), False)
+_SECOND_NUMBER = Column(
+    "second_number",
+    (
+        *(
+            form.format(word)
+            for form in _SECOND_FORMS
+            for word in (_NUMBERS.name, *_NUMBERS.synonyms)
+        ),
+        "or",
+        "alternative",
+    ),
+    False,
+    _NUMBERS.name,
+)
+_THIRD_INGREDIENT = Column(
+    "third_ingredient",
+    ("ingredient_3", "ingredient3", "ingredient_c", "3rd_ingredient", "third"),
+    False,
+)
 _TYPES = {
     spelling: kind
     for kind in ("ingredient", "number", "potion", "junk")

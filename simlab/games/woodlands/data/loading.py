@@ -15,7 +15,7 @@ from simlab.games.woodlands.data.stories import EXPERTS, Story, read_story
 from simlab.games.woodlands.data.tiles import read_tiles
 from simlab.games.woodlands.readings import READINGS
 from simlab.inputs.sheets import read_sheets
-from simlab.inputs.text import fold, read_text
+from simlab.inputs.text import fold, read_text, visible_files
 
 FOLDER = Path(__file__).parent.parent / "components"
 _MOST_FILES = 500
@@ -84,9 +84,7 @@ def _check_readings(story: Story, file: str) -> None:
 def _sources(path: Path) -> Iterator[Source]:
     files = [path]
     if path.is_dir():
-        files = sorted(
-            f for f in path.iterdir() if f.suffix.lower() == ".toml" and f.name[0] != "."
-        )
+        files = [file for file in visible_files(path) if file.suffix.lower() == ".toml"]
     if not 0 < len(files) <= _MOST_FILES:
         raise SimlabError(f"{path} must hold 1 to {_MOST_FILES} .toml files; it has {len(files)}.")
     return (Source(str(file), read_text(file), "supplied") for file in files)
