@@ -10,14 +10,18 @@ from simlab.inputs.tables import (
     Column,
     Row,
     as_whole,
+    heading_key,
     is_blank,
     is_commented,
     is_remark,
 )
+from simlab.inputs.totals import is_total
+from simlab.notices import notice
 
 #: Whichever of these a file has tell its games apart.
 GAME_COLUMNS = (
     Column("game", ("game_id", "game_no", "game_number", "game_#", "playtest", "play"), False),
+    Column("match", ("match_id", "match_no", "match_number", "match_#", "partie", "spiel"), False),
     Column("session", ("session_id",), False),
     Column("group", ("table",), False),
     Column("date", ("day", "played_on"), False),
@@ -26,11 +30,25 @@ PLAYER_COUNT = Column(
     "players", ("player_count", "number_of_players", "num_players", "no_of_players"), False
 )
 PLAYER_WORDS = ("name", "player_name", "who", "person", "tester")
+#: A bare Max or Min may be a name.
+_SUMMARY = re.compile(
+    r"((max|min|top|high|low)_|(totals?|sum|averages?|avg|mean|median|maximum|minimum|best|worst"
+    r"|highest|lowest)(_|$))(possible|points|scores?|pts|possible_(points|score))?"
+    r"|(points_)?possible|out_of|st(an)?d(ard)?_?dev(iation)?|durchschnitt|mittelwert"
+)
 _UNKNOWN = ("?", "??", "na", "#n/a", "nan", "null", "unknown", "missing", "--", "\\n")
 
 
 def is_missing(cell: Cell) -> bool:
     return is_blank(cell) or cell.text.casefold() in _UNKNOWN
+
+
+def is_summary(cell: Cell) -> bool:
+    """Whether the label is that of a total, an average or the like, and so of nobody."""
+    key = heading_key(cell.text)
+    if key in ("best", "worst"):
+        notice(f"{cell.where}: '{cell.text}' is taken for a summary. If it is a name, add to it.")
+    return is_total(cell.text) or bool(_SUMMARY.fullmatch(key))
 
 
 def whole(cell: Cell, problems: Problems, words: str = "") -> int | None:

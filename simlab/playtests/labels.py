@@ -68,9 +68,13 @@ def story_in(cell: Cell, stories: Stories, problems: Problems) -> str | None:
     return story
 
 
-def stories_mentioned(text: str, stories: Stories) -> set[str]:
-    """In a title: a story's full name, or its short one set apart, as in `Game 2: robin`."""
+def stories_mentioned(text: str, stories: Stories, players: set[str]) -> set[str]:
+    """In a title: a story's full name, or its short one set apart, as in `Game 2: robin`.
+
+    Robin and Arthur are people's names too, so those of the `players` name no story.
+    """
     pieces = re.split(r"[,:;()/|\u2013\u2014]| - |\bstory\b|\d+", text.casefold())
-    named = {_story_called(fold(piece).strip("_"), stories) for piece in pieces}
+    words = {fold(piece).strip("_") for piece in pieces} - set(map(fold, players))
+    named = {_story_called(word, stories) for word in words}
     titled = {key for key, s in stories.items() if s.title and fold(s.title) in fold(text)}
     return {story for story in named | titled if story}

@@ -7,9 +7,8 @@ from typing import TypeVar
 from simlab.errors import Problems
 from simlab.games.into_the_woods.limits import LEVELS
 from simlab.inputs.sheets import Cell, Sheet
-from simlab.inputs.tables import Column, Row, heading_key, rows_of
+from simlab.inputs.tables import Column, Row, has_table, heading_key, rows_of
 from simlab.inputs.text import fold
-from simlab.inputs.totals import is_total
 from simlab.playtests.cells import (
     GAME_COLUMNS,
     PLAYER_COUNT,
@@ -17,6 +16,7 @@ from simlab.playtests.cells import (
     filled_down,
     game_label,
     is_missing,
+    is_summary,
     records,
     short,
     whole,
@@ -33,7 +33,7 @@ _OF_A_GAME = {
     "winner": ("won", "win", "is_winner", "result", "outcome"),
 }
 _OF_A_PLAYER = {
-    "seat": ("turn_order", "order", "position"),
+    "seat": ("turn_order", "order", "seat_position", "start_position", "starting_position"),
     "player": PLAYER_WORDS,
     "character": ("animal",),
     "level": ("final_level", "end_level"),
@@ -67,11 +67,12 @@ def read_log(
     sheet: Sheet, columns: Sequence[Column], tests: Playtests, problems: Problems
 ) -> list[Sitting]:
     present = {column.name for column in columns if column.required}
-    rows = [
-        row
-        for row in records(rows_of(sheet, columns), problems)
-        if not any(is_total(c.text) or fold(c.text) in ("average", "mean") for c in row.values())
-    ]
+    rows = [row for row in records(rows_of(sheet, columns), problems) if not _is_footer(row)]
+    if "seat" not in present and has_table([[sheet]], [Column("position")]):
+        tests.notes.append(
+            "The column 'position' is not read, since it could be the finishing place. "
+            "If it is the order of play, call it 'seat'."
+        )
     _check_time_unit(sheet, problems)
     reader = _Reader(tests, problems, "winner_seat" if "winner_seat" in present else "winner")
     labels = {game_label(row) for row in rows} - {""}
@@ -86,6 +87,11 @@ def read_log(
     for row in filled_down(rows, [column.name for column in GAME_COLUMNS]):
         games.setdefault(fold(game_label(row)), []).append(row)
     return [reader.table(game_label(own[0]) or "the game", own) for own in games.values()]
+
+
+def _is_footer(row: Row) -> bool:
+    labels = {heading_key(row[column.name].text) for column in GAME_COLUMNS}
+    return any(map(is_summary, row.values())) or bool(labels & {"max", "min"})
 
 
 def _check_time_unit(sheet: Sheet, problems: Problems) -> None:

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from simlab.errors import Problems
 from simlab.inputs.sheets import Cell, Sheet
 from simlab.inputs.tables import Column, Row, has_table, heading_key, rows_of
-from simlab.inputs.totals import is_total
 from simlab.playtests.cells import (
     GAME_COLUMNS,
     PLAYER_COUNT,
     PLAYER_WORDS,
     filled_down,
     game_label,
+    is_summary,
     records,
 )
 from simlab.playtests.labels import CHAPTER, Line, Stories, line_of, stories_mentioned, story_in
@@ -65,7 +65,7 @@ def list_entries(
     sheet: Sheet, columns: tuple[Column, ...], stories: Stories, problems: Problems
 ) -> Iterator[Entry]:
     rows = [row for row in records(rows_of(sheet, columns), problems) if not _is_footer(row)]
-    titled = _title_story(sheet, stories)
+    titled = _title_story(sheet, stories, {row["player"].text for row in rows})
     label, story = None, titled
     for row in filled_down(rows, [*(column.name for column in GAME_COLUMNS), "player"]):
         # A story is not carried over to the next game, whose own may have been forgotten.
@@ -77,19 +77,19 @@ def list_entries(
             yield Entry(label, story, row["player"], line, value, row["players"])
 
 
-def _title_story(sheet: Sheet, stories: Stories) -> str | None:
+def _title_story(sheet: Sheet, stories: Stories, players: set[str]) -> str | None:
     titles = [sheet.title]
     for row in sheet.rows[:_ROWS_SEARCHED]:
         if any(_SEAT.is_called(cell.text) or _PLAYER.is_called(cell.text) for cell in row):
             break
         titles += [cell.text for cell in row]
-    found = stories_mentioned(", ".join(titles), stories)
+    found = stories_mentioned(", ".join(titles), stories, players)
     return found.pop() if len(found) == 1 else None
 
 
 def _is_footer(row: Row) -> bool:
-    """A sum over the whole file, which is nobody's."""
-    return any(is_total(row[column.name].text) for column in (*_SHARED, _PLAYER))
+    """A sum or an average, which is nobody's."""
+    return any(is_summary(row[column.name]) for column in (*_SHARED, _PLAYER))
 
 
 def _boxes(row: Row, stories: Stories, problems: Problems) -> Iterator[tuple[Line, Cell]]:

@@ -8,16 +8,15 @@ from simlab.errors import Problems, SimlabError
 from simlab.inputs.sheets import Cell, Sheet
 from simlab.inputs.tables import as_whole, heading_key, is_blank, is_remark
 from simlab.notices import notice
-from simlab.playtests.cells import GAME_COLUMNS, is_missing
+from simlab.playtests.cells import GAME_COLUMNS, is_missing, is_summary
 from simlab.playtests.labels import CHAPTER, Line, Stories, line_of, stories_mentioned, story_in
 from simlab.playtests.model import GEMS, SUBTOTAL, TOTAL
 from simlab.playtests.score_lists import STORY, Entry
 
 Cells = list[Cell]
 _NOT_A_PLAYER = re.compile(
-    r"notes?|comments?|remarks?|max(imum)?_(points|score)|maximum|out_of|possible|average|avg|mean"
-    r"|totals?|sum|id|origin|source|winner|time|minutes|seconds|story|game|session|date|chapter"
-    r"|points|score|pts"
+    r"notes?|comments?|remarks?|id|origin|source|winner|time|minutes|seconds|story|game|session"
+    r"|date|chapter|points|score|pts"
 )
 _NOT_A_SCORE = re.compile(r"winner|rank|place|position|time|minutes|seconds|date|notes?|seat|age")
 
@@ -47,7 +46,7 @@ def pad_entries(sheet: Sheet, column: int, stories: Stories, problems: Problems)
         for place in range(column + 1, len(block.header)):
             name = block.header[place]
             values = [row[place] for line, row in block.rows if _is_filled(line, row[place])]
-            if not values or _NOT_A_PLAYER.fullmatch(heading_key(name.text)):
+            if not values or _NOT_A_PLAYER.fullmatch(heading_key(name.text)) or is_summary(name):
                 continue
             if not name.text and any(as_whole(value) is not None for value in values):
                 problems.add(
@@ -182,7 +181,9 @@ def _story(
         for cell, heading in zip(first[:column], block.header, strict=False)
         if any(known.is_called(heading.text) for known in GAME_COLUMNS)
     ]
-    found = stories_mentioned(", ".join(texts), stories) or stories_mentioned(tab, stories)
+    players = {cell.text for cell in block.header[column + 1 :]}
+    found = stories_mentioned(", ".join(texts), stories, players)
+    found = found or stories_mentioned(tab, stories, players)
     if len(found) > 1:
         names = " and ".join(sorted(found))
         problems.add(first[column].where, f"the rows above this game name {names}. Keep one.")

@@ -76,6 +76,12 @@ def wins(data):
         (LIST, "1,red,Player 1,2", "1.0,Red,player 1,red-2"),
         (LIST, "points\n", "points\n-,-,-,-,-\n# the first evening\n"),
         (ACROSS, "", ""),
+        (ACROSS + ";;Maximum;8;9;10;12\n", "", ""),
+        (LIST + "1,red,Average,1,6\n", "", ""),
+        *(
+            (PAD, "Player 2\nChapter 1,5,7", f"Player 2,{heading}\nChapter 1,5,7,8")
+            for heading in ("Max. possible", "Best", "Total score", "Median")
+        ),
     ],
 )
 def test_every_woodlands_layout_gives_the_same_game(read, text, old, new):
@@ -208,3 +214,30 @@ def test_the_manuals_layouts_are_read(read):
     page = (Path(__file__).parents[2] / "docs" / "playtests.md").read_text("utf-8")
     found = [read(text) for text in re.findall(r"```csv\n(.*?)```", page, re.S)]
     assert [(len(data["games"]), data["flags"]) for data in found] == [(1, []), (1, []), (2, [])]
+
+
+def test_a_logs_footers_are_no_games(read):
+    footers = "".join(f"{word},2,1,6,11\n" for word in ("Median", "Avg", "Max", "Std. dev."))
+    assert wins(read(BY_GAME + footers)) == WINS
+
+
+def test_a_position_may_be_the_finishing_place_so_it_is_no_seat(read):
+    data = read(BY_PLAYER, "seat,character", "position,player")
+    assert [game["winner_seat"] for game in data["games"]] == [None, None]
+    assert "call it 'seat'" in data["notes"][0]
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [",Ann,Robin\nChapter 1,7,6\n", "player,chapter,points\nAnn,1,7\nRobin,1,6\n"],
+)
+def test_a_player_called_robin_names_no_story(sheet, read):
+    assert read(f"Players: Ann, Robin\n{sheet}", story="red")["games"][0]["story"] == "red"
+
+
+def test_a_match_column_tells_games_apart(read):
+    rows = "".join(f"{match},{name}{match},1,5\n" for match in (1, 2) for name in "AB")
+    assert [game["players"] for game in read(f"Match,player,chapter,points\n{rows}")["games"]] == [
+        2,
+        2,
+    ]
