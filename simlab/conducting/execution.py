@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from simlab.conducting.precision import refine
+from simlab.conducting.repeating import check_before_resuming
 from simlab.conducting.replaying import stored_code
 from simlab.conducting.tuning import check_search, expected_arms, search
 from simlab.errors import SimlabError
@@ -54,8 +55,9 @@ def _execute(experiment: Experiment, how: Execution) -> Run:
     workers = worker_count(how.jobs)
     if how.resume and how.out is None:
         raise SimlabError("--resume needs --out, the folder of the run to continue.")
-    if how.out and how.resume and experiment.seed is None and (how.out / MANIFEST).exists():
-        experiment = experiment.model_copy(update={"seed": read_manifest(how.out)[0].seed})
+    resumed = how.out if how.out and how.resume and (how.out / MANIFEST).exists() else None
+    if resumed and experiment.seed is None:
+        experiment = experiment.model_copy(update={"seed": read_manifest(resumed)[0].seed})
     if how.out:
         check_destination(how.out, how.resume)
     plan = make_plan(experiment, how.functions)
@@ -68,6 +70,8 @@ def _execute(experiment: Experiment, how: Execution) -> Run:
             with compiling_alongside(plan.games if workers > 1 else ()):
                 prepare(plan.arms)
             estimate_interpreted(plan.arms, plan.seed, workers)
+            if resumed:
+                check_before_resuming(resumed, plan)
         folder = how.out or fresh_folder("-".join(plan.games))
         with open_run(folder, plan, how.resume) as writer:
             try:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from simlab.conducting.repeating import CHANGED, has_users_code, plays_as_stored
 from simlab.errors import SimlabError
 from simlab.experiment.plan import IDS_PER_ARM, Arm
 from simlab.games.policy_file import describe, shipped_presets
@@ -40,7 +41,9 @@ def replay(
     if setup.players not in rules.player_counts:
         raise SimlabError(f"The manifest is damaged: {name} has no game for {setup.players}.")
     rules.complete(setup)
-    deal = arm.first_deal + game_id % IDS_PER_ARM
+    place = game_id % IDS_PER_ARM
+    _check_repeats(run, replace(arm, setup=setup), place)
+    deal = arm.first_deal + place
     try:
         told = rules.engine(setup).retell(run.plan.seed, deal)
     except PolicyFailure as failure:
@@ -51,6 +54,14 @@ def replay(
         told,
         lines=[heading, "In brackets: what the policy thought each option worth.", "", *told.lines],
     )
+
+
+def _check_repeats(run: Run, arm: Arm, place: int) -> None:
+    for chunk in run.chunks(arm) if has_users_code(arm) else ():
+        if place in chunk and not plays_as_stored(
+            run.path, run.plan, arm, chunk, range(place, place + 1)
+        ):
+            raise SimlabError(f"Cannot replay from {run.path}: {CHANGED}.")
 
 
 def stored_code(setup: Setup) -> list[str]:

@@ -41,6 +41,16 @@ def encode(table: Table, rows: Rows) -> bytes:
     return bytes(sink.getvalue())
 
 
+def holds(folder: Path, arm: Arm, table: str, start: int, part: bytes) -> bool:
+    """Whether the stored chunk has the same rows as `part`, for the games in that."""
+    fresh, stored = (
+        pq.ParquetFile(pa.py_buffer(data)).read()
+        for data in (part, part_path(folder, arm, table, start).read_bytes())
+    )
+    same_games = np.isin(stored["game_id"].to_numpy(), fresh["game_id"].to_numpy())
+    return bool(stored.filter(pa.array(same_games)).equals(fresh))
+
+
 def _array(values: Any, kind: Kind) -> pa.Array:
     if isinstance(values, Named):
         codes = _numbers(values.codes, pa.int32(), np.int32, values.codes >= 0)

@@ -50,10 +50,10 @@ class Run:
 
     @property
     def partial_warning(self) -> str:
-        return (
-            f"This run is partial: {self.games_played:,} of {self.games_planned:,} games are "
-            "there. Repeat its command with --resume to finish it."
-        )
+        state = f"{self.games_played:,} of {self.games_planned:,} games are there"
+        if self.games_played == self.games_planned:
+            state = f"it stopped after {self.games_played:,} games, and might have played more"
+        return f"This run is partial: {state}. Repeat its command with --resume to finish it."
 
     @property
     def game_names(self) -> list[str]:

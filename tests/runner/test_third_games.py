@@ -36,3 +36,32 @@ def test_a_game_that_breaks_is_named_with_its_line(command, tmp_path):
     done = command("run", "toy.py", "--jobs", 1)
     assert done.returncode == 2
     assert all(part in done.stderr for part in ("toy.py, line", "ZeroDivision", "simlab replay"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "told"),
+    [
+        ("seat for seat, score", "seat == 0 for seat, score", "must give one or more seats"),
+        ('chance.stream("dice")', '__import__("random")', "two different games for one deal"),
+    ],
+)
+def test_a_game_that_would_give_wrong_rows_is_stopped(old, new, told, command, tmp_path):
+    (tmp_path / "toy.py").write_text(TOY.read_text().replace(old, new))
+    done = command("run", "toy.py", "--games", 100, "--jobs", 1)
+    assert (done.returncode, done.stdout) == (2, "") and told in done.stderr
+
+
+def test_resume_and_replay_notice_that_a_games_data_file_has_changed(command, tmp_path):
+    reading = TOY.read_text().replace('settings["rules.sides"]', 'int(Path("sides").read_text())')
+    (tmp_path / "toy.py").write_text(reading)
+    run = ("run", "toy.py", "--players", 2, "--jobs", 1, "--out", "run", "--resume", "--games")
+    (tmp_path / "sides").write_text("8")
+    assert command(*run, 40).returncode == 0
+    before = {file: file.read_bytes() for file in (tmp_path / "run").rglob("*.*")}
+    (tmp_path / "sides").write_text("1")
+    for words in ((*run, 80), ("replay", "run", 3, "--trust")):
+        done = command(*words)
+        assert done.returncode == 2 and "no longer plays the stored games" in done.stderr
+    assert before == {file: file.read_bytes() for file in (tmp_path / "run").rglob("*.*")}
+    (tmp_path / "sides").write_text("8")
+    assert command(*run, 80).returncode == 0

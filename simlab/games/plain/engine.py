@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from copy import deepcopy
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,16 @@ from simlab.games.policy_file import BadValue, checked, explain, interpreted
 from simlab.games.protocol import Engine, PolicyFailure, Retelling
 from simlab.games.setup import Policy, Setup, Source
 from simlab.games.tables import OUTCOMES, Named, Rows, seat_rows
+
+#: Of each chunk, one game in this many is played twice, to catch chance from elsewhere.
+_REPEATED_ONE_IN = 32
+
+
+class _Played(NamedTuple):
+    winners: Sequence[int]
+    rounds: int
+    #: Each move's seat, number of options, choice and words.
+    trail: list[tuple[int, int, int, str | None]]
 
 
 class PlainEngine(Engine):
@@ -32,7 +42,13 @@ class PlainEngine(Engine):
         shares = np.zeros((len(deals), setup.players))
         outcomes, lengths = [], []
         for row, deal in enumerate(deals):
-            winners, rounds = self._guarded(seed, deal, None)
+            winners, rounds, _ = played = self._guarded(seed, deal, None)
+            if row % _REPEATED_ONE_IN == 0 and played != self._guarded(seed, deal, None):
+                raise PolicyFailure(
+                    deal,
+                    f"{self._code.name} gave two different games for one deal. Take all chance "
+                    "from `chance.stream(name)`, and keep nothing from one game to the next.",
+                )
             shares[row, list(winners)] = 1 / max(1, len(winners))
             outcome = "capped" if not winners else "won" if len(winners) == 1 else "shared"
             outcomes.append(OUTCOMES.index(outcome))
@@ -49,7 +65,7 @@ class PlainEngine(Engine):
         names = [self._setup.lineup[slot].name for slot in seating]
         lines = [f"Seat {seat} is {name}." for seat, name in enumerate(names, start=1)]
         try:
-            winners, rounds = self._guarded(seed, deal, lines)
+            winners, rounds, _ = self._guarded(seed, deal, lines)
         except PolicyFailure as failure:
             failure.lines_before = lines
             raise
@@ -57,7 +73,7 @@ class PlainEngine(Engine):
         ending = f"The win goes to {seats}" if winners else "The game is capped"
         return Retelling([*lines, f"{ending} after {rounds} rounds."])
 
-    def _guarded(self, seed: int, deal: int, lines: list[str] | None) -> tuple[Sequence[int], int]:
+    def _guarded(self, seed: int, deal: int, lines: list[str] | None) -> _Played:
         try:
             return self._play_one(Chance(seed, deal), lines)
         except BadValue as error:
@@ -67,11 +83,11 @@ class PlainEngine(Engine):
         except Exception as error:
             raise PolicyFailure(deal, f"The game failed in {explain(error, self._code)}") from None
 
-    def _play_one(self, chance: Chance, lines: list[str] | None) -> tuple[Sequence[int], int]:
+    def _play_one(self, chance: Chance, lines: list[str] | None) -> _Played:
         setup = self._setup
         game = self._rules(setup.players, dict(setup.settings), chance)
         seating = setup.seatings[chance.deal % len(setup.seatings)]
-        first_seat_turns, last_seat = 0, None
+        first_seat_turns, last_seat, trail = 0, None, []
         for _ in range(self._rules.max_moves):
             if game.winners() is not None:
                 break
@@ -82,6 +98,7 @@ class PlainEngine(Engine):
             last_seat = seat
             choice, values = self._choose(game, seat, seating[seat], options, chance)
             told = game.play(options[choice])
+            trail.append((seat, len(options), choice, told))
             if lines is not None:
                 valued = "; ".join(f"{o} ({v:.2f})" for o, v in zip(options, values, strict=False))
                 among = f" among: {valued}" if values else ""
@@ -89,9 +106,13 @@ class PlainEngine(Engine):
                     f"Seat {seat + 1} chooses {options[choice]}{among}. {told or ''}".strip()
                 )
         winners = game.winners()
-        if winners is not None and not (winners and set(winners) <= set(range(setup.players))):
+        if winners is not None and not _are_seats(winners, setup.players):
             raise SimlabError(f"winners() must give one or more seats from 0, not {winners!r}.")
-        return sorted(set(winners or ())), game.rounds() or first_seat_turns
+        return _Played(
+            sorted(set(() if winners is None else winners)),
+            game.rounds() or first_seat_turns,
+            trail,
+        )
 
     def _choose(
         self, game: TurnGame, seat: int, slot: int, options: Sequence[Any], chance: Chance
@@ -107,3 +128,9 @@ class PlainEngine(Engine):
         if len(ties) == 1:
             return ties[0], values
         return chance.stream(f"simlab ties {seat}").choice(ties), values
+
+
+def _are_seats(winners: Sequence[Any], players: int) -> bool:
+    """A yes or no for each seat would pass for the seats 1 and 0."""
+    truths = any(isinstance(seat, bool | np.bool_) for seat in winners)
+    return len(winners) > 0 and set(winners) <= set(range(players)) and not truths
