@@ -18,8 +18,9 @@ FEWEST_DEALS = 5
 _ENOUGH_TO_SEE_A_RANGE = 20
 #: Up to this many events, Wilson's bound is too short and the exact one replaces it.
 _RARE = 10
-#: How many degrees of freedom the other columns of a table lend to one column's variance.
-_BORROWED_FREEDOM = 3
+#: How many degrees of freedom the other columns of a table lend to one column's variance. With
+#: more, the most variable column's interval would be too narrow.
+_BORROWED_FREEDOM = 1
 Bounds = tuple[float, float]
 _UNKNOWN = (-math.inf, math.inf)
 

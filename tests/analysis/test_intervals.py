@@ -159,6 +159,16 @@ def test_a_mean_over_few_overlays_is_covered_though_chapters_vary_unequally():
     assert 0.93 <= coverage(study, 0.7, 1500) <= 0.98
 
 
+@pytest.mark.parametrize("overlays", [2, 6])
+def test_the_most_variable_chapter_is_covered_too(overlays):
+    spreads = np.geomspace(0.025, 0.11, 18)
+
+    def study(chance):
+        return of_samples(chance.normal(0.7, spreads, (overlays, 18)))[-1]
+
+    assert coverage(study, 0.7, 1500) >= 0.93
+
+
 @pytest.mark.parametrize("wipe_out", [0.002, 0.02, 0.3])
 @pytest.mark.parametrize("deals", [30, 150])
 def test_a_steady_share_of_boards_is_covered_despite_rare_wipe_outs(deals, wipe_out):
