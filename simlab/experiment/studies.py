@@ -141,7 +141,8 @@ def _restrict(builder: Builder) -> list[Cell]:
 
 def _restricted(setup: Setup, dials: Any) -> Setup:
     twin = setup.lineup[0]
-    subject = Policy(RESTRICTED, twin.source, {**twin.dials, **dials})
+    stricter = {key: min(limit, twin.dials[key]) for key, limit in dials.items()}
+    subject = Policy(RESTRICTED, twin.source, {**twin.dials, **stricter})
     return replace(setup, lineup=(subject, *[twin] * (setup.players - 1)))
 
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from operator import ne
 from typing import Any
 
 from simlab.errors import SimlabError, unknown
 from simlab.experiment.builder import Builder, TooLarge
-from simlab.experiment.plan import FRESH_DEALS, Study, Variation
+from simlab.experiment.plan import FRESH_DEALS, Study, Variation, setup_digest
+from simlab.experiment.setups import EVERY_POLICY
 from simlab.experiment.studies import BUILDERS
 from simlab.games.settings import show
 from simlab.games.setup import Setup
@@ -42,7 +44,10 @@ def build_variations(builder: Builder, study: Study) -> list[Variation]:
         varied = replace(fresh, label={key: value} if key else {"deals": "fresh"}, **fields)
         arms_before = len(arms)
         try:
-            variations.append(Variation(key, value, BUILDERS[study.kind](varied)))
+            cells = BUILDERS[study.kind](varied)
+            if study.kind == "compare":
+                _check_still_changed(study, key, setups, [arms[cell.arm].setup for cell in cells])
+            variations.append(Variation(key, value, cells))
         except TooLarge:
             raise
         except SimlabError as error:
@@ -51,6 +56,23 @@ def build_variations(builder: Builder, study: Study) -> list[Variation]:
                 del played[identity]
             variations.append(Variation(key, value, [], skipped=str(error)))
     return variations
+
+
+def _check_still_changed(study: Study, key: str, first: list[Setup], again: list[Setup]) -> None:
+    """An assumption that replaces what is being changed would make any effect seem to fade."""
+
+    def differ(setups: list[Setup]) -> list[bool]:
+        digests = list(map(setup_digest, setups))
+        return list(map(ne, digests[::2], digests[1::2]))
+
+    turned = [fold(name).split(".") for name in study.part.compare or ()]
+    dials = [(words[1], words[-1]) for words in turned if words[0] == "policy"]
+    collides = any(
+        who != EVERY_POLICY if key == "policies" else key == f"policy.{EVERY_POLICY}.{dial}"
+        for who, dial in dials
+    )
+    if collides or sum(differ(again)) < sum(differ(first)):
+        raise SimlabError("It would replace what the comparison changes.")
 
 
 def _readings(builder: Builder, setups: list[Setup]) -> Iterator[Change]:

@@ -59,6 +59,7 @@ class Restriction:
 
     name: str
     meaning: str
+    #: Upper limits: a dial that is lower already stays so.
     dials: Mapping[str, Value]
 
 
