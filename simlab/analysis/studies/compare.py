@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from simlab.analysis.claims import CANT_TELL, MATTERS, judged
+from simlab.analysis.claims import CANT_TELL, MATTERS, TOO_SMALL, judged
 from simlab.analysis.games import profile_of
 from simlab.analysis.headlines import (
     CAPPED,
@@ -56,14 +56,16 @@ def judge_changes(scope: Scope, changes: list[Change]) -> Results:
     tests = sum(len(measured) for measured, _ in contrasts)
     for change, pairs, (measured, diluted) in zip(changes, paired, contrasts, strict=True):
         context, words = change.context, change.words
+        is_same = all(setup_digest(a.setup) == setup_digest(b.setup) for a, b in pairs)
         own, deciding = [], []
         for found in measured:
             wanted, margin = found.measure, scope.margin(found.measure)
             assert found.baseline is not None and found.changed is not None
             is_diluted = diluted and wanted in WIN_RATES.values()
             verdict = judged(found.estimate, margin, tests * change.picked_from)
-            if is_diluted:
-                verdict = {"verdict": "", "games_needed": None, "is_real": False}
+            if is_diluted or is_same:
+                word = "" if is_diluted else TOO_SMALL
+                verdict = {"verdict": word, "games_needed": None, "is_real": False}
             direction = _direction(scope, context, found) if verdict["verdict"] == MATTERS else ""
             own.append(
                 {**context, "change": words, "measure": wanted.name, "label": label_of(found)}
@@ -94,7 +96,6 @@ def judge_changes(scope: Scope, changes: list[Change]) -> Results:
             )
         rows += own
         if own:
-            is_same = all(setup_digest(a.setup) == setup_digest(b.setup) for a, b in pairs)
             found_words = " ".join(_verdict(deciding, is_same))
             results.verdicts.append(f"With {setting_of(context)}, {words}: {found_words}")
     results.tables = frames({"differences": rows})
@@ -140,11 +141,13 @@ def _direction(scope: Scope, context: Mapping[str, Any], found: Measured) -> str
         "minutes": targets.minutes,
     }.get(_kind(found.measure.name))
     if ideal and found.baseline is not None and found.changed is not None:
-        before, after = (
-            max(0, ideal[0] - v, v - ideal[1]) for v in (found.baseline, found.changed)
-        )
+        low, high = ideal
+        before, after = (max(0, low - v, v - high) for v in (found.baseline, found.changed))
         # Crossing the ideal to an equal distance on its other side is a change, but no gain.
-        if abs(after - before) >= abs(found.estimate.value) / 2:
+        crosses = (
+            min(found.baseline, found.changed) < low <= high < max(found.baseline, found.changed)
+        )
+        if abs(after - before) >= max(scope.margin(found.measure), (before + after) * crosses) / 2:
             return BETTER if after < before else WORSE
     return "up" if found.estimate.value > 0 else "down"
 
