@@ -14,7 +14,9 @@ from simlab.games.woodlands.data.stories import EXPERTS
 
 
 def share_of_maximum(rows: Rows) -> Any:
-    return np.minimum(1, rows["points"] / np.maximum(1, rows["max_points"] + rows["max_bonus"]))
+    """A chapter that is worth nothing has no share."""
+    most = rows["max_points"] + rows["max_bonus"]
+    return where(most > 0, np.minimum(1, rows["points"] / np.maximum(1, most)))
 
 
 def _by_chapter(name: str, label: str, value: Any = None, unit: str = "share") -> Measure:

@@ -6,7 +6,7 @@ from simlab.games.policy_file import MISTAKES
 from simlab.games.protocol import Restriction
 from simlab.games.settings import Setting, copies_setting
 from simlab.games.setup import Source
-from simlab.games.woodlands.data.chapters import NO_EXPERT, point_settings
+from simlab.games.woodlands.data.chapters import AS_ALL, NO_EXPERT, point_settings
 from simlab.games.woodlands.data.loading import stories
 from simlab.games.woodlands.data.stories import EXPERTS, read_common_goals
 from simlab.games.woodlands.data.treasure import stored_cards
@@ -83,7 +83,9 @@ def from_components(components: Mapping[str, Source]) -> Iterator[Setting]:
     sheets = (NO_EXPERT, *EXPERTS)
     yield Setting("expert.all", NO_EXPERT, "The expert overlay of every chapter.", choices=sheets)
     for name in chapters:
-        yield Setting(f"expert.{name}", NO_EXPERT, "This chapter's expert overlay.", choices=sheets)
+        yield Setting(
+            f"expert.{name}", AS_ALL, "This chapter's expert overlay.", choices=(AS_ALL, *sheets)
+        )
     for card in stored_cards(components["treasure"]):
         yield copies_setting(card.name, card.copies, MAX_TREASURE_CARDS)
     yield from point_settings("", {**common.always, **common.enchanted})

@@ -25,7 +25,7 @@ from simlab.inputs.text import fold
 
 Components = Mapping[str, Source]
 Settings = Mapping[str, Any]
-NO_EXPERT = "none"
+NO_EXPERT, AS_ALL = "none", "as_all"
 
 
 @dataclass(frozen=True)
@@ -149,8 +149,8 @@ def _check_goals(chapter: str, goals: Mapping[str, Goal]) -> None:
 
 
 def expert_of(settings: Settings, chapter: str) -> str:
-    own = settings.get(f"expert.{chapter}", NO_EXPERT)
-    return str(own if own != NO_EXPERT else settings.get("expert.all", NO_EXPERT))
+    own = settings.get(f"expert.{chapter}", AS_ALL)
+    return str(own if own != AS_ALL else settings.get("expert.all", NO_EXPERT))
 
 
 def printed_puzzle(components: Components, settings: Settings, name: str) -> Puzzle:
