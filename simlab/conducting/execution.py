@@ -12,10 +12,10 @@ from pathlib import Path
 from simlab.conducting.precision import refine
 from simlab.conducting.repeating import check_before_resuming
 from simlab.conducting.replaying import stored_code
-from simlab.conducting.tuning import check_search, expected_arms, search
+from simlab.conducting.tuning import check_search, expected_arms, search, try_goals
 from simlab.errors import SimlabError
 from simlab.experiment.builder import games_for
-from simlab.experiment.model import Experiment
+from simlab.experiment.model import DEFAULT_SEED, Experiment
 from simlab.experiment.plan import IDS_PER_ARM, Arm, Plan
 from simlab.experiment.planning import make_plan
 from simlab.games.setup import Source
@@ -58,6 +58,8 @@ def _execute(experiment: Experiment, how: Execution) -> Run:
     resumed = how.out if how.out and how.resume and (how.out / MANIFEST).exists() else None
     if resumed and experiment.seed is None:
         experiment = experiment.model_copy(update={"seed": read_manifest(resumed)[0].seed})
+        if how.command and experiment.seed != DEFAULT_SEED:
+            how = replace(how, command=[*how.command, "--seed", str(experiment.seed)])
     if how.out:
         check_destination(how.out, how.resume)
     plan = make_plan(experiment, how.functions)
@@ -72,10 +74,13 @@ def _execute(experiment: Experiment, how: Execution) -> Run:
             estimate_interpreted(plan.arms, plan.seed, workers)
             if resumed:
                 check_before_resuming(resumed, plan)
+        workers = -1 if how.scheduler else workers
+        for study in plan.studies if not resumed else ():
+            try_goals(plan, study, workers)
         folder = how.out or fresh_folder("-".join(plan.games))
         with open_run(folder, plan, how.resume) as writer:
             try:
-                _play(writer, how, -1 if how.scheduler else workers)
+                _play(writer, how, workers)
             except KeyboardInterrupt:
                 notice(f"Stopped. {_how_to_go_on(how, folder)}")
                 raise

@@ -1,10 +1,12 @@
 """Searches for the smallest change of settings that meets the goals."""
 
 from collections.abc import Mapping
+from copy import deepcopy
 from dataclasses import replace
 from itertools import product
-from math import prod
+from math import inf, prod
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import tomli_w
@@ -21,14 +23,16 @@ from simlab.games.settings import Value
 from simlab.games.setup import Source
 from simlab.inputs.text import fold
 from simlab.notices import notice
+from simlab.runner.jobs import GameFailure
 from simlab.runner.playing import play_missing
 from simlab.store.run import Run
-from simlab.store.writer import RunWriter
+from simlab.store.writer import RunWriter, open_run
 
 TUNED = "tuned.toml"
 #: Any miss is worse than any change; an impossible set-up is worse than any miss.
 _MISS_WEIGHT, _IMPOSSIBLE = 100, 1e6
 _CONFIRMING_FACTOR = 4
+_GAMES_TO_TRY_GOALS = 50
 
 
 def check_search(study: Study) -> None:
@@ -38,6 +42,27 @@ def check_search(study: Study) -> None:
             raise SimlabError("tune needs at least one goal, such as seat_edge=<2%.")
         for name, given in options.goals.items():
             bounds_of(name, given)
+
+
+def try_goals(plan: Plan, study: Study, workers: int) -> None:
+    """What a goal can name shows only in play, so the starting point is played in a scratch folder.
+
+    A few games settle it, unless the goal is mistaken or names something rare.
+    """
+    for most in (_GAMES_TO_TRY_GOALS, inf) if study.part.tune else ():
+        trial = deepcopy(plan)
+        for arm in trial.arms:
+            is_own = arm.setup.game == study.game and arm.index in study.arm_indexes
+            arm.games = int(min(arm.games, most)) * is_own
+        with TemporaryDirectory() as scratch, open_run(Path(scratch), trial, False) as writer:
+            try:
+                play_missing(writer, workers)
+                return check_goals(Scope(Run(scratch), study, study.cells, study.part.targets))
+            except GameFailure:  # the run itself will report it, with a game to replay
+                return None
+            except SimlabError:
+                if most == inf:
+                    raise
 
 
 def expected_arms(
@@ -144,8 +169,6 @@ class _Searcher:
         else:
             play_missing(self._writer, self._workers)
             scope = Scope(Run(self._writer.folder), self._study, cells, self._study.part.targets)
-            if not self.trials:
-                check_goals(scope)
             miss = sum(row["miss"] for row in goal_rows(scope, cells))
         self.trials.append(
             {"values": {**self._start, **changes}, "miss": miss, "change": self._size(changes)}
@@ -188,8 +211,12 @@ class _Searcher:
         data["policies"] = [fixed(name, name.endswith(".py")) for name in self._builder.setups.cast]
         for definition in data.get("policy", {}).values():
             definition |= {"file": fixed(definition["file"], True)} if "file" in definition else {}
+        # Left out, a story that was free to move would mean all stories.
+        variants = self._builder.setups.game.variants(self._builder.setups.components(part.set))
+        kept = {key: value for key, value in self._start.items() if key in variants}
         data["set"] = {
-            k: fixed(v, fold(k).startswith("components.")) for k, v in {**part.set, **best}.items()
+            k: fixed(v, fold(k).startswith("components."))
+            for k, v in {**part.set, **kept, **best}.items()
         }
         return (
             "# The best set-up that `simlab tune` found. Run it with `simlab "

@@ -85,6 +85,10 @@ def _inventory(run: Run, game: str) -> Iterator[Table]:
 
 
 def _reproduction(run: Run) -> Iterator[Block]:
+    if any(study.part.precision for study in run.plan.studies):
+        yield Text(
+            "If this run was extended, a repeat may stop at another number of games.", "note"
+        )
     if run.plan.command:
         yield Text(shlex.join(run.plan.command), "code")
         return

@@ -239,3 +239,63 @@ def test_a_rare_loss_is_averaged_over_all_boards_and_slabs(play, monkeypatch):
     lost = simlab.results(run)["points_lost"].set_index(["chapter", "goal"])["estimate"]
     assert "missing_tiles" in set(goals["goal"])
     assert lost.to_dict() == pytest.approx((totals / (48 * 4)).to_dict())
+
+
+@pytest.mark.parametrize(
+    ("length", "changed", "direction"),
+    [(5, 11, "better"), (7, 16, "worse"), (7, 12, "up"), (4, 15, "up"), (2, 4, "better")],
+)
+def test_a_length_is_better_nearer_its_target_range(length, changed, direction, coin):
+    keys = {"compare": {"rules.length": changed}, "targets": {"rounds": "6..13"}, "games": 50}
+    rows = simlab.results(coin({"length": length}, **keys))["differences"]
+    assert rows.query("measure == 'rounds'")["direction"].tolist() == [direction]
+
+
+def test_a_set_up_against_itself_leaves_nothing_undecided(coin):
+    rows = simlab.results(coin(compare={"rules.edge": 0}, games=20))["differences"]
+    assert set(rows["verdict"]) == {"too small to matter"}
+
+
+@pytest.mark.parametrize(
+    ("change", "policies", "untried"),
+    [
+        ("policy.rock.mistakes", ["rock"], "policies="),
+        ("policy.all.mistakes", RIVALS[:2], "policy.all"),
+    ],
+)
+def test_robust_leaves_out_what_would_replace_the_change(change, policies, untried, coin):
+    run = coin(compare={change: 0.1}, policies=policies, robust={}, games=20)
+    assert f"Not tried: {untried}" in verdicts(run)
+    assert not [arm for arm in run.table("games")["arm"].unique() if untried in arm]
+
+
+def test_a_restriction_never_lifts_a_stricter_limit(play):
+    keys = {"set": {"policy.all.max_level": 1}, "restrict": {"only": "level-3"}, "players": 2}
+    assert not play("into-the-woods", games=40, **keys).table("players")["advances"].any()
+
+
+@pytest.mark.parametrize("goals", [{"median_round": "9..13"}, {"seat_edge": "0..2"}])
+def test_a_mistaken_goal_leaves_nothing_behind(goals, coin, tmp_path):
+    with pytest.raises(simlab.SimlabError, match="goal") as caught:
+        coin(tune={"move": {"rules.length": "1..3"}, "goals": goals}, games=60)
+    assert "resume" not in str(caught.value) and not list(tmp_path.iterdir())
+
+
+def test_the_tuned_file_keeps_a_story_that_did_not_move(play):
+    tune = {"move": {"story": "all"}, "goals": {"minutes": "0..999"}}
+    run = play("woodlands", tune=tune, games=5, players=2)
+    assert set(play(run.path / "tuned.toml", games=1).table("games")["story"]) == {"red"}
+
+
+def test_a_chapter_worth_nothing_is_not_the_hardest(play):
+    free = {"story": "red", "points.red-1.signpost": 0, "points.red-1.strawberries": 0}
+    chapters = {"overlay_sets": 0, "variants": False}
+    run = play("woodlands", chapters=chapters, set=free, policies="family", games=10)
+    assert list(simlab.results(run)["chapter_ranks"]["chapter"]) == ["red-2", "red-3", "red-4"]
+    assert simlab.write_report(run, out=run.path / "report.html").exists()
+
+
+def test_one_chapter_can_go_without_the_expert_overlay_of_all(play):
+    settings = {"story": "red", "expert.all": "unicorn", "expert.red-2": "none"}
+    bonus = play("woodlands", set=settings, games=1, players=2).table("chapters")
+    assert set(bonus.query("max_bonus > 0")["chapter"]) == {"red-1", "red-3", "red-4"}

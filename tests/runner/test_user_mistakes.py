@@ -2,6 +2,7 @@
 
 import json
 import os
+from pathlib import Path
 
 import pytest
 from runner.support import TOY, started
@@ -97,3 +98,11 @@ def test_a_closed_pipe_is_no_error_to_report(words, play, tmp_path):
     with started(*words, run.path, *["0"] * (words[0] == "replay"), cwd=tmp_path) as process:
         process.stdout.close()
         assert process.stderr.read() == ""
+
+
+def test_a_resumed_runs_command_keeps_its_seed(command):
+    run = ("run", TOY, "--players", 2, "--jobs", 1, "--out", "run")
+    command(*run, "--games", 5, "--seed", 7)
+    command(*run, "--games", 9, "--resume")
+    command("report", "run", "--out", "report.md")
+    assert "--games 9 --seed 7" in Path("report.md").read_text(encoding="utf-8")
