@@ -21,8 +21,10 @@ from simlab.games.into_the_woods.view import (
     Storage,
     View,
     WinCheck,
+    bit_count,
     has_trait,
     highest_bit,
+    inlined,
     is_needed,
     is_potion,
     lowest_bit,
@@ -33,11 +35,10 @@ from simlab.games.into_the_woods.view import (
     square_at,
     to_go_after,
 )
-from simlab.games.kernel.bits import bit_count
-from simlab.games.kernel.compiling import inlined
 
 WON = 1000.0
 STYLE = 50.0  # per level away from the one to hold: more than any gain
+DEAD_END = 30.0  # a level that cannot win: more than any gain, and less than `STYLE`
 RACE = 4.0  # what a race that is as good as won is worth
 
 # Weights, in turns unless they say otherwise. Most were fitted by self-play.
@@ -73,7 +74,8 @@ HELD, FIRST, SECOND = 1, 1 << 13, 1 << 14
 SLOTS, SLOT_BITS = 4, 15
 SLOT = (1 << SLOT_BITS) - 1
 EVERY_SLOT = sum(1 << (SLOT_BITS * slot) for slot in range(SLOTS))
-PLACES = 3  # a set of cards in the woods has a bit for each of a square's first three
+SET_BITS = 62  # a set of cards in the woods has a bit for each place on each square
+FEWEST_PLACES = 3  # these fit on the longest board
 
 
 class Quest(NamedTuple):
@@ -180,8 +182,15 @@ def spares(racer: Racer) -> int:
 
 
 @inlined
-def place_bit(square: int, place: int) -> int:
-    return 1 << PLACES * (square - 1) + place
+def places(view: View) -> int:
+    """How many of a square's cards the search sees: all, unless the woods are vast."""
+    cards, squares = view.rules.cards_per_square, view.rules.board_length
+    return cards if cards * squares <= SET_BITS else FEWEST_PLACES
+
+
+@inlined
+def place_bit(view: View, square: int, place: int) -> int:
+    return 1 << places(view) * (square - 1) + place
 
 
 @inlined
@@ -191,12 +200,13 @@ def size_up(view: View, seat: Seat, level: int, without: int, nor: int) -> Racer
     firsts = max(0, rules.each_needed[level] - seat.stored_needs[0])
     seconds = max(0, rules.each_needed[level] - seat.stored_needs[1])
     total = rules.total_needed[level] - seat.stored_needs[0] - seat.stored_needs[1]
-    first_sources = second_sources = 0
+    first_sources, second_sources, bit = 0, 0, place_bit(view, 1, 0)
     for square in range(1, min(rules.board_length + 1, seat.to_go)):
-        for place in range(PLACES):
+        for place in range(places(view)):
             card = view.squares[square].cards[place]
-            first_sources |= place_bit(square, place) * (card & first != 0)
-            second_sources |= place_bit(square, place) * (card & second != 0)
+            first_sources |= bit * (card & first != 0)
+            second_sources |= bit * (card & second != 0)
+            bit += bit
     runs, later = has_trait(rules, level, RUNNING_LEVEL), 0.0
     stores = may_store(rules, seat) and may(seat.forbidden, Action.STORE.value)
     if max(total, firsts + seconds) >= rules.hand_limit[level]:  # the last move takes a card too
@@ -207,10 +217,47 @@ def size_up(view: View, seat: Seat, level: int, without: int, nor: int) -> Racer
         level, runs, stores, seat.forbidden, later,
     )  # fmt: skip
     racer = Racer(quest, seat.to_go, 0)
+    if max(rules.hand_limit[level], seat.hand.count) > SLOTS:
+        return squeezed(view, seat, racer, without, nor)
     for place in range(seat.hand.count):
         if seat.hand.cards[place] != without and seat.hand.cards[place] != nor:
             racer = with_card(racer, seat.hand.cards[place])
     return racer
+
+
+def squeezed(view: View, seat: Seat, racer: Racer, without: int, nor: int) -> Racer:
+    """Packs a hand that may outgrow the slots.
+
+    The room beyond the slots puts ingredients by, as if stored. Spare numbers share a slot.
+    """
+    hand, limit, rest = seat.hand, view.rules.hand_limit[racer.quest.level], 0  # a set of places
+    for place in range(hand.count):
+        rest |= (hand.cards[place] != without and hand.cards[place] != nor) << place
+    slots = min(SLOTS, limit) - min(2, max(0, limit - bit_count(rest)))
+    put_by = 0
+    for turn in range(hand.count):
+        place = turn if view.round_number % 2 else hand.count - 1 - turn  # fair to either name
+        quest, card = racer.quest, hand.cards[place]
+        first, second = int(card & quest.first != 0), int(card & quest.second != 0)
+        if rest >> place & 1 and lacks(racer, first, second) < lacks(racer, 0, 0):
+            rest, put_by = rest ^ 1 << place, put_by + 1
+            if put_by > limit - SLOTS:
+                racer = with_card(racer, card)
+            else:
+                left = max(0, quest.firsts - first), max(0, quest.seconds - second), quest.total - 1
+                racer = Racer(Quest(*(quest[:2] + left + quest[5:])), racer.to_go, racer.hand)
+    shared = 0
+    for place in range(hand.count):
+        if rest >> place & 1 and numbers(hand.cards[place]):
+            rest ^= 1 << place
+            if count(racer.hand, HELD) < slots - 1:
+                racer = with_card(racer, hand.cards[place])
+            else:
+                shared |= numbers(hand.cards[place])
+    racer = with_card(racer, shared) if shared and room(view, racer) > 0 else racer
+    for _ in range(min(bit_count(rest), slots - count(racer.hand, HELD))):
+        racer = with_card(racer, NO_CARD)  # potions and junk
+    return racer if racer.hand or not put_by else with_card(racer, NO_CARD)  # one to be stolen
 
 
 def as_it_stands(view: View, seat: Seat) -> Racer:
@@ -263,7 +310,7 @@ def turns_left(view: View, racer: Racer, gone: int) -> float:
     if short:
         sources = quest.first_sources if lacks(racer, 1, 0) < short else 0
         sources |= quest.second_sources if lacks(racer, 0, 1) < short else 0
-        sources &= ~gone & place_bit(min(to_go, view.rules.board_length + 1), 0) - 1
+        sources &= ~gone & place_bit(view, min(to_go, view.rules.board_length + 1), 0) - 1
         chances = bit_count(sources) + (to_go > view.rules.board_length) - short + 1
         risk = UNFOUND / chances if chances > 0 else 1.0
         turns += LACK * short + risk * lap_turns(view)
@@ -322,11 +369,16 @@ def alone(view: View, rival: Racer, me: Racer, gone: int, floor: float, ceiling:
 
 @inlined
 def filled(view: View, me: Racer, square: int, gone: int) -> tuple[Racer, int]:
-    """After taking whatever there is room for, potions apart."""
-    for place in range(min(PLACES, view.squares[square].count)):
-        card = view.squares[square].cards[place]
-        if room(view, me) > 0 and numbers(card) and not gone & place_bit(square, place):
-            me, gone = with_card(me, card), gone | place_bit(square, place)
+    """After taking whatever there is room for, potions apart.
+
+    Ingredients come first, or a character would gain by how early their names are sorted.
+    """
+    pile, start = view.squares[square], place_bit(view, square, 0)
+    for wanted in (me.quest.first | me.quest.second, NUMBER_BITS):
+        for place in range(min(places(view), pile.count) if room(view, me) > 0 else 0):
+            card = pile.cards[place]
+            if card & wanted and numbers(card) and room(view, me) > 0 and not gone & start << place:
+                me, gone = with_card(me, card), gone | start << place
     return me, gone
 
 
@@ -345,8 +397,8 @@ def best_pick(
     """The worth of taking cards from the square that `me` has stopped on."""
     square, best, tried = square_of(view, me), -WON, 0
     pile = view.squares[square]
-    for place in range(min(PLACES, pile.count) if me.to_go > 0 and room(view, me) > 0 else 0):
-        bit = place_bit(square, place)
+    for place in range(min(places(view), pile.count) if me.to_go > 0 and room(view, me) > 0 else 0):
+        bit = place_bit(view, square, place)
         if numbers(pile.cards[place]) and not gone & bit and best < ceiling:
             after, taken = filled(view, with_card(me, pile.cards[place]), square, gone | bit)
             if taken != tried:
@@ -434,6 +486,7 @@ def company(view: View, me: Racer, spite: float) -> float:
     return worth
 
 
+@inlined
 def stop_value(view: View, me: Racer, start: int, gone: int, spite: float) -> float:
     """The worth of stopping there, taking any of the cards that are not `gone`."""
     own = best_stop(view, me, start, me, gone, -WON, WON, alone)
@@ -486,14 +539,24 @@ def take_value(view: View, seat: Seat, option: Option, theft: float, spite: floa
     if option.action == Action.TAKE_AT_ALTAR:
         rest = view.discards.shows & ~option.card | numbers(view.discards.shows)
         return end_value(view, filled_at_altar(view, me, rest, view.discards.count - 1), 0, spite)
-    for place in range(PLACES):
+    for place in range(places(view)):
         if view.squares[seat.square].cards[place] == option.card:
-            gone = place_bit(seat.square, place)
+            gone = place_bit(view, seat.square, place)
     return stop_value(view, me, me.to_go, gone, spite)
 
 
 def needs_two_laps(view: View) -> bool:
     return view.rules.total_needed[1] >= view.rules.hand_limit[1]
+
+
+@inlined
+def can_win_at(view: View, level: int) -> bool:
+    """Whether hand and store hold enough, beside the card for the last move."""
+    rules = view.rules
+    return (
+        rules.total_needed[level] <= rules.hand_limit[level]
+        or rules.storage == Storage.ONE_PER_STOP
+    )
 
 
 def level_value(view: View, me: Racer, level: int, spite: float) -> float:
@@ -502,8 +565,9 @@ def level_value(view: View, me: Racer, level: int, spite: float) -> float:
     if turns == 1 and level != 1:
         return WON
     worth = -STYLE * abs(me.quest.level - level) if level else 0.0
+    worth -= DEAD_END * (not can_win_at(view, me.quest.level))
     if view.players > 2:
-        outgrown = me.quest.level == 1 and needs_two_laps(view)
+        outgrown = me.quest.level == 1 and needs_two_laps(view) and can_win_at(view, 2)
         return worth + RANK * (me.quest.level >= BLOCKING_LEVEL) - STYLE / 2 * outgrown - turns
     rival = as_it_stands(view, view.seats[1 - view.me])
     return worth - HASTE * turns + spite * RACE * duel(view, me, rival, 0, -WON, WON)

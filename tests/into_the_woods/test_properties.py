@@ -7,8 +7,11 @@ import pytest
 from harness.engines import engine_for, is_near_rate, play, rules
 from harness.into_the_woods import GAME, stepped
 
+import simlab
+from simlab.games.into_the_woods import game
 from simlab.games.into_the_woods.settings import RESTRICTIONS
 from simlab.games.into_the_woods.view import NO_CARD
+from simlab.games.policy_file import run_module
 
 LIVELY = ["random", "careless", "meddler", "thief"]
 
@@ -183,3 +186,34 @@ def test_turning_an_ingredient_to_junk_leaves_the_deal_alone():
 def test_removing_one_card_keeps_most_opening_hands():
     before, after = (opening_hands(s)[0][:, 0] for s in ({}, {"copies.move-4": 4}))
     assert 0.9 < (before == after).all(axis=-1).mean() < 1
+
+
+@pytest.mark.parametrize("rule", ["hand_limit_1", "cards_per_square"])
+def test_the_planner_favours_no_character_of_a_symmetric_deck_in_large_piles(rule, tmp_path):
+    keys = {"set": {f"rules.{rule}": 5}, "players": 4, "games": 20_000, "jobs": 1}
+    rates = simlab.win_rates(simlab.run("into-the-woods", out=tmp_path, **keys))
+    shares = rates.query("by == 'character'")["estimate"]
+    assert shares.max() - shares.min() < 0.018
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_the_planner_keeps_to_the_only_level_that_can_win(players, tmp_path):
+    settings = {"rules.ingredients_needed": 4, "rules.level_one_target": "two_each"}
+    run = simlab.run("into-the-woods", set=settings, players=players, games=40, out=tmp_path)
+    assert (run.table("games")["winner_level"] == 1).mean() > 0.9
+
+
+@pytest.mark.parametrize(
+    ("rule", "value", "warnings"),
+    [
+        ("hand_limit_2", 4, 0),
+        ("hand_limit_2", 5, 1),
+        ("cards_per_square", 8, 0),
+        ("cards_per_square", 9, 1),
+    ],
+)
+def test_a_run_says_where_it_outgrows_the_planner(rule, value, warnings):
+    setup = engine_for(GAME, 4, (), {f"rules.{rule}": value, "copies.move-4": 40}).setup
+    planner = run_module(setup.lineup[0].source)
+    assert (planner.SLOTS, planner.SET_BITS) == (game.PLANNED_HAND, game.PLANNED_WOODS)
+    assert len(game.GAME.warnings(setup)) == warnings

@@ -1,6 +1,6 @@
 """Into the Woods as the runner and the studies see it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -10,7 +10,7 @@ from simlab.games.digest import code_digest
 from simlab.games.into_the_woods import components as lists
 from simlab.games.into_the_woods import deck, settings
 from simlab.games.into_the_woods.generator import generate_deck
-from simlab.games.into_the_woods.limits import MAX_CARDS
+from simlab.games.into_the_woods.limits import LEVELS, MAX_CARDS
 from simlab.games.into_the_woods.tables import TABLES
 from simlab.games.policy_file import shipped_presets
 from simlab.games.protocol import CardTrial, Components, Engine, Game
@@ -20,6 +20,8 @@ from simlab.games.tables import Table
 from simlab.notices import notice
 
 RULES_DIGEST = code_digest("kernel", "into_the_woods")
+#: The most cards in a hand, and in the woods, that the built-in planner sees one by one.
+PLANNED_HAND, PLANNED_WOODS = 4, 62
 
 
 class IntoTheWoods(Game):
@@ -68,10 +70,13 @@ class IntoTheWoods(Game):
         return setup
 
     def warnings(self, setup: Setup) -> list[str]:
-        return [
+        found = [
             f"{character} cannot win: the deck lacks the ingredients."
             for character in deck.hopeless_characters(setup)
         ]
+        if any(policy.source.name == "planner.py" for policy in setup.lineup):
+            found += _blind_spots(setup)
+        return found
 
     def seconds_per_game(self, setup: Setup) -> float:
         rollouts = max(policy.dials["rollouts"] for policy in setup.lineup)
@@ -94,6 +99,17 @@ class IntoTheWoods(Game):
 
     def generate(self, kind: str, seed: int, components: Components) -> dict[str, Source]:
         return generate_deck(seed)
+
+
+def _blind_spots(setup: Setup) -> Iterator[str]:
+    hands = (setup.settings[f"rules.hand_limit_{level}"] for level in range(1, LEVELS + 1))
+    if max(hands) > PLANNED_HAND:
+        yield "The built-in policies plan only roughly with hands of more than four cards."
+    if deck.cards_per_square(setup) * setup.settings["rules.board_length"] > PLANNED_WOODS:
+        yield (
+            "In woods this full, the built-in policies plan with only three cards of each square, "
+            "the first by name. That can favour a character."
+        )
 
 
 GAME = IntoTheWoods()

@@ -15,9 +15,10 @@ from simlab.games.into_the_woods.limits import (
     MAX_PILE,
     MAX_PLAYERS,
 )
+from simlab.games.kernel.bits import bit_count as bit_count
 from simlab.games.kernel.bits import highest_bit as highest_bit
 from simlab.games.kernel.bits import lowest_bit as lowest_bit
-from simlab.games.kernel.compiling import inlined
+from simlab.games.kernel.compiling import inlined as inlined
 from simlab.games.records import Record
 
 NO_CARD = 0
