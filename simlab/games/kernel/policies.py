@@ -28,16 +28,12 @@ from simlab.notices import notice
 
 _C_FUNCTION = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)
 _STABLE_MODULES = ("builtins", "math", "numpy", "numba", "typing", "collections", "enum", "simlab")
-# A user's policy gets copies, so that writing to its view cannot change the game.
-_ENTRY = {
-    "built-in": "def entry(view, option, dials):\n    return policy(view, option{dials})\n",
-    "supplied": """def entry(view, option, dials):
+_ENTRY = """def entry(view, option, dials):
     try:
-        return 1.0 * policy(record_copy(view), record_copy(option){dials})
+        return 1.0 * policy({arguments})
     except Exception:
         return nan
-""",
-}
+"""
 
 
 @dataclass(frozen=True)
@@ -122,7 +118,9 @@ def _compile(source: Source, interface: Interface) -> Any:
         if isinstance(function, FunctionType) and function.__module__ == module.__name__:
             register_jitable(boundscheck=checked, _nrt=checked, **LINK_ONLY)(function)
     dials = "".join(f", {dial.key}=dials[{dial.key!r}]" for dial in described.dials)
-    text = _ENTRY["supplied" if checked else "built-in"].format(dials=dials)
+    # A user's policy gets copies, so that writing to its view cannot change the game.
+    seen = "record_copy(view), record_copy(option)" if checked else "view, option"
+    text = _ENTRY.format(arguments=seen + dials)
     records = (interface.view.dtype, interface.option.dtype, _dials_type(source))
     signature = numba.float64(*(numba.from_dtype(record) for record in records))
     constants = _constants_digest(module)
