@@ -18,13 +18,14 @@ from simlab.report.sections import study_blocks
 from simlab.store.run import Run, load
 
 Location = str | os.PathLike[str]
+PolicyLike = Location | Callable[..., float]
 Targets = Mapping[str, Any] | None
 
 
 def run(
     target: Location,
     *,
-    policies: Sequence[str | Callable[..., float]] | str = (),
+    policies: Sequence[PolicyLike] | PolicyLike = (),
     out: Location | None = None,
     jobs: int | None = None,
     resume: bool = False,
@@ -37,17 +38,39 @@ def run(
     `set={"rules.max_rounds": 30}`, `seed=7`, or a study such as `cards={}`.
     A policy is a name, the path of a file, or a function.
     """
-    policies = policies.split(",") if isinstance(policies, str) else policies
+    if not isinstance(target, str | os.PathLike):
+        raise SimlabError("Name a game, or the path of its .py file or of an experiment file.")
+    if isinstance(policies, str):
+        policies = policies.split(",")
+    elif callable(policies) or isinstance(policies, os.PathLike):
+        policies = [policies]
     sources = [source_of(policy) for policy in policies if callable(policy)]
     functions = {source.name.removesuffix(".py"): source for source in sources}
     if len(functions) < len({policy for policy in policies if callable(policy)}):
         raise SimlabError("Two different policy functions have the same name. Rename one.")
     names = [policy.__name__ if callable(policy) else os.fspath(policy) for policy in policies]
     experiment = make_experiment(
-        os.fspath(target), {**keys, **({"policies": names} if names else {})}
+        os.fspath(target), {**_plain(keys), **({"policies": names} if names else {})}
     )
     return execute(
         experiment, Execution(Path(out) if out else None, jobs, resume, scheduler, (), functions)
+    )
+
+
+def _plain(value: Any) -> Any:
+    """A notebook's NumPy numbers, ranges and paths, as an experiment file would hold them."""
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | range):
+        return [_plain(item) for item in value]
+    if hasattr(value, "tolist"):
+        return _plain(value.tolist())
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if value is None or isinstance(value, str | int | float):
+        return value
+    raise SimlabError(
+        f"{value!r} is no value for an experiment. Give a number, text, list or dict."
     )
 
 
@@ -60,7 +83,7 @@ def _answers(
 ) -> list[analysis.Answer]:
     opened = _opened(stored)
     studies = [study for study in opened.plan.studies if not kinds or study.kind in kinds]
-    return [analysis.answer(opened, study, dict(targets or {})) for study in studies]
+    return [analysis.answer(opened, study, _plain(targets or {})) for study in studies]
 
 
 def _tables(answers: Sequence[analysis.Answer]) -> dict[str, pd.DataFrame]:
@@ -114,9 +137,8 @@ def chapter_difficulty(run: Run | Location, targets: Targets = None) -> pd.DataF
 
 def findings(*runs: Run | Location, targets: Targets = None) -> pd.DataFrame:
     """All that matters in the runs, ranked, in words."""
-    return pd.DataFrame(
-        analysis.findings([a for stored in runs for a in _answers(stored, targets)])
-    )
+    found = analysis.findings([a for stored in runs for a in _answers(stored, targets)])
+    return pd.DataFrame(found, columns=analysis.FINDING_COLUMNS)
 
 
 def plot(run: Run | Location, title: str = "", targets: Targets = None) -> Any:

@@ -12,7 +12,7 @@ from simlab.analysis.commands import closer_look
 from simlab.analysis.headlines import capped_share
 from simlab.analysis.measures import SHARE
 from simlab.analysis.scope import Results, Scope, estimate_columns
-from simlab.analysis.wording import number, setting_of
+from simlab.analysis.wording import assignments, number, setting_of
 from simlab.experiment.model import Targets
 from simlab.experiment.plan import Study
 from simlab.inputs.toml import validate
@@ -20,6 +20,10 @@ from simlab.store.run import Run
 
 MOST_FINDINGS = 5
 _MANY_CAPPED = 0.1
+FINDING_COLUMNS = (
+    *("game", "title", "topic", "subject", "finding", "estimate", "low", "high", "deals", "unit"),
+    *("policies", "robustness", "command"),
+)
 UNTESTED = "untested against other readings, components and players"
 
 
@@ -44,6 +48,13 @@ def answer(run: Run, study: Study, targets: dict[str, Any] | None = None) -> Ans
 
 def _capped_warnings(scope: Scope) -> Iterator[str]:
     """For the studies whose tables would not show it."""
+    for cell in (cell for cell in scope.cells if cell.role.get("confirming") == "winner"):
+        if (capped := capped_share(scope, [cell])) > scope.targets.capped_share:
+            yield (
+                f"But with {setting_of(cell.context)}, {number(capped, SHARE)} of its games reach "
+                "the round cap with no winner, and count as that long. Add a goal such as "
+                "capped=<1%."
+            )
     if scope.study.kind in ("cards", "restrict"):
         for context, cells in scope.by_players():
             if (capped := capped_share(scope, cells[:1])) >= _MANY_CAPPED:
@@ -77,7 +88,7 @@ def findings(found: Sequence[Answer]) -> list[dict[str, Any]]:
                 "title": one.scope.run.plan.games[one.scope.study.game].title,
                 "topic": claim.topic,
                 "subject": claim.subject,
-                "finding": claim.sentence,
+                "finding": claim.sentence + _told_apart(one, found),
             }
             | estimate_columns(claim.effect, claim.unit)
             | {
@@ -87,6 +98,14 @@ def findings(found: Sequence[Answer]) -> list[dict[str, Any]]:
             | {"command": closer_look(one.scope, claim, tested=test is not None)}
         )
     return rows
+
+
+def _told_apart(one: Answer, found: Sequence[Answer]) -> str:
+    """Its settings that other studies of that game do not share."""
+    study = one.scope.study
+    others = [o.scope.study.part.set for o in found if o.scope.study.game == study.game]
+    own = {k: v for k, v in study.part.set.items() if any(other.get(k) != v for other in others)}
+    return f" Played with {assignments(own)}." if own else ""
 
 
 def _in_turn(queues: list[list[Any]]) -> list[Any]:

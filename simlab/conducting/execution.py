@@ -65,7 +65,7 @@ def _execute(experiment: Experiment, how: Execution) -> Run:
     plan = make_plan(experiment, how.functions)
     plan.command = list(how.command)
     for study in plan.studies:
-        check_search(study)
+        check_search(plan, study, how.functions)
     announce(list(_expected_arms(plan, how)), workers)
     with cluster(how.scheduler, plan):
         with ending_at_once() if how.command else nullcontext():

@@ -16,7 +16,7 @@ from simlab.analysis.studies.tune import check_goals, goal_rows
 from simlab.errors import SimlabError, missing_extra
 from simlab.experiment.builder import Builder, TooLarge
 from simlab.experiment.plan import FRESH_DEALS, Arm, Cell, Plan, Study
-from simlab.experiment.setups import Setups
+from simlab.experiment.setups import EVERY_POLICY, Setups, layered
 from simlab.experiment.studies import axes_of, study_contexts
 from simlab.experiment.values import bounds_of
 from simlab.games.settings import Value
@@ -35,13 +35,18 @@ _CONFIRMING_FACTOR = 4
 _GAMES_TO_TRY_GOALS = 50
 
 
-def check_search(study: Study) -> None:
+def check_search(plan: Plan, study: Study, functions: Mapping[str, Source]) -> None:
     if options := study.part.tune:
         _optuna()
         if not options.goals:
             raise SimlabError("tune needs at least one goal, such as seat_edge=<2%.")
         for name, given in options.goals.items():
             bounds_of(name, given)
+        builder = Builder(plan, Setups(study.part, functions))
+        _starting_point(builder, study)
+        for key, values in axes_of(builder, options.move).items():
+            for value in values if key.startswith("components.") else ():
+                builder.setups.components(layered(study.part.set, {key: value}))
 
 
 def try_goals(plan: Plan, study: Study, workers: int) -> None:
@@ -108,6 +113,26 @@ def search(writer: RunWriter, study: Study, workers: int, functions: Mapping[str
     searcher.confirm()
 
 
+def _starting_point(builder: Builder, study: Study) -> dict[str, Value]:
+    """Where each setting that may move stands before the search."""
+    assert study.part.tune is not None
+    given = {fold(key): value for key, value in study.part.set.items()}
+    lineup = builder.plan.games[study.game].arms[study.cells[0].arm].setup.lineup
+    start = {}
+    for key in axes_of(builder, study.part.tune.move):
+        setting = builder.setups.setting(key)
+        values = {setting.parse(given.get(fold(key), setting.default))}
+        if key.startswith("policy."):
+            who, _, dial = key.removeprefix("policy.").rpartition(".")
+            values = {p.dials[dial] for p in lineup if who in (EVERY_POLICY, p.name)} or values
+        if len(values) > 1:
+            raise SimlabError(
+                f"The policies start from different values of {key}. Name one of them."
+            )
+        start[key] = values.pop()
+    return start
+
+
 def _suggest(trial: Any, key: str, values: list[Value]) -> Value:
     if isinstance(values[0], str | bool):
         return trial.suggest_categorical(key, values)
@@ -122,9 +147,7 @@ class _Searcher:
         self._writer, self._study, self._workers = writer, study, workers
         self._builder = Builder(writer.plan, Setups(study.part, functions))
         self.axes = axes_of(self._builder, study.part.tune.move)
-        given = {fold(key): value for key, value in study.part.set.items()}
-        settings = {key: self._builder.setups.setting(key) for key in self.axes}
-        self._start = {key: s.parse(given.get(fold(key), s.default)) for key, s in settings.items()}
+        self._start = _starting_point(self._builder, study)
         self.trials: list[dict[str, Any]] = []
 
     def _changes(self, point: Mapping[str, Value]) -> dict[str, Value]:
@@ -164,14 +187,14 @@ class _Searcher:
             cells = self._cells({"trial": len(self.trials)}, changes)
         except TooLarge:
             raise
-        except SimlabError:  # such as a board too long for the deck
-            miss = _IMPOSSIBLE
+        except SimlabError as error:  # such as a board too long for the deck
+            result: dict[str, Any] = {"miss": _IMPOSSIBLE, "refused": str(error)}
         else:
             play_missing(self._writer, self._workers)
             scope = Scope(Run(self._writer.folder), self._study, cells, self._study.part.targets)
-            miss = sum(row["miss"] for row in goal_rows(scope, cells))
+            result = {"miss": sum(row["miss"] for row in goal_rows(scope, cells))}
         self.trials.append(
-            {"values": {**self._start, **changes}, "miss": miss, "change": self._size(changes)}
+            {"values": {**self._start, **changes}, **result, "change": self._size(changes)}
         )
         if len(self.trials) % 10 == 0:
             notice(f"{len(self.trials)} set-ups tried.")
@@ -216,7 +239,7 @@ class _Searcher:
         kept = {key: value for key, value in self._start.items() if key in variants}
         data["set"] = {
             k: fixed(v, fold(k).startswith("components."))
-            for k, v in {**part.set, **kept, **best}.items()
+            for k, v in layered(part.set, kept, best).items()
         }
         return (
             "# The best set-up that `simlab tune` found. Run it with `simlab "

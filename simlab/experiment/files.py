@@ -10,6 +10,9 @@ from simlab.inputs.text import fold, read_text
 from simlab.inputs.toml import flatten, fold_keys, parse_toml, validate
 from simlab.shipped import shipped
 
+#: Giving one of a pair takes the other away.
+_ALTERNATIVES = ({"games", "precision"}, {"like", "file"})
+
 
 def is_experiment(target: str) -> bool:
     return target.casefold().endswith(".toml")
@@ -60,20 +63,15 @@ def _read(path: Path) -> tuple[Any, list[dict[str, Any]]]:
 
 
 def _overlaid(base: Mapping[str, Any], top: Mapping[str, Any]) -> dict[str, Any]:
-    merged = _merged(base, top)
-    for given, other in (("games", "precision"), ("precision", "games")):
-        if given in top and other not in top:
-            merged.pop(other, None)
-    return merged
-
-
-def _merged(base: Mapping[str, Any], top: Mapping[str, Any]) -> dict[str, Any]:
     """Key by key, at every depth and in any letter case."""
     merged, spellings = dict(base), {fold(key): key for key in base}
     for key, value in top.items():
         key = spellings.pop(fold(key), key)
         both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
-        merged[key] = _merged(base[key], value) if both_tables else value
+        merged[key] = _overlaid(base[key], value) if both_tables else value
+    for pair in _ALTERNATIVES:
+        if len(given := pair & set(map(fold, top))) == 1:
+            merged = {key: value for key, value in merged.items() if fold(key) not in pair - given}
     return merged
 
 
@@ -93,13 +91,25 @@ def _anchored(table: dict[str, Any], folder: Path) -> dict[str, Any]:
             return [code(item) for item in value]
         return anchor(value) if isinstance(value, str) and value.endswith(".py") else value
 
+    def several(value: Any) -> Any:
+        return [item.strip() for item in value.split(",")] if isinstance(value, str) else value
+
+    def settings(given: Any, are_lists: bool) -> Any:
+        if not isinstance(given, dict):
+            return given
+        return {
+            name: anchor(several(value) if are_lists else value)
+            if fold(name).startswith("components.")
+            else value
+            for name, value in flatten(given).items()
+        }
+
     table = {k: code(v) if k in ("game", "policies") else v for k, v in table.items()}
     for key in ("set", "compare", "sweep"):
-        if isinstance(table.get(key), dict):
-            table[key] = {
-                name: anchor(value) if fold(name).startswith("components.") else value
-                for name, value in flatten(table[key]).items()
-            }
+        if key in table:
+            table[key] = settings(table[key], are_lists=key == "sweep")
+    if isinstance(tune := table.get("tune"), dict):
+        table["tune"] = {k: settings(v, True) if fold(k) == "move" else v for k, v in tune.items()}
     if isinstance(table.get("policy"), dict):
         table["policy"] = {
             name: {k: anchor(v) if fold(k) == "file" else v for k, v in keys.items()}

@@ -21,6 +21,22 @@ Given = Mapping[str, Any]
 NOTHING: Given = MappingProxyType({})
 
 
+def layered(*layers: Given) -> dict[str, Any]:
+    """Later layers win, in any spelling, and their `policy.all` over an earlier policy's name."""
+    found: dict[str, tuple[str, Any]] = {}  # errors must quote the spelling that was typed
+    for layer in layers:
+        for key in map(fold, layer):
+            if key.startswith(f"policy.{EVERY_POLICY}."):
+                dial = f".{key.rpartition('.')[2]}"
+                found = {
+                    k: v
+                    for k, v in found.items()
+                    if not (k.startswith("policy.") and k.endswith(dial))
+                }
+        found |= {fold(key): (key, value) for key, value in layer.items()}
+    return dict(found.values())
+
+
 class Setups:
     """Makes the set-ups of one part of an experiment."""
 
@@ -63,9 +79,7 @@ class Setups:
         generated: Components = NOTHING,
     ) -> Setup:
         variant = {key: value for key, value in context.items() if key != "players"}
-        # Spellings of one key must override one another, and errors must quote the one typed.
-        layers = [*self.part.set.items(), *variant.items(), *changes.items()]
-        given = dict({fold(key): (key, value) for key, value in layers}.values())
+        given = layered(self.part.set, variant, changes)
         components = {**self.components(given), **generated}
         plain = {
             k: v for k, v in given.items() if not fold(k).startswith(("policy.", "components."))

@@ -7,6 +7,7 @@ import pandas as pd
 import tomli_w
 
 from simlab.analysis.answers import MOST_FINDINGS, Answer, findings
+from simlab.analysis.commands import policy_functions
 from simlab.analysis.provenance import components
 from simlab.analysis.wording import counted
 from simlab.games.settings import show
@@ -95,5 +96,11 @@ def _reproduction(run: Run) -> Iterator[Block]:
     parts = [
         study.part.model_dump(mode="json", exclude_defaults=True) for study in run.plan.studies
     ]
+    functions = (name for study in run.plan.studies for name in policy_functions(run, study))
+    if names := ", ".join(dict.fromkeys(functions)):
+        yield Text(
+            f"These policies were Python functions: {names}. Their code is in the run's "
+            "manifest.json. Save each as a .py file, and name that file below."
+        )
     yield Text("Save this as experiment.toml, and give it to `simlab run`:")
     yield Text(tomli_w.dumps({"seed": run.plan.seed, "run": parts}), "code")

@@ -17,7 +17,7 @@ from simlab.analysis.headlines import (
 )
 from simlab.analysis.measures import Measured, contrast
 from simlab.analysis.scope import Results, Scope, estimate_columns, frames
-from simlab.analysis.wording import amount, counted, number, setting_of
+from simlab.analysis.wording import amount, assignments, counted, number, setting_of
 from simlab.experiment.plan import Arm, Cell, setup_digest
 from simlab.games.settings import show
 
@@ -32,6 +32,8 @@ class Change(NamedTuple):
     baselines: Sequence[Cell]
     #: How many changes it was picked from, for standing out.
     picked_from: int = 1
+    #: What it is called in every repeat of the study, if `words` may differ between them.
+    name: str = ""
 
 
 def analyse(scope: Scope) -> Results:
@@ -42,7 +44,8 @@ def analyse(scope: Scope) -> Results:
             f"{key}={show(value)}" + (f" (was {show(before[key])})" if key in before else "")
             for key, value in (scope.study.part.compare or {}).items()
         )
-        changes.append(Change(f"setting {words}", context, [changed], [baseline]))
+        name = f"setting {assignments(scope.study.part.compare or {})}"
+        changes.append(Change(f"setting {words}", context, [changed], [baseline], name=name))
     return judge_changes(scope, changes)
 
 
@@ -85,7 +88,7 @@ def judge_changes(scope: Scope, changes: list[Change]) -> Results:
                 scope.claim(
                     [*change.baselines, *change.changed],
                     topic=_topic(wanted.name),
-                    subject=f"{words}: {label_of(found).removesuffix(IF_FINISHED)}",
+                    subject=f"{change.name or words}: {label_of(found).removesuffix(IF_FINISHED)}",
                     context=context,
                     effect=found.estimate,
                     margin=margin,

@@ -16,7 +16,7 @@ from simlab.analysis.headlines import (
 )
 from simlab.analysis.measures import SHARE, Measure, histogram, measure
 from simlab.analysis.scope import Results, Scope, estimate_columns, frames
-from simlab.analysis.wording import assignments
+from simlab.analysis.wording import assignments, counted
 from simlab.errors import SimlabError, unknown
 from simlab.experiment.plan import Cell
 from simlab.experiment.values import bounds_of
@@ -110,17 +110,23 @@ def analyse(scope: Scope) -> Results:
     trials = [
         {**trial["values"], "miss": trial["miss"], "change": trial["change"]}
         for trial in outcome["trials"]
+        if "refused" not in trial
     ]
-    verdict = _verdict(outcome, [row for row in rows if row["set_up"] == "winner"])
-    return Results(frames({"goals": rows, "trials": trials}), [], [verdict])
+    verdicts = [_verdict(outcome, len(trials), [row for row in rows if row["set_up"] == "winner"])]
+    if refused := [trial for trial in outcome["trials"] if "refused" in trial]:
+        verdicts.append(
+            f"{counted(len(refused), 'further set-up')} could not be played, such as "
+            f"{assignments(refused[0]['values'])}. {refused[0]['refused']}"
+        )
+    return Results(frames({"goals": rows, "trials": trials}), [], verdicts)
 
 
-def _verdict(outcome: dict[str, Any], rows: list[dict[str, Any]]) -> str:
+def _verdict(outcome: dict[str, Any], tried: int, rows: list[dict[str, Any]]) -> str:
     missed, unsure = (
         ", ".join(dict.fromkeys(row["goal"] for row in rows if row["status"] == status))
         for status in (MISSED, UNSURE)
     )
-    best, tried = assignments(outcome["best"]) or "to change nothing", len(outcome["trials"])
+    best = assignments(outcome["best"]) or "to change nothing"
     was_met = any(trial["miss"] == 0 for trial in outcome["trials"])
     if not was_met:
         search = f"No set-up met every goal in the search ({tried} tried). The nearest is {best}."

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from simlab.analysis.answers import Answer
 from simlab.analysis.provenance import caveats
-from simlab.analysis.wording import counted
+from simlab.analysis.wording import assignments, counted
 from simlab.report.document import Block, Heading, Text
 from simlab.report.sections import cards, chapters, plain, robustness, studies
 from simlab.store.run import Run
@@ -44,6 +44,8 @@ def study_blocks(answer: Answer) -> Iterator[Block]:
     yield Heading(f"{run.plan.games[study.game].title}: {title}{retested}")
     if study.part.question:
         yield Text(study.part.question)
+    if study.part.set:
+        yield Text(f"Played with {assignments(study.part.set)}.")
     if study.outcome.get("precision_reached") is False:
         yield Text(
             f"Play stopped short of --precision, at the cap of {study.part.max_games:,} games or "
