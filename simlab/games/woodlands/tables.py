@@ -46,7 +46,7 @@ TABLES = {
         CHAPTER,
         Column("goal", "text", "As named in the story's file."),
         Column("points", "int", "Won or lost, before the floor. A wipe-out loses all else won."),
-        Column("possible", "int", "The most that the goal could have paid."),
+        Column("possible", "int", "The most it could pay; goals that spend one supply share it."),
     ),
     "cards": table(
         "a treasure card drawn",

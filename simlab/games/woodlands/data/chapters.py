@@ -1,5 +1,6 @@
 """A chapter as a set-up plays it: its goals under the settings in force, and its items."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -51,20 +52,54 @@ class Puzzle:
                 fields = tuple(field for item in gang for field in item.fields)
                 printed = [item for item in printed if item not in gang]
                 printed += [Item(goal.kinds[0], fields)] if gang else []
+        printed.sort(key=self._precedence)
         walked = any(TILE_SPACE in g.mentions and g.terrain != "empty" for g in self.goals.values())
         spaces = [Item(TILE_SPACE, space_fields(space)) for space in range(SPACES * walked)]
         return [Item(START, (self.hero,)), *features, *printed, *spaces]
 
-    def possible(self, name: str) -> int:
-        """The most that a goal can pay."""
-        goal = self.goals[name]
+    @cached_property
+    def rivals(self) -> dict[str, Goal]:
+        """Goals that spend the same printed supply as another. Keys carry over, so are not one."""
+        spent = Counter(goal.spends for goal in self.goals.values())
+        shared = {kind for kind, goals in spent.items() if goals > 1} - {None, "key"}
+        return {name: goal for name, goal in self.goals.items() if goal.spends in shared}
+
+    def _precedence(self, item: Item) -> int:
+        """A supply goes to the earlier item: on a shared field, and in a player's estimate."""
+        own = (goal for goal in self.rivals.values() if item.kind in goal.kinds)
+        return -sum(goal.pays(1) + (item.points or 0) for goal in own)
+
+    def _payouts(self, goal: Goal) -> list[int]:
+        """The most that a goal pays for each count that the items allow, from 0."""
         own = [item for item in self.items if item.kind in goal.kinds]
         most = len(own) if goal.limit is None else min(len(own), goal.limit)
         if goal.paired or (goal.spends and goal.spends != "key"):
             most = min(most, sum(item.kind in (*goal.to, goal.spends) for item in self.items))
         printed = sorted((max(0, item.points or 0) for item in own), reverse=True)
         printed = printed if goal.points == "printed" else []
-        return max(goal.pays(n) + sum(printed[:n]) for n in range(most + 1)) if own else 0
+        return [goal.pays(n) + sum(printed[:n]) for n in range(most + 1)] if own else [0]
+
+    def _best_split(self, supply: str | None) -> dict[str, int]:
+        """What each of a supply's rivals pays when it is spent for the most points."""
+        stock = sum(item.kind == supply for item in self.items)
+        # For each amount that may be spent, the best split among the rivals so far.
+        best: list[dict[str, int]] = [{}] * (stock + 1)
+        for name, goal in self.rivals.items():
+            if goal.spends == supply:
+                payouts = self._payouts(goal)
+                splits = [
+                    [best[amount - n] | {name: pay} for n, pay in enumerate(payouts[: amount + 1])]
+                    for amount in range(stock + 1)
+                ]
+                best = [max(own, key=lambda split: sum(split.values())) for own in splits]
+        return best[stock]
+
+    def possible(self, name: str) -> int:
+        """A goal's part of the maximum: the most it can pay, unless a rival pays better."""
+        goal = self.goals[name]
+        if name in self.rivals:
+            return self._best_split(goal.spends)[name]
+        return max(self._payouts(goal))
 
     def maximum(self, part: str = "story") -> int:
         return sum(self.possible(name) for name in self.goals if self.parts[name] == part)

@@ -164,6 +164,8 @@ class _Loader:
         walk = self._walk_goals
         needed = {kind for goal in walk for kind in goal.needs}
         switches = self._where(lambda g, i: g in walk and (_is_switch(g, i) or i.kind in needed))
+        # What is spent on one goal is lost to its rivals, so more is not always better.
+        switches |= self._of_goals(self._puzzle.rivals.values())
         fines = self._of_goals(goal for goal in walk if goal.enter)
         limited = self._of_goals(goal for goal in walk if goal.limit is not None)
         tolls = self._where(lambda g, i: g.visit and _each(g, i) < 0) & ~switches
