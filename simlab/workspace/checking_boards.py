@@ -113,21 +113,28 @@ def _overlay(source: Source, given: Given) -> Retelling:
         witness = tiles.parse_layout(overlay.witness) if overlay.witness else None
     except ValueError as error:
         raise SimlabError(f"{source.name}, witness: {error}") from None
-    best, maximum = best_layout(puzzle, components["tiles"], witness), puzzle.maximum()
+    best = best_layout(puzzle, components["tiles"], witness)
+    own, bonus = puzzle.maximum(), puzzle.maximum("expert")
+    maximum = own + bonus
     bench = Bench(puzzle)
     bench.set_scene(
-        tiles.terrain(best.faces), absent=int(bench.sheets[0].chalices), gaps=best.faces.count(-1)
+        tiles.terrain(best.faces, puzzle.on_backs),
+        absent=int(bench.sheets[0].chalices),
+        gaps=best.faces.count(-1),
     )
     points = [outcome.points for outcome in bench.outcomes()]
     _, walk = bench.explain(points.index(best.points))
-    picture = picture_of(
-        f"{overlay.chapter}: {best.points} of {maximum}", puzzle, tiles, best.faces, walk=walk
-    )
+    title = f"{overlay.chapter}: {best.points} of {maximum}"
+    picture = picture_of(title, puzzle, tiles, best.faces, puzzle.on_backs, walk)
     lines = [
         f"{source.name} is a valid overlay for {overlay.chapter}. "
-        f"Its items allow at most {maximum} points."
+        f"Its items allow at most {own} points."
     ]
-    if (printed := find_chapter(components, overlay.chapter).printed_max) not in (None, maximum):
+    if puzzle.expert != NO_EXPERT:
+        lines.append(f"The {puzzle.expert} overlay adds {bonus}, so the maximum is {maximum}.")
+    if puzzle.on_backs:
+        lines.append("All layouts are on the backs of the tiles.")
+    if (printed := find_chapter(components, overlay.chapter).printed_max) not in (None, own):
         lines.append(f"The printed maximum is {printed}, so an item may be missing or extra.")
     if absent := _absent_kinds(puzzle):
         lines.append(f"The goals name kinds that it does not show: {', '.join(absent)}. A slip?")

@@ -180,3 +180,22 @@ def test_a_story_is_told_of_an_idle_goal_and_of_an_overlay_that_no_longer_fits(w
     )
     assert "strawberries: visit plum\n    This goal does nothing" in said
     assert "red-1 cannot be played yet" in said and "red-2 cannot" not in said
+
+
+def test_expert_points_do_not_make_up_for_the_storys(tmp_path, monkeypatch):
+    monkeypatch.setattr("simlab.games.woodlands.checking.RANDOM_LAYOUTS", 100)
+    items = 'sword = "B1"\nsaxon_king = "C1"\nsilver_banner = "E5"\nred_banner = "E5"'
+    path = written(tmp_path / "o.toml", f'chapter = "arthur-3"\nhero = "A1"\n[items]\n{items}')
+    said = "\n".join(check_file(path, {"expert.all": "troll"}).lines)
+    assert "adds 4, so the maximum is 12." in said
+    assert "Best found" in said and "Maximum reached" not in said
+
+
+def test_an_overlay_is_searched_on_the_side_of_the_tiles_in_force(tmp_path, workspace):
+    tiles = (workspace / "components/woodlands/tiles.toml").read_text("utf-8")
+    thicket = re.sub(r'back = """.*?"""', 'back = ["xxx", "xxx", "xxx"]', tiles, flags=re.S)
+    given = {"components.tiles": str(written(tmp_path / "tiles.toml", thicket))}
+    path = workspace / "components/woodlands/overlays/red-1.toml"
+    assert "Maximum reached" in "\n".join(check_file(path, given).lines)
+    said = "\n".join(check_file(path, given | {"rules.tile_backs": "true"}).lines)
+    assert "tries: 0 points" in said and "backs of the tiles" in said

@@ -35,8 +35,12 @@ def refuse_explosions(setup: Setup, puzzles: Sequence[Puzzle]) -> None:
             _probed.add(key)
 
 
+def _side_in_use(puzzle: Puzzle, tiles: Source) -> Any:
+    return load_tile_sets(tiles)[int(puzzle.on_backs) :]
+
+
 def probe(puzzle: Puzzle, tiles: Source) -> None:
-    bench = Bench(puzzle, load_tile_sets(tiles))
+    bench = Bench(puzzle, _side_in_use(puzzle, tiles))
     bench.set_scene([PATH * SIDE] * SIDE, absent=0, held=[1] * (len(COLOURS) + 1))
     bench.outcomes()
     if bench.work.scorer.found.count > MAX_WALK_STATES // _HEADROOM:
@@ -67,19 +71,20 @@ _SEARCH_LAYOUTS = EntryPoint(search_layouts, RULES_DIGEST, "the search for layou
 class BestLayout:
     faces: list[int]
     points: int
-    #: Of `RANDOM_LAYOUTS`, how many score the maximum.
+    #: Of `RANDOM_LAYOUTS`, how many score the maximum, with an expert overlay's points.
     random_hits: int
 
 
 def best_layout(puzzle: Puzzle, tiles: Source, witness: Sequence[int] | None = None) -> BestLayout:
     """The better of the witness and a long search. Below the maximum, it proves nothing."""
-    bench, maximum = Bench(puzzle, load_tile_sets(tiles)), puzzle.maximum()
+    side = _side_in_use(puzzle, tiles)
+    bench, maximum = Bench(puzzle, side), puzzle.maximum() + puzzle.maximum("expert")
     candidates = [list(witness)] if witness else []
     if not witness or bench.score_layout(witness).points < maximum:
         searches = _Search.zeros()
         top = max(1, min(POINT_LEVELS - 1, maximum))
         fill(searches[0].mind.wishes, top=top, points=list(range(top + 1)))
-        if not _SEARCH_LAYOUTS(searches, bench.sheets, load_tile_sets(tiles)):
+        if not _SEARCH_LAYOUTS(searches, bench.sheets, side):
             raise too_large(puzzle.name)
         candidates.append(searches[0].mind.plan.faces.tolist())
     points, faces = max((int(bench.score_layout(faces).points), faces) for faces in candidates)

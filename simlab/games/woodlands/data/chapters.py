@@ -38,6 +38,8 @@ class Puzzle:
     parts: Mapping[str, str]
     hero_keeps_medium: bool
     villains_seek_final_position: bool
+    #: Everyone builds on the backs of the tiles.
+    on_backs: bool = False
     hero: int = 0
     printed: Sequence[Item] = ()
 
@@ -147,7 +149,15 @@ def bare_puzzle(components: Components, settings: Settings, name: str, expert: s
             parts[goal_name] = part
     _check_goals(name, goals)
     final_position = settings.get("rules.bats") == "final_position"
-    return Puzzle(name, expert, goals, parts, chapter.hero_moves == "own", final_position)
+    return Puzzle(
+        name,
+        expert,
+        goals,
+        parts,
+        hero_keeps_medium=chapter.hero_moves == "own",
+        villains_seek_final_position=final_position,
+        on_backs=settings.get("rules.tile_backs", False),
+    )
 
 
 def _adjusted(goal: Goal, key: str, settings: Settings) -> Goal:
@@ -184,7 +194,7 @@ def _check_goals(chapter: str, goals: Mapping[str, Goal]) -> None:
 
 
 def expert_of(settings: Settings, chapter: str) -> str:
-    own = settings.get(f"expert.{chapter}", AS_ALL)
+    own = settings.get(f"expert.{chapter}", NO_EXPERT if chapter in EXPERTS else AS_ALL)
     return str(own if own != AS_ALL else settings.get("expert.all", NO_EXPERT))
 
 
