@@ -53,3 +53,28 @@ def test_the_maximum_splits_a_supply_by_whole_tables(story):
     items = {"ticket": ["D1", "F1"], "carousel": ["A1", "B1"], "wheel": "I1"}
     result = scored(story(goals), items)
     assert (result["points"], result["max_points"]) == (7, 7)
+
+
+def under(reading, points):
+    return f'{TENT}[chapter.under."{reading}"]\ntent = {{ visit = "tent", {points} }}'
+
+
+def test_a_goal_under_a_reading_keeps_its_own_points(story):
+    given = story(under("rules.coach=optional", "points = 9"))
+    assert scored(given, {"tent": "A1"})["points"] == 4
+    given["rules.coach"] = "optional"
+    assert scored(given, {"tent": "A1"})["points"] == 9
+    with pytest.raises(SimlabError, match=r"points\.s-1\.tent would change nothing"):
+        scored(given | {"points.s-1.tent": "6"}, {"tent": "A1"})
+
+
+def test_a_setting_reaches_a_replacement_with_the_same_points():
+    given = {"rules.coach": "optional", "points.dracula-2.mountains": "8"}
+    assert scored(given, {"mountains": "A1"}, "dracula-2")["points"] == 8
+
+
+@pytest.mark.parametrize("reading", ["rules.bats=final_position", "rules.repeat_contact=once"])
+def test_a_run_plays_the_goals_under_any_reading(story, play, reading):
+    given = story(under(reading, "table = { 1 = 9 }")) | dict([reading.split("=")])
+    rows = play("woodlands", set=given, games=2, players=2).table("chapters")
+    assert set(rows["max_points"]) == {9}

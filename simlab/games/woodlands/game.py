@@ -15,7 +15,7 @@ from simlab.games.tables import Table
 from simlab.games.woodlands import deck, settings
 from simlab.games.woodlands.data import loading
 from simlab.games.woodlands.data.chapters import NO_EXPERT, printed_puzzle
-from simlab.games.woodlands.data.stories import EXPERTS
+from simlab.games.woodlands.data.stories import EXPERTS, Story
 from simlab.games.woodlands.digest import RULES_DIGEST
 from simlab.games.woodlands.limits import MAX_TREASURE_CARDS
 from simlab.games.woodlands.readings import READINGS
@@ -125,13 +125,14 @@ class Woodlands(Game):
         return generated
 
 
-def _idle_readings(story: Any) -> set[str]:
+def _idle_readings(story: Story) -> set[str]:
     """Readings about goals that this story does not have."""
-    goals = [goal for chapter in story.chapter for goal in chapter.goals.values()]
-    readings = "".join(reading for chapter in story.chapter for reading in chapter.under)
-    idle = {key for key in ("rules.coach", "rules.sunbeam") if key not in readings}
+    tables = [table for c in story.chapter for table in (c.goals, *c.under.values())]
+    goals = [goal for table in tables for goal in table.values()]
+    idle = {"rules.coach", "rules.sunbeam"}
     idle |= set() if any(goal.enter for goal in goals) else {"rules.repeat_contact"}
-    return idle | (set() if any(goal.passage for goal in goals) else {"rules.bats"})
+    idle |= set() if any(goal.passage for goal in goals) else {"rules.bats"}
+    return idle - {reading.split("=")[0] for c in story.chapter for reading in c.under}
 
 
 GAME = Woodlands()

@@ -22,6 +22,7 @@ from simlab.games.woodlands.data.stories import (
     read_common_goals,
 )
 from simlab.games.woodlands.limits import MAX_GOALS, MAX_POINTS, MAX_WALK_CHOICES
+from simlab.games.woodlands.readings import READINGS
 from simlab.inputs.text import fold
 
 Components = Mapping[str, Source]
@@ -125,10 +126,7 @@ def bare_puzzle(components: Components, settings: Settings, name: str, expert: s
     common, chapter = read_common_goals(components["goals"]), find_chapter(components, name)
     if expert not in (NO_EXPERT, *EXPERTS):
         raise unknown("expert overlay", expert, EXPERTS)
-    own = dict(chapter.goals)
-    in_force = {fold(f"{key}={show(value)}") for key, value in settings.items() if "rules." in key}
-    for reading, replacements in chapter.under.items():
-        own |= replacements if reading in in_force else {}
+    own, settings = _under_readings(name, chapter, settings)
     chalice = {0: -settings.get("rules.chalice_penalty", 3), 1: 0}
     always = {
         **common.always,
@@ -158,6 +156,26 @@ def bare_puzzle(components: Components, settings: Settings, name: str, expert: s
         villains_seek_final_position=final_position,
         on_backs=settings.get("rules.tile_backs", False),
     )
+
+
+def _under_readings(
+    name: str, chapter: Chapter, settings: Settings
+) -> tuple[dict[str, Goal], Settings]:
+    """The goals in force, and the settings less those for points that a reading has replaced."""
+    in_force = {fold(f"{r.key}={show(settings.get(r.key, r.default))}") for r in READINGS}
+    goals = dict(chapter.goals)
+    for reading, replacements in chapter.under.items():
+        goals |= replacements if reading in in_force else {}
+    if goals == chapter.goals:
+        return goals, settings
+    kept, still_apply = dict(settings), list(point_settings(f"{name}.", goals))
+    for setting in point_settings(f"{name}.", chapter.goals):
+        if setting not in still_apply and kept.pop(setting.key, setting.default) != setting.default:
+            raise SimlabError(
+                f"{setting.key} would change nothing: under the readings in force, that goal has "
+                "other points. Change them in the story's [chapter.under] table."
+            )
+    return goals, kept
 
 
 def _adjusted(goal: Goal, key: str, settings: Settings) -> Goal:
