@@ -6,6 +6,7 @@ from pathlib import Path
 from simlab.errors import SimlabError
 from simlab.games.protocol import Retelling
 from simlab.games.setup import Source
+from simlab.games.woodlands.board import field_name
 from simlab.games.woodlands.checking import LAYOUTS_SEARCHED, RANDOM_LAYOUTS, best_layout, probe
 from simlab.games.woodlands.data.chapters import (
     NO_EXPERT,
@@ -101,6 +102,15 @@ def _absent_kinds(puzzle: Puzzle) -> list[str]:
     return sorted({kind for goal in own for kind in goal.mentions} - shown)
 
 
+def _linked_by_one_field(puzzle: Puzzle) -> list[str]:
+    linked = {kind for goal in puzzle.goals.values() if goal.link for kind in goal.link + goal.to}
+    return [
+        f"{item.kind} at {field_name(item.fields[0])}"
+        for item in puzzle.printed
+        if item.kind in linked and len(item.fields) > 1
+    ]
+
+
 def _overlay(source: Source, given: Given) -> Retelling:
     overlay = read_overlay(source)
     components, settings = woodlands_with({**given, "components.overlays": source.name})
@@ -138,6 +148,8 @@ def _overlay(source: Source, given: Given) -> Retelling:
         lines.append(f"The printed maximum is {printed}, so an item may be missing or extra.")
     if absent := _absent_kinds(puzzle):
         lines.append(f"The goals name kinds that it does not show: {', '.join(absent)}. A slip?")
+    if large := _linked_by_one_field(puzzle):
+        lines.append(f"A link goes by an item's first field alone: {', '.join(large)}.")
     layout = tiles.layout_text(best.faces)
     if best.points >= maximum:
         lines.append(f"Maximum reached; here is the layout: {layout}")

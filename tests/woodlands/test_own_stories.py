@@ -5,6 +5,7 @@ import pytest
 from simlab.errors import SimlabError
 from simlab.games.woodlands.data.overlays import Position
 from simlab.games.woodlands.positions import score_position
+from simlab.workspace.checking import check_file
 from simlab.workspace.scoring import woodlands_with
 
 TOP_ROW = "\n".join(["." * 9, *["#" * 9] * 8])
@@ -78,3 +79,31 @@ def test_a_run_plays_the_goals_under_any_reading(story, play, reading):
     given = story(under(reading, "table = { 1 = 9 }")) | dict([reading.split("=")])
     rows = play("woodlands", set=given, games=2, players=2).table("chapters")
     assert set(rows["max_points"]) == {9}
+
+
+@pytest.mark.parametrize(
+    ("goal", "said"),
+    [
+        ('visit = "tent", only_if = { on = "hero", terrain = "path" }', "the kind `start`"),
+        ('link = "hero", to = "tent"', "the kind `start`"),
+        ('visit = "start"', "start is for on, link and conditions"),
+        ('on = "tent", terrain = "empty"', "counts tiles"),
+        ('on = "tent", terrain = "unused"', "counts tiles"),
+        ('on = "enchanted_tile"', "only for `on` with terrain unused"),
+    ],
+)
+def test_a_goal_that_would_count_something_else_is_refused(story, goal, said):
+    with pytest.raises(SimlabError, match=said):
+        woodlands_with(story(f"odd = {{ {goal}, points = -2 }}"))
+
+
+def test_the_start_can_be_linked(story):
+    goals = 'way = { link = "start", to = "tent", points = 4 }'
+    assert scored(story(goals), {"tent": "A1"})["points"] == 4
+
+
+def test_check_names_the_field_by_which_a_large_item_is_linked(story, tmp_path):
+    goals = TENT + 'dragon = { link = "dragon", to = "hero", points = -2 }'
+    given = story(goals, 'tent = "E4"\ndragon = { fields = ["H2", "H1"] }')
+    said = check_file(tmp_path / "s-1.toml", given).lines
+    assert "A link goes by an item's first field alone: dragon at H2." in said

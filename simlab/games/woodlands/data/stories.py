@@ -116,7 +116,20 @@ class Goal(Model):
             self.spends or self.limit is not None or self.passage or self.gain or self.steals
         )
         payouts = (self.points is not None) + bool(self.table) + self.wipes_out
+        tiles = {"empty": TILE_SPACE, "unused": ENCHANTED_TILE}.get(self.terrain)
+        best = max([each or 0, *self.table.values()])
         complaints = {
+            "hero is only for `to`; the field where he begins is the kind `start`": (
+                self.mentions.count(HERO) > self.to.count(HERO)
+            ),
+            "start is for on, link and conditions": START in self.kinds
+            and counter not in ("on", "link"),
+            f'terrain {self.terrain} counts tiles, so it needs on = "{tiles}" and points or a '
+            "table of 0 or less": tiles
+            and (self.on != [tiles] or best > 0 or self.points == "printed"),
+            f"{ENCHANTED_TILE} is only for `on` with terrain unused": (
+                self.mentions.count(ENCHANTED_TILE) > (tiles == ENCHANTED_TILE)
+            ),
             f"terrain must be one of: {', '.join(terrains)}": self.terrain not in terrains,
             "link and to go together": (counter == "link") != bool(self.to),
             "paired is for a link to items": self.paired and (counter != "link" or HERO in self.to),
