@@ -107,3 +107,16 @@ def test_check_names_the_field_by_which_a_large_item_is_linked(story, tmp_path):
     given = story(goals, 'tent = "E4"\ndragon = { fields = ["H2", "H1"] }')
     said = check_file(tmp_path / "s-1.toml", given).lines
     assert "A link goes by an item's first field alone: dragon at H2." in said
+
+
+@pytest.mark.parametrize(
+    ("goal", "expert", "said"),
+    [
+        ('roses = { visit = "rose", points = 2 }', "unicorn", "unicorn overlay: .* kind 'rose'"),
+        ('roots = { visit = "rose", points = 2 }', "troll", "troll overlay: .* name 'roots'"),
+    ],
+)
+def test_a_chapter_shares_no_word_with_its_expert_overlay(story, goal, expert, said):
+    assert scored(story(goal), {"rose": "A1"})["points"] == 2
+    with pytest.raises(SimlabError, match=said):
+        scored(story(goal), {"rose": "A1"}, expert=expert)

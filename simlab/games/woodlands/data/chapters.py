@@ -15,6 +15,7 @@ from simlab.games.woodlands.data.overlays import Item, check_items, read_overlay
 from simlab.games.woodlands.data.stories import (
     EXPERTS,
     FEATURES,
+    HERO,
     START,
     TILE_SPACE,
     Chapter,
@@ -127,6 +128,8 @@ def bare_puzzle(components: Components, settings: Settings, name: str, expert: s
     if expert not in (NO_EXPERT, *EXPERTS):
         raise unknown("expert overlay", expert, EXPERTS)
     own, settings = _under_readings(name, chapter, settings)
+    if expert != NO_EXPERT:
+        _check_apart(name, own, expert, common.expert[expert].goals)
     chalice = {0: -settings.get("rules.chalice_penalty", 3), 1: 0}
     always = {
         **common.always,
@@ -186,6 +189,20 @@ def _adjusted(goal: Goal, key: str, settings: Settings) -> Goal:
     if goal.enter and settings.get("rules.repeat_contact") == "once":
         changes |= {"enter": [], "visit": goal.enter}
     return goal.model_copy(update=changes)
+
+
+def _check_apart(
+    chapter: str, own: Mapping[str, Goal], expert: str, added: Mapping[str, Goal]
+) -> None:
+    """Both overlays' items go on one sheet, where a shared kind would serve the goals of both."""
+    kinds = [{kind for goal in goals.values() for kind in goal.mentions} for goals in (own, added)]
+    clashes = [f"the goal name '{name}'" for name in own if name in added]
+    clashes += [f"the kind '{kind}'" for kind in sorted(kinds[0] & kinds[1] - {HERO})]
+    if clashes:
+        raise SimlabError(
+            f"{chapter} cannot take the {expert} overlay: both use {' and '.join(clashes)}. "
+            "Choose another word in the story."
+        )
 
 
 def _check_goals(chapter: str, goals: Mapping[str, Goal]) -> None:
