@@ -120,3 +120,9 @@ def test_a_chapter_shares_no_word_with_its_expert_overlay(story, goal, expert, s
     assert scored(story(goal), {"rose": "A1"})["points"] == 2
     with pytest.raises(SimlabError, match=said):
         scored(story(goal), {"rose": "A1"}, expert=expert)
+
+
+def test_a_card_may_have_the_name_of_an_expert_overlay(tmp_path, play):
+    (deck := tmp_path / "t.csv").write_text("name,effect,copies\nUnicorn,immunity,3\n")
+    run = play("woodlands", set={"story": "red", "components.treasure": str(deck)}, games=10)
+    assert set(run.table("cards")["card"]) == {"Unicorn"}

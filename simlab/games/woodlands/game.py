@@ -85,15 +85,15 @@ class Woodlands(Game):
         used = {"goals", "tiles", "treasure", f"stories.{story.story}"}
         used |= {f"overlays.{name}" for name in sheets}
         others = {*loading.chapter_names(setup.components), *EXPERTS} - sheets
-        idle = _idle_readings(story)
+        idle = _idle_readings(story) | {
+            key
+            for key in setup.settings
+            if key.startswith(("points.", "expert.")) and key.split(".")[1] in others
+        }
         setup = replace(
             setup,
             components={key: source for key, source in setup.components.items() if key in used},
-            settings={
-                key: value
-                for key, value in setup.settings.items()
-                if key not in idle and not others & set(key.split(".")[1:2])
-            },
+            settings={key: value for key, value in setup.settings.items() if key not in idle},
         )
         if any(source.origin == "supplied" for source in setup.components.values()):
             import_module(f"{__package__}.checking").refuse_explosions(setup, puzzles)
