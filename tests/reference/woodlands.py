@@ -342,9 +342,12 @@ class Scene:
     def step(self, history: History, here: Field, there: Field) -> tuple[History, int]:
         """Return the history after a legal step, and the repeatable fines that the step costs."""
         fine = 0
-        if self.entry_fines and self.readings["repeat_contact"] == "each_entry":
-            entered = [item for item in self.items_on[there] if item not in self.items_on[here]]
-            fine += sum(self.entry_fines.get(item.kind, 0) for item in entered)
+        for item in self.items_on[there]:
+            if item.kind in self.entry_fines and item not in self.items_on[here]:
+                if self.readings["repeat_contact"] == "once":
+                    history = history.including(item)
+                else:
+                    fine += self.entry_fines[item.kind]
         if self.chapter == "dracula-2":
             steps = [
                 pair
@@ -388,7 +391,7 @@ class Scene:
 
     def _counts_on_contact(self, item: Item) -> bool:
         if item.kind in self.entry_fines:
-            return self.readings["repeat_contact"] == "once"
+            return False  # a zone counts on entry, and starting inside one is no entry
         if item.kind == "passage":
             return self.ground[item.at] == FOREST
         if item.kind == "chalice":

@@ -138,6 +138,16 @@ def test_the_walk_shown_returns_to_a_soldier_whose_arrow_was_spent_on_the_way_to
         assert assert_agreement(position | {"items": items}, {}) == {outcome(3 * 2 + 4 - 5)}
 
 
+@pytest.mark.parametrize("contact", ["each_entry", "once"])
+def test_starting_inside_a_zone_is_no_entry_but_coming_back_is(contact):
+    terrain = "\n".join(["." * 9, *["#" * 9] * 8])
+    soldier = {"at": "B1", "line": ["C1", "D1"]}
+    items = {"abbey": ["I1"], "soldier": [soldier], "red_gem": ["A1"]}
+    position = {"chapter": "robin-3", "hero": "C1", "terrain": terrain, "items": items}
+    found = assert_agreement(position, {"repeat_contact": contact})
+    assert found == {outcome(10), outcome(7, red=1)}
+
+
 def final_gem_points(gems, many_whites, cards=(0, 0, 0, 0), each=1, per_set=1):
     rules, seat = Rules.zeros()[0], Seat.zeros()[0]
     fill(rules, gem_points=each, set_bonus=per_set, many_whites_per_set=many_whites)

@@ -42,6 +42,8 @@ class Puzzle:
     villains_seek_final_position: bool
     #: Everyone builds on the backs of the tiles.
     on_backs: bool = False
+    #: Kinds of `enter` goals that a reading has made visits: they charge on the first entry only.
+    entered_once: Sequence[str] = ()
     hero: int = 0
     printed: Sequence[Item] = ()
 
@@ -141,13 +143,14 @@ def bare_puzzle(components: Components, settings: Settings, name: str, expert: s
         ("enchanted", "", common.enchanted),
     ]
     groups += [("expert", f"{expert}.", common.expert[expert].goals)] if expert != NO_EXPERT else []
-    goals, parts = {}, {}
+    goals, parts, entered_once = {}, {}, []
     for part, prefix, group in groups:
         for goal_name, goal in group.items():
             if goal_name in goals:
                 raise SimlabError(f"{name}: the goal name '{goal_name}' is taken. Choose another.")
             goals[goal_name] = _adjusted(goal, f"points.{prefix}{goal_name}", settings)
             parts[goal_name] = part
+            entered_once += goal.enter if goals[goal_name].visit else []
     _check_goals(name, goals)
     final_position = settings.get("rules.bats") == "final_position"
     return Puzzle(
@@ -158,6 +161,7 @@ def bare_puzzle(components: Components, settings: Settings, name: str, expert: s
         hero_keeps_medium=chapter.hero_moves == "own",
         villains_seek_final_position=final_position,
         on_backs=settings.get("rules.tile_backs", False),
+        entered_once=entered_once,
     )
 
 

@@ -176,6 +176,7 @@ class _Loader:
             "fines": fines,
             "limited": limited,
             "tolls": tolls,
+            "entered_once": self._of(self._puzzle.entered_once),
             "prizes": self._of_goals(walk) & ~(switches | fines | limited | tolls),
             "streets": self._of_goals(goal for goal in walk if goal.along),
             "sighted": sum(bool(item.line) << n for n, item in enumerate(self._puzzle.items)),

@@ -125,6 +125,8 @@ class Sheet(Record):
     prizes: int
     #: Paid once, on first touch.
     tolls: int
+    #: Touched only by a step in from outside, so not by starting there.
+    entered_once: int
     #: Paid on every entry.
     fines: int
     #: Only so many may be touched.

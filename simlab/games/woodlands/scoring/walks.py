@@ -54,7 +54,7 @@ def search_walks(sheet: Sheet, scene: Scene, graph: Graph, found: Walks) -> bool
     walk.parent = walk.older = NONE
     if graph.node_count == 0:
         found.count = 1
-    elif _arrive(sheet, scene, graph.nodes[0], walk):
+    elif _arrive(sheet, scene, graph.nodes[0], graph.nodes[0], walk):
         _keep(sheet, graph, found)
     while found.queued:
         parent = _pop(found)
@@ -67,7 +67,7 @@ def search_walks(sheet: Sheet, scene: Scene, graph: Graph, found: Walks) -> bool
             walk = found.walks[found.count]
             walk.node, walk.parent = here.exits[way], parent
             _step(sheet, here, graph.nodes[walk.node], walk)
-            if _arrive(sheet, scene, graph.nodes[walk.node], walk):
+            if _arrive(sheet, scene, here, graph.nodes[walk.node], walk):
                 _keep(sheet, graph, found)
             if found.count == MAX_WALK_STATES or found.work > MAX_WALK_WORK:
                 return False
@@ -115,10 +115,10 @@ def _fine(walk: Walk, item: int, price: int) -> None:
 
 
 @inlined
-def _arrive(sheet: Sheet, scene: Scene, node: Node, walk: Walk) -> bool:
+def _arrive(sheet: Sheet, scene: Scene, origin: Node, node: Node, walk: Walk) -> bool:
     """Touches what is there: pick-ups, then what needs them, then the thief. False if barred."""
     before = walk.touched
-    fresh = node.items & ~before & ~sheet.fines
+    fresh = node.items & ~before & ~sheet.fines & ~(origin.items & sheet.entered_once)
     walk.touched |= fresh & ~sheet.conditional
     waiting = fresh & sheet.conditional
     while waiting:
