@@ -126,3 +126,8 @@ def test_a_card_may_have_the_name_of_an_expert_overlay(tmp_path, play):
     (deck := tmp_path / "t.csv").write_text("name,effect,copies\nUnicorn,immunity,3\n")
     run = play("woodlands", set={"story": "red", "components.treasure": str(deck)}, games=10)
     assert set(run.table("cards")["card"]) == {"Unicorn"}
+
+
+def test_nobody_owes_a_chalice_in_the_first_chapter(story, play):
+    given = story(TENT, 'tent = "E4"\nchalice = "I9"')
+    assert not play("woodlands", set=given, games=2).table("chapters")["owed_chalice"].any()

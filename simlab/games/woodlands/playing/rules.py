@@ -134,7 +134,8 @@ def _assign_chalice(game: Game, sheet: Sheet) -> None:
         if score > best:
             best, leaders = score, 0
         leaders |= (score == best) << index
-    if not sheet.chalices or (bit_count(leaders) > 1 and not game.settings.chalice_ties_owe):
+    in_play = sheet.chalices != 0 and table.chapter > 1  # before any scoring, nobody leads
+    if not in_play or (bit_count(leaders) > 1 and not game.settings.chalice_ties_owe):
         leaders = 0
     for index in range(table.players):
         table.seats[index].owes_chalice = (leaders >> index) & 1 == 1
