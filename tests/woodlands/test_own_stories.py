@@ -131,3 +131,9 @@ def test_a_card_may_have_the_name_of_an_expert_overlay(tmp_path, play):
 def test_nobody_owes_a_chalice_in_the_first_chapter(story, play):
     given = story(TENT, 'tent = "E4"\nchalice = "I9"')
     assert not play("woodlands", set=given, games=2).table("chapters")["owed_chalice"].any()
+
+
+def test_a_position_offers_no_keys_or_cards_without_treasure_cards():
+    items = {"signpost": "I1", "key": "F1", "chest": "G1", "tile_chest": "H1"}
+    result = scored({"rules.treasure_cards": "false"}, items, "red-1", keys=1)
+    assert result["trade_offs"] == [{"points": 3}]

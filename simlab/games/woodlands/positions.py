@@ -11,6 +11,7 @@ from simlab.games.woodlands.data.chapters import NO_EXPERT, bare_puzzle
 from simlab.games.woodlands.data.overlays import Position, Positions
 from simlab.games.woodlands.data.stories import FEATURES
 from simlab.games.woodlands.scoring.bench import Bench, Result
+from simlab.games.woodlands.scoring.sheet import CARD, KEY
 from simlab.inputs.text import read_text
 from simlab.inputs.toml import parse_toml, validate
 
@@ -31,11 +32,12 @@ def set_up(
         if colour not in COLOURS:
             raise unknown("gem colour", colour, COLOURS)
     sheet = bench.sheets[0]
+    absent = (0 if position.leader else sheet.chalices) | (0 if with_theft else sheet.thieves)
+    if not settings.get("rules.treasure_cards", True):
+        absent |= sheet.loot[KEY] | sheet.loot[CARD]
     bench.set_scene(
         position.terrain,
-        absent=int(
-            (0 if position.leader else sheet.chalices) | (0 if with_theft else sheet.thieves)
-        ),
+        absent=int(absent),
         gaps=position.missing_tiles,
         features={item.kind: item.fields[0] for item in position.printed if item.kind in FEATURES},
         held=[*(position.gems.get(colour, 0) for colour in COLOURS), position.keys],

@@ -150,12 +150,13 @@ class Bench:
         sheet = self.sheets[0]
         self.work.board["scene"] = sheet.blank
         scene, (path, brambles) = self.work.board.scene, board.terrain_bits(terrain)
-        present = int(sheet.overlay_and_spaces) & ~absent
+        present = int(sheet.overlay_and_spaces)
         for kind in FEATURES:
             if kind in features:
                 place = slot([features[kind]])
                 fill(scene.places[feature_index(kind)], fields=place, anchor=place)
                 present |= 1 << feature_index(kind)
+        present &= ~absent
         fill(scene, path=to_slot(path), brambles=to_slot(brambles), gaps=gaps, present=present)
         fill(scene, unused_tiles=unused_tiles, held=list(held))
         self.work["immune"] = immune
