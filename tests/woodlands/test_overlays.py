@@ -1,6 +1,7 @@
 """The shipped overlays are solvable puzzles, and one that cannot be scored is refused."""
 
 import json
+import tomllib
 from functools import partial
 
 import pytest
@@ -56,6 +57,17 @@ def test_a_shipped_overlay_is_what_the_generator_gives_for_seed_zero(name):
 def test_another_seed_gives_another_overlay():
     items = generate_overlay(COMPONENTS, "unicorn", 1).text.split("[items]")[1]
     assert items not in COMPONENTS["overlays.unicorn"].text
+
+
+def test_tiles_too_open_for_the_recipe_get_the_hardest_overlay_found(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr("simlab.games.woodlands.generator._ATTEMPTS", 5)
+    components = COMPONENTS | GAME.generate("tiles", 3, COMPONENTS)
+    monkeypatch.setattr(compiling, "_cache_root", lambda: tmp_path)
+    made = spare_overlays.spare_overlay.__wrapped__(tuple(components.items()), "red-1", 3)
+    assert "hardest found" in made.text and "red-1 (seed 3) is the hardest found" in caplog.text
+    puzzle = printed_puzzle(components | {"overlays.red-1": made}, {}, "red-1")
+    faces = TILES.parse_layout(tomllib.loads(made.text)["witness"])
+    assert Bench(puzzle, load_tile_sets(components["tiles"])).score_layout(faces).points == 8
 
 
 def test_the_webs_keep_something_out_of_reach_even_on_an_open_board():

@@ -4,6 +4,8 @@
    and collects the loot.
 2. While that stays so, rewards are spread out, loot is moved away from them, and hazards close in.
 3. Hazards move on until fewer than 1 random layout in 1,000 scores the maximum.
+
+On very open tiles no draft may get that far. The hardest is then taken, and its file says so.
 """
 
 import random
@@ -33,24 +35,36 @@ _POLISHING_MOVES_PER_ITEM = 40
 _HARDENING_ROUNDS, _HARDENING_MOVES = 5, 200
 #: At a true rate of 1 in 1,000, a sample shows this few hits less than once in 100 times.
 _SAMPLE, _MOST_HITS = 20_000, 9
+_MOST_HITS_OF_ANY_PUZZLE = _SAMPLE // 10
+TOO_EASY = "the hardest found on these tiles, but over 1 random layout in 1,000 may solve it"
 _DISTANCES = np.array([[board.distance(a, b) for b in range(90)] for a in range(90)]).tolist()
 
 
 def generate_overlay(components: Mapping[str, Source], name: str, seed: int) -> Source:
     chance = random.Random(f"overlay {name} {seed}")
     draft = _Draft(components, name, chance)
+    note = f"{GENERATED_NOTE} (seed {seed}): these are not the published positions."
+
+    def written(note: str) -> Source:
+        witness = read_tiles(components["tiles"]).layout_text(draft.faces)
+        text = overlay_text(name, draft.items[0].fields[0], draft.printed, witness, note)
+        return Source(f"{name}.toml", sealed_toml(text), "stand-in")
+
+    hardest, fewest_hits = None, _MOST_HITS_OF_ANY_PUZZLE
     for _ in range(_ATTEMPTS):
         draft.scatter()
-        # An expert overlay is only ever laid on another, so alone it need not be a puzzle.
-        if draft.solve() and draft.polish() and (name in EXPERTS or draft.harden()):
-            note = f"{GENERATED_NOTE} (seed {seed}): these are not the published positions."
-            witness = read_tiles(components["tiles"]).layout_text(draft.faces)
-            text = overlay_text(name, draft.items[0].fields[0], draft.printed, witness, note)
-            return Source(f"{name}.toml", sealed_toml(text), "stand-in")
-    raise SimlabError(
-        f"No overlay for {name} was found that can be solved in full and is still a puzzle. "
-        "Check its `print` table: it may have too few items, or too many."
-    )
+        if draft.solve() and draft.polish():
+            # An expert overlay is only ever laid on another, so alone it need not be a puzzle.
+            if name in EXPERTS or draft.harden():
+                return written(note)
+            if draft.hits < fewest_hits:
+                hardest, fewest_hits = written(f"{note}\n# It is {TOO_EASY}."), draft.hits
+    if hardest is None:
+        raise SimlabError(
+            f"No overlay for {name} was found that can be solved in full and is still a puzzle. "
+            "Its `print` table may have too few items, or too many, for these tiles."
+        )
+    return hardest
 
 
 class _Draft:
@@ -70,6 +84,8 @@ class _Draft:
         self._bench = Bench(puzzle, load_tile_sets(components["tiles"]))
         self._sheet = self._bench.sheets[0]
         self._trial = Trial.zeros()
+        #: Of the last sample of random layouts, how many scored the maximum.
+        self.hits = _SAMPLE
         self._goal = puzzle.maximum()
         self._gang = next((goal.kinds for goal in puzzle.goals.values() if goal.steals), [])
         # Where each item is on the sheet. The thief's gang shares one place there.
@@ -276,6 +292,7 @@ class _Draft:
             hits = self._hits(
                 self._for_points_alone().random_trials(_SAMPLE, self._chance.getrandbits(60))
             )
+            self.hits = len(hits)
             if len(hits) <= _MOST_HITS:
                 return True
             if len(hits) > 40 * _MOST_HITS:

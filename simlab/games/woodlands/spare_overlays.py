@@ -7,7 +7,8 @@ from simlab.games.kernel.compiling import cache_folder
 from simlab.games.seals import is_sealed_toml
 from simlab.games.setup import Source
 from simlab.games.woodlands.digest import RULES_DIGEST
-from simlab.games.woodlands.generator import generate_overlay
+from simlab.games.woodlands.generator import TOO_EASY, generate_overlay
+from simlab.notices import notice
 
 
 @cache
@@ -16,7 +17,10 @@ def spare_overlay(components: tuple[tuple[str, Source], ...], chapter: str, seed
     with cache_folder(f"overlays-{RULES_DIGEST}") as folder:
         file = folder / f"{hashlib.sha256(involved.encode()).hexdigest()[:16]}.toml"
     if file.exists() and is_sealed_toml(text := file.read_text("utf-8", "replace")):
-        return Source(f"{chapter}.toml", text, "stand-in")
-    overlay = generate_overlay(dict(components), chapter, seed)
-    file.write_text(overlay.text, "utf-8")  # the seal tells a torn file
+        overlay = Source(f"{chapter}.toml", text, "stand-in")
+    else:
+        overlay = generate_overlay(dict(components), chapter, seed)
+        file.write_text(overlay.text, "utf-8")  # the seal tells a torn file
+    if TOO_EASY in overlay.text:
+        notice(f"The overlay for {chapter} (seed {seed}) is {TOO_EASY}.")
     return overlay
