@@ -21,7 +21,7 @@ RESTRICTED = "restricted"
 _CHAPTER_SKILLS = ("novice", "family", "expert")
 #: A chapter's own difficulty, without what other chapters bring into it.
 _CHAPTER_ALONE = {"rules.chalice_penalty": 0, "rules.treasure_cards": False}
-_CHAPTER_VARIANTS = {
+CHAPTER_VARIANTS: dict[str, dict[str, Value]] = {
     "tile backs": {"rules.tile_backs": True},
     "unicorn": {"expert.all": "unicorn"},
     "troll": {"expert.all": "troll"},
@@ -177,22 +177,37 @@ def _chapters(builder: Builder) -> list[Cell]:
             f"Generating spare overlays: {options.overlay_sets} per chapter, a few seconds a set."
         )
 
-    def add(
-        context: Any, skill: str, role: Any, changes: Any = NOTHING, generated: Any = NOTHING
-    ) -> None:
-        setup = builder.setup(context, {**alone, **changes}, [skill], generated)
+    def setup_of(
+        context: Any, skill: str, changes: Any = NOTHING, generated: Any = NOTHING
+    ) -> Setup:
+        return builder.setup(context, {**alone, **changes}, [skill], generated)
+
+    def add(context: Any, role: Any, setup: Setup) -> None:
         role = {"skill": setup.lineup[0].name, **role}
         cells.append(builder.cell(context, role, setup, share_of_default=0.3))
 
+    def leave_out(what: str, context: Any, reason: object) -> None:
+        if not builder.first_deal:  # `robust` has said it in its first pass
+            notice(f"Story {context['story']} is played without {what}. {reason}")
+
     for context in study_contexts(builder):
         for skill in skills:
-            add(context, skill, {})
-        for name, changes in _CHAPTER_VARIANTS.items() if options.variants else ():
-            add(context, typical, {"variant": name}, changes)
-        components = builder.setup(context, policies=[typical]).components
+            add(context, {}, setup_of(context, skill))
+        baseline = setup_of(context, typical)
+        for name, changes in CHAPTER_VARIANTS.items() if options.variants else ():
+            what = f"a trial of the variant '{name}'"
+            if taken := [k for k in changes if baseline.settings[k] != setups.setting(k).default]:
+                leave_out(what, context, f"{taken[0]} is already set.")
+                continue
+            try:
+                varied = setup_of(context, typical, changes)
+            except SimlabError as error:
+                leave_out(what, context, error)
+            else:
+                add(context, {"variant": name}, varied)
         for number in range(1, options.overlay_sets + 1):
-            generated = setups.game.generate("overlays", number, components)
-            add(context, typical, {"overlay_set": number}, generated=generated)
+            generated = setups.game.generate("overlays", number, baseline.components)
+            add(context, {"overlay_set": number}, setup_of(context, typical, generated=generated))
     return cells
 
 

@@ -10,6 +10,8 @@ from simlab.analysis.games.profile import HOLDER_WINS, Profile
 from simlab.analysis.measures import Measure, where
 from simlab.analysis.slabs import Rows
 from simlab.games.setup import Setup
+from simlab.games.woodlands.data.chapters import NO_EXPERT, expert_of
+from simlab.games.woodlands.data.loading import stories
 from simlab.games.woodlands.data.stories import EXPERTS
 
 
@@ -45,6 +47,23 @@ POINTS_LOST = Measure(
     "points",
     per_game=True,
 )
+
+
+def chapters_of(setup: Setup) -> list[str]:
+    return list(stories(setup.components)[setup.settings["story"]].chapters)
+
+
+def chapters_gaining_a_variant(changed: Setup, baseline: Setup) -> list[str]:
+    """Elsewhere it was on already, is overridden or replaces another, so has no cost to show."""
+
+    def has_variants(setup: Setup, chapter: str) -> tuple[bool, bool]:
+        backs = setup.settings["rules.tile_backs"] or setup.lineup[0].dials["tile_backs"]
+        return backs, expert_of(setup.settings, chapter) != NO_EXPERT
+
+    chapters = chapters_of(baseline)
+    return [
+        name for name in chapters if has_variants(changed, name) != has_variants(baseline, name)
+    ]
 
 
 def _of_changed_chapters(changed: Setup, baseline: Setup) -> Iterator[Measure]:

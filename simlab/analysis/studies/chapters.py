@@ -7,12 +7,20 @@ from typing import Any
 import numpy as np
 
 from simlab.analysis.estimates import Estimate, of_samples
-from simlab.analysis.games.woodlands import CHAPTER_SHARE, DIFFICULTY, OVERALL_SHARE, POINTS_LOST
+from simlab.analysis.games.woodlands import (
+    CHAPTER_SHARE,
+    DIFFICULTY,
+    OVERALL_SHARE,
+    POINTS_LOST,
+    chapters_gaining_a_variant,
+    chapters_of,
+)
 from simlab.analysis.measures import SHARE, contrast, measure
 from simlab.analysis.scope import Results, Scope, estimate_columns, frames
 from simlab.analysis.slabs import slabs
 from simlab.analysis.wording import amount, counted, number, setting_of
 from simlab.experiment.plan import Cell
+from simlab.experiment.studies import CHAPTER_VARIANTS
 from simlab.games.woodlands.data.loading import stories
 
 Rows = Iterator[dict[str, Any]]
@@ -22,6 +30,7 @@ Shares = Mapping[str, Estimate]
 def analyse(scope: Scope) -> Results:
     results = Results()
     rows: dict[str, list[dict[str, Any]]] = defaultdict(list, chapters=[])
+    left_out: list[str] = []
     for context, cells in scope.grouped(lambda cell: {"players": cell.context["players"]}):
         plain = [cell for cell in cells if len(cell.role) == 1]
         skills = [cell.role["skill"] for cell in plain]
@@ -44,8 +53,9 @@ def analyse(scope: Scope) -> Results:
         rows["stories"] += [{**where, **row} for row in _stories(scope, typical)]
         rows["variant_costs"] += [{**where, **row} for row in _variants(scope, cells, typical)]
         rows["overlay_sets"] += [{**where, **row} for row in _overlays(scope, cells, shares)]
+        left_out += _left_out(scope, cells, typical)
     results.tables = frames(rows)
-    results.verdicts = list(_verdicts(scope, rows))
+    results.verdicts = [*_verdicts(scope, rows), *dict.fromkeys(left_out)]
     return results
 
 
@@ -159,18 +169,39 @@ def _stories(scope: Scope, cells: Sequence[Cell]) -> Rows:
             }
 
 
+def _costed(scope: Scope, cell: Cell, typical: Sequence[Cell]) -> list[str]:
+    """The chapters in which that cell measures the cost of a variant."""
+    baselines = [other for other in typical if other.context == cell.context]
+    if "variant" not in cell.role or not baselines:
+        return []
+    return chapters_gaining_a_variant(scope.arm(cell).setup, scope.arm(baselines[0]).setup)
+
+
 def _variants(scope: Scope, cells: Sequence[Cell], typical: Sequence[Cell]) -> Rows:
     for cell in cells:
-        for found in (
-            contrast(scope.run, scope.pairs([cell], typical), [CHAPTER_SHARE])
-            if "variant" in cell.role
-            else ()
-        ):
-            yield {
-                "chapter": found.group[0],
-                "variant": cell.role["variant"],
-                **estimate_columns(found.estimate, SHARE),
-            }
+        if chapters := _costed(scope, cell, typical):
+            for found in contrast(scope.run, scope.pairs([cell], typical), [CHAPTER_SHARE]):
+                if found.group[0] in chapters:
+                    yield {
+                        "chapter": found.group[0],
+                        "variant": cell.role["variant"],
+                        **estimate_columns(found.estimate, SHARE),
+                    }
+
+
+def _left_out(scope: Scope, cells: Sequence[Cell], typical: Sequence[Cell]) -> Iterator[str]:
+    options = scope.study.part.chapters
+    assert options is not None
+    played = [name for cell in typical for name in chapters_of(scope.arm(cell).setup)]
+    for variant in CHAPTER_VARIANTS if options.variants else ():
+        trials = [cell for cell in cells if cell.role.get("variant") == variant]
+        costed = {name for cell in trials for name in _costed(scope, cell, typical)}
+        if names := [name for name in played if name not in costed]:
+            yield (
+                f"No cost is given for the variant '{variant}'"
+                + (f" in {', '.join(names)}" if costed else "")
+                + ": the settings already decide it there, or it does not fit the story."
+            )
 
 
 def _overlays(scope: Scope, cells: Sequence[Cell], in_use: Shares) -> Rows:
