@@ -205,8 +205,13 @@ def _chapters(builder: Builder) -> list[Cell]:
                 leave_out(what, context, error)
             else:
                 add(context, {"variant": name}, varied)
-        for number in range(1, options.overlay_sets + 1):
-            generated = setups.game.generate("overlays", number, baseline.components)
+        numbers = range(1, options.overlay_sets + 1)
+        try:
+            sets = {n: setups.game.generate("overlays", n, baseline.components) for n in numbers}
+        except SimlabError as error:
+            leave_out("generated overlays", context, error)
+            continue
+        for number, generated in sets.items():
             add(context, {"overlay_set": number}, setup_of(context, typical, generated=generated))
     return cells
 

@@ -4,6 +4,7 @@ import pytest
 
 import simlab
 from simlab.errors import SimlabError
+from simlab.games.woodlands.game import GAME
 
 ALONE = {"overlay_sets": 0, "variants": False}
 
@@ -46,3 +47,13 @@ def test_a_variant_that_clashes_with_the_story_is_skipped(play, one, caplog):
     run = study(play, one | {"story": "one"}, variants=True)
     assert set(simlab.results(run)["variant_costs"]["variant"]) == {"tile backs", "unicorn"}
     assert "one-1 cannot take the troll overlay" in caplog.text
+
+
+def test_a_story_without_a_print_table_costs_only_its_own_generated_sets(
+    play, one, caplog, monkeypatch
+):
+    monkeypatch.setattr(type(GAME), "variants", lambda *_: {"story": ["red", "one"]})
+    run = study(play, one, overlay_sets=2)
+    assert list(simlab.results(run)["overlay_sets"]["chapter"]) == [f"red-{n}" for n in range(1, 5)]
+    assert "one-1 has no `print` table" in caplog.text
+    assert "No other overlays could be generated for one-1" in markdown(run)

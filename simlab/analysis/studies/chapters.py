@@ -189,6 +189,11 @@ def _variants(scope: Scope, cells: Sequence[Cell], typical: Sequence[Cell]) -> R
                     }
 
 
+def _regenerated(scope: Scope, cells: Sequence[Cell]) -> set[str]:
+    spares = (scope.arm(cell).setup for cell in cells if "overlay_set" in cell.role)
+    return {name for setup in spares for name in chapters_of(setup)}
+
+
 def _left_out(scope: Scope, cells: Sequence[Cell], typical: Sequence[Cell]) -> Iterator[str]:
     options = scope.study.part.chapters
     assert options is not None
@@ -202,6 +207,12 @@ def _left_out(scope: Scope, cells: Sequence[Cell], typical: Sequence[Cell]) -> I
                 + (f" in {', '.join(names)}" if costed else "")
                 + ": the settings already decide it there, or it does not fit the story."
             )
+    regenerated = _regenerated(scope, cells)
+    if options.overlay_sets and (names := [name for name in played if name not in regenerated]):
+        yield (
+            f"No other overlays could be generated for {', '.join(names)}, so nothing here tells "
+            "the rules from the overlay. Each chapter of a story needs a `print` table that works."
+        )
 
 
 def _overlays(scope: Scope, cells: Sequence[Cell], in_use: Shares) -> Rows:
@@ -213,8 +224,10 @@ def _overlays(scope: Scope, cells: Sequence[Cell], in_use: Shares) -> Rows:
         _shares(scope, [cell for cell in cells if cell.role.get("overlay_set") == n])
         for n in numbers
     ]
+    regenerated = _regenerated(scope, cells)
+    in_use = {chapter: share for chapter, share in in_use.items() if chapter in regenerated}
     sets = [shares for shares in sets if shares.keys() == in_use.keys()]
-    if not sets:
+    if not sets or not in_use:
         return
     values = np.array([[shares[chapter].value for chapter in in_use] for shares in sets])
     means, next_ones = of_samples(values), of_samples(values, predicting=True)
