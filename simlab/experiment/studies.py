@@ -98,13 +98,24 @@ def _sweep(builder: Builder) -> list[Cell]:
     ]
 
 
+def _refuse_study_keys(builder: Builder, setup: Setup, arms: Iterable[Iterable[str]]) -> None:
+    for key in dict.fromkeys(key for keys in arms for key in keys if key.startswith("study.")):
+        if setup.settings[key] != builder.setups.setting(key).default:
+            raise SimlabError(
+                f"The card study sets {key} itself, and needs an ordinary deal to compare with. "
+                "Leave that setting out; --only chooses the cards to try."
+            )
+
+
 def _cards(builder: Builder) -> list[Cell]:
     options, cells = builder.setups.part.cards, []
     assert options is not None
     for context in study_contexts(builder):
         if options.by and "story" not in context:
             raise SimlabError(f"{builder.setups.game.title} has no stories or chapters for --by.")
-        control, trials = builder.setups.game.card_trials(builder.setup(context))
+        ordinary = builder.setup(context)
+        control, trials = builder.setups.game.card_trials(ordinary)
+        _refuse_study_keys(builder, ordinary, [control, *(trial.settings for trial in trials)])
         names = {fold(trial.card): trial.card for trial in trials}
         for name in options.only:
             if fold(name) not in names:

@@ -57,3 +57,17 @@ def test_a_story_without_a_print_table_costs_only_its_own_generated_sets(
     assert list(simlab.results(run)["overlay_sets"]["chapter"]) == [f"red-{n}" for n in range(1, 5)]
     assert "one-1 has no `print` table" in caplog.text
     assert "No other overlays could be generated for one-1" in markdown(run)
+
+
+@pytest.mark.parametrize(
+    ("game", "settings", "said"),
+    [
+        ("woodlands", {"rules.treasure_cards": False}, "no treasure cards to study"),
+        ("woodlands", {"study.gift": "(blank)"}, "sets study.gift itself"),
+        ("into-the-woods", {"study.opening_card": "Potion"}, "sets study.opening_card itself"),
+        ("into-the-woods", {"study.junk_card": "Potion"}, "sets study.junk_card itself"),
+    ],
+)
+def test_a_card_study_needs_cards_and_an_ordinary_control(play, game, settings, said):
+    with pytest.raises(SimlabError, match=said):
+        play(game, cards={}, set=settings, games=2)

@@ -108,6 +108,11 @@ class Woodlands(Game):
 
     def card_trials(self, setup: Setup) -> tuple[Mapping[str, Value], list[CardTrial]]:
         cards = [card.name for card in deck.played_deck(setup) if card.copies]
+        if not cards:
+            raise SimlabError(
+                "There are no treasure cards to study: rules.treasure_cards is false, or every "
+                "card has 0 copies."
+            )
         return {"study.gift": settings.BLANK}, [
             CardTrial(c, "given", {"study.gift": c}) for c in cards
         ]
