@@ -71,3 +71,10 @@ def test_a_story_without_a_print_table_costs_only_its_own_generated_sets(
 def test_a_card_study_needs_cards_and_an_ordinary_control(play, game, settings, said):
     with pytest.raises(SimlabError, match=said):
         play(game, cards={}, set=settings, games=2)
+
+
+def test_every_skill_is_shown_where_details_are_not(play):
+    said = markdown(study(play, {"story": "red"}, ["random", "novice"]))
+    table = said.split("share of the maximum by skill")[1]
+    heading = next(line for line in table.splitlines() if line.startswith("|"))
+    assert heading.replace("|", " ").split() == ["Chapter", "random", "novice"]

@@ -55,6 +55,9 @@ def blocks(answer: Answer) -> Iterator[Block]:
             "Most points lost on": ranks["chapter"].map(_worst_goals(tables["points_lost"], skill)),
         }
         yield table(f"{who} ({sample_size(ranks)}); rank 1 is the hardest", ranks, columns)
+        if shares["skill"].nunique() > 1:
+            title = f"{players} players: share of the maximum by skill ({sample_size(shares)})"
+            yield crossed(title, shares, ["chapter"], "skill", with_interval(shares))
         stories = tables["stories"]
         yield table(
             f"{who}: stories against the rulebook's labels",
