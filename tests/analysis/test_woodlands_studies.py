@@ -78,3 +78,8 @@ def test_every_skill_is_shown_where_details_are_not(play):
     table = said.split("share of the maximum by skill")[1]
     heading = next(line for line in table.splitlines() if line.startswith("|"))
     assert heading.replace("|", " ").split() == ["Chapter", "random", "novice"]
+
+
+def test_a_single_chapter_is_neither_lowest_nor_highest(play, one):
+    said = markdown(study(play, one | {"story": "one"}))
+    assert "one-1 scores " in said and "scores lowest" not in said

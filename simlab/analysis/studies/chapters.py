@@ -275,12 +275,16 @@ def _verdicts(scope: Scope, rows: Mapping[str, list[dict[str, Any]]]) -> Iterato
             if (row["chapter"], row["skill"]) == (hardest["chapter"], hardest["skill"])
         ]
         worst = max(lost, key=lambda row: row["estimate"])
+        share = f"{number(hardest['estimate'], SHARE)} of its maximum"
+        share += f"; most is lost on '{worst['goal']}'"
         yield (
             f"With {players} {hardest['skill']} players on these overlays, {hardest['chapter']} "
-            "scores lowest "
-            f"({number(hardest['estimate'], SHARE)} of its maximum; most is lost on "
-            f"'{worst['goal']}') and "
-            f"{easiest['chapter']} highest ({number(easiest['estimate'], SHARE)})."
+            + (
+                f"scores lowest ({share}) and "
+                f"{easiest['chapter']} highest ({number(easiest['estimate'], SHARE)})."
+                if len(ranks) > 1
+                else f"scores {share}."
+            )
             + _rule(scope, hardest["chapter"], worst["goal"])
             + (
                 f" Can't tell yet whether these are harder still: {', '.join(rivals)}."
