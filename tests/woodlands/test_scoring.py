@@ -71,11 +71,16 @@ def test_random_positions(chapter):
 @pytest.mark.parametrize(("chapter", "readings"), OTHER_READINGS, ids=str)
 def test_random_positions_under_other_readings(chapter, readings):
     rng, changed = random.Random(f"{chapter} {readings}"), 0
-    for _ in range(30):
+    for drawn in range(500):  # a second entry to one zone pays in about 1 position in 60
         position = random_position(rng, chapter)
-        by_default = set(map(as_tuple, bench_for(position).outcomes()))
-        changed += assert_agreement(position, readings) != by_default
-    assert changed
+        by_default, read = (
+            set(map(as_tuple, bench_for(position, given).outcomes())) for given in ({}, readings)
+        )
+        if drawn < 30 or read != by_default:
+            changed += assert_agreement(position, readings) != by_default
+        if drawn >= 29 and changed >= 2:
+            return
+    pytest.fail("The reading hardly ever changes a score.")
 
 
 def strip(chapter, ground, hero, items, **more):
