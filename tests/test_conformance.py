@@ -113,7 +113,7 @@ def test_a_sound_class_passes():
     [
         (GlobalRandom, "global random numbers"),
         (GlobalNumPyRandom, "global random numbers"),
-        (DiceKeptBetweenGames, "same deals again gave other rows"),
+        (DiceKeptBetweenGames, "two different games .* keep nothing from one game"),
         (ViewMoves, "calling `view`"),
         (OptionsRoll, "calling `options`"),
         (NumberedMoves, "retelling"),
@@ -169,6 +169,12 @@ def changing(table, column, change):
 def test_a_broken_engine_is_caught(tamper, complaint):
     with pytest.raises(SimlabError, match=complaint):
         check_game(Tampered(tamper))
+
+
+def test_an_engine_that_remembers_earlier_games_is_caught():
+    calls = count()
+    with pytest.raises(SimlabError, match="same deals again gave other rows"):
+        check_game(Tampered(changing("games", "rounds", lambda rounds: rounds + next(calls))))
 
 
 def test_an_engine_that_retells_nothing_is_caught():

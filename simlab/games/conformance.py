@@ -87,12 +87,14 @@ def _policy(game: Game, name: str, source: Source, preset: Mapping[str, Any]) ->
 
 def _check_setup(game: Game, setup: Setup, deals: range) -> None:
     engine, chance_before = game.engine(setup), _global_chance()
-    rows = engine.play(_SEED, deals, True)
-    if _global_chance() != chance_before:
-        raise _Broken(
-            "it draws on Python's or NumPy's global random numbers, so its games cannot be "
-            "replayed. Take all chance from `chance.stream(name)`."
-        )
+    try:
+        rows = engine.play(_SEED, deals, True)
+    finally:  # this names the cause, where an engine sees only that a game did not repeat
+        if _global_chance() != chance_before:
+            raise _Broken(
+                "it draws on Python's or NumPy's global random numbers, so its games cannot be "
+                "replayed. Take all chance from `chance.stream(name)`."
+            )
     _check_columns(game, rows)
     tables = _as_lists(rows)
     _check_results(tables, setup.players, deals)

@@ -43,12 +43,8 @@ class PlainEngine(Engine):
         outcomes, lengths = [], []
         for row, deal in enumerate(deals):
             winners, rounds, _ = played = self._guarded(seed, deal, None)
-            if row % _REPEATED_ONE_IN == 0 and played != self._guarded(seed, deal, None):
-                raise PolicyFailure(
-                    deal,
-                    f"{self._code.name} gave two different games for one deal. Take all chance "
-                    "from `chance.stream(name)`, and keep nothing from one game to the next.",
-                )
+            if row % _REPEATED_ONE_IN == 0:
+                self._check_repeats(seed, deal, played)
             shares[row, list(winners)] = 1 / max(1, len(winners))
             outcome = "capped" if not winners else "won" if len(winners) == 1 else "shared"
             outcomes.append(OUTCOMES.index(outcome))
@@ -59,6 +55,17 @@ class PlainEngine(Engine):
             "games": {"deal": indexes, "outcome": outcome_names, "rounds": np.array(lengths)},
             "players": {**seat_rows(setup, indexes, slots, indexes), "win_share": shares.ravel()},
         }
+
+    def _check_repeats(self, seed: int, deal: int, played: _Played) -> None:
+        if (again := self._guarded(seed, deal, None)) == played:
+            return
+        words = ((a[-1], b[-1]) for a, b in zip(played.trail, again.trail, strict=False))
+        told = next((f" One retelling has {a!r} for {b!r}." for a, b in words if a != b), "")
+        raise PolicyFailure(
+            deal,
+            f"{self._code.name} gave two different games for one deal.{told} Take all chance "
+            "from `chance.stream(name)`, and keep nothing from one game to the next.",
+        )
 
     def retell(self, seed: int, deal: int) -> Retelling:
         seating = self._setup.seatings[deal % len(self._setup.seatings)]
