@@ -116,8 +116,9 @@ def engines() -> Rows:
         ("into-the-woods", 262_144, {}),
         ("woodlands", 16_384, {"set": {"story": "robin"}}),
     ):
-        one, two = (play(name, games, jobs, **keys)[0] for jobs in (1, 2))
-        yield f"Two workers against one, {name}", "1.8x", f"{one / two:.2f}x"
+        turns = [[play(name, games, jobs, **keys)[0] for jobs in (1, 2)] for _ in range(TURNS)]
+        speed_up = np.median([one / two for one, two in turns])
+        yield f"Two workers against one, {name}", "1.8x", f"{speed_up:.2f}x"
         share = share_outside_engine(name, games, keys)
         yield f"Share of a run outside the engine, {name}", "under 20%", f"{share:.0%}"
     rates = {
