@@ -469,7 +469,8 @@ def duel(view: View, me: Racer, rival: Racer, gone: int, floor: float, ceiling: 
     return best_turn(view, me, rival, gone, floor, ceiling, one_turn)
 
 
-# The decisions
+# The decisions. `inlined` spreads to all that a function calls: on one that starts a search, it
+# makes compiling four times as slow.
 
 
 @inlined
@@ -486,7 +487,6 @@ def company(view: View, me: Racer, spite: float) -> float:
     return worth
 
 
-@inlined
 def stop_value(view: View, me: Racer, start: int, gone: int, spite: float) -> float:
     """The worth of stopping there, taking any of the cards that are not `gone`."""
     own = best_stop(view, me, start, me, gone, -WON, WON, alone)
