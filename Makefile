@@ -1,7 +1,9 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check $(PIP_FLAGS) -c constraints.txt
+# Containers often set this. Every command would then compile simlab's modules anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint notebooks benchmark docs sample
 
