@@ -98,7 +98,7 @@ class EntryPoint:
     def __init__(self, function: Callable[..., Any], digest: str, what: str) -> None:
         self._function = function
         self._folder = f"{function.__name__}-{digest}"
-        self._doing = f"Compiling {what}. This happens once and takes up to half a minute."
+        self._doing = f"Compiling {what}. This happens once and takes about half a minute."
         self._compiled: Callable[..., Any] | None = None
 
     def __call__(self, *arguments: Any) -> Any:
