@@ -4,7 +4,7 @@ import copy
 import linecache
 import random
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import product
 from pathlib import Path
@@ -40,10 +40,12 @@ class _Broken(Exception):
     pass
 
 
-def check_game(game: Game | type[TurnGame], games: int = 50) -> list[str]:
+def check_game(
+    game: Game | type[TurnGame], games: int = 50, tell: Callable[[str], None] = lambda step: None
+) -> list[str]:
     """Plays every policy at every player count, and raises `SimlabError` at a broken promise.
 
-    It gives warnings of what is merely doubtful.
+    It gives warnings of what is merely doubtful. `tell` hears of each step as it begins.
     """
     if games < _FEWEST_GAMES:
         raise SimlabError(f"Checking a game takes at least {_FEWEST_GAMES} games, not {games}.")
@@ -54,6 +56,7 @@ def check_game(game: Game | type[TurnGame], games: int = 50) -> list[str]:
         is_default = setup.lineup[0].name == checked.default_policy
         deals = range(games if is_default else min(games, max(_FEWEST_GAMES, affordable)))
         where = f"{checked.title}, with {setup.players} players and '{setup.lineup[0].name}'"
+        tell(f"Checking {where}.")
         try:
             _check_setup(checked, setup, deals)
             if is_default and isinstance(checked, PlainGame):
@@ -66,6 +69,7 @@ def check_game(game: Game | type[TurnGame], games: int = 50) -> list[str]:
     if isinstance(checked, PlainGame):
         warnings += checked.members.unused()
         if checked is game:  # another process could not load a mere class
+            tell("Checking that other processes play the same games.")
             with blaming(checked.code):
                 check_in_other_processes(list(_setups(checked)))
     return list(dict.fromkeys(warnings))

@@ -5,7 +5,9 @@ from typing import Any
 
 import pandas as pd
 
+from simlab.engine.game import Restriction
 from simlab.engine.settings import Setting
+from simlab.errors import SimlabError
 from simlab.experiment.files import shipped_experiments
 from simlab.experiment.model import Part
 from simlab.experiment.setups import Setups
@@ -31,6 +33,17 @@ def _described(settings: Sequence[Setting]) -> list[dict[str, Any]]:
     ]
 
 
+def _mechanisms(setups: Setups) -> Sequence[Restriction]:
+    """Those of a designer's game show only in play."""
+    game = setups.game
+    if game.restrictions or not game.file:
+        return game.restrictions
+    try:
+        return game.restrictions_in(setups.make({"players": max(game.player_counts)}))
+    except SimlabError:  # it has no tags, or a fault that `check` will name
+        return ()
+
+
 def _game(name: str, given: Mapping[str, str]) -> dict[str, Any]:
     setups = Setups(Part(game=name, set=dict(given)))
     game, policies = setups.game, []
@@ -54,7 +67,7 @@ def _game(name: str, given: Mapping[str, str]) -> dict[str, Any]:
         "player_dials": [
             {**_described([dial])[0], "policies": owners} for dial, owners in explained.items()
         ],
-        "mechanisms": [{"name": r.name, "meaning": r.meaning} for r in game.restrictions],
+        "mechanisms": [{"name": r.name, "meaning": r.meaning} for r in _mechanisms(setups)],
     }
 
 

@@ -20,6 +20,10 @@ from simlab.workspace.game_files import CardList, GameFiles, Given
 _DATA_SUFFIXES = (".toml", ".csv", ".tsv", ".txt", ".xlsx")
 _EXPERIMENT_KEYS = {"game", "run", "games", "players", "policies", "set"}
 _CARD_LIST_WORDS = {"type", "effect", "copies", "qty"}
+_IF_OWN_LIST = (
+    "It was read as a list of one of simlab's games, since no game beside it names it. For a game "
+    "of your own, use: simlab check GAME.py --set components.LIST=FILE"
+)
 _MOST_FILES = 500
 _MOST_ARMS_NAMED = 6
 _ROWS_SEARCHED = 30
@@ -125,7 +129,14 @@ def _sheets(path: Path, given: Given) -> list[str]:
         words = _opening_words(path, readings)
         if words.isdisjoint(_CARD_LIST_WORDS) and suggests_playtests(words):
             return _playtests(path, given)
-        held = _likeliest_card_list(words)
+        try:
+            return _built_in_lists(path, _likeliest_card_list(words), given)
+        except SimlabError as error:
+            raise SimlabError(f"{error} {_IF_OWN_LIST}") from None
+    return _built_in_lists(path, held, given)
+
+
+def _built_in_lists(path: Path, held: dict[str, list[CardList]], given: Given) -> list[str]:
     return [
         line
         for name in sorted(held)

@@ -11,7 +11,7 @@ from simlab.experiment.model import Part
 from simlab.experiment.setups import Setups
 from simlab.games.registry import BUILT_IN, find_game
 from simlab.inputs.text import fold, read_text
-from simlab.notices import silenced
+from simlab.notices import notice, silenced
 from simlab.workspace.game_check import check_own_game
 from simlab.workspace.game_files import Given
 
@@ -25,6 +25,7 @@ def check_code(path: Path, given: Given) -> list[str]:
     named = [name for name in BUILT_IN if fold(name) in text or name in path.resolve().parts]
     lines, failures = [], []
     for name in named or BUILT_IN:
+        notice(f"Trying it as a policy of {name}.")
         try:
             with nullcontext() if named else silenced():  # it is bound to misfit the other games
                 lines += _policy_trial(path, name, given)

@@ -15,6 +15,7 @@ from simlab.experiment.setups import Setups
 from simlab.games.registry import game_of, usual_player_counts
 from simlab.inputs.card_sheets import Entry, read_card_sheet, stored_entries
 from simlab.inputs.text import read_text
+from simlab.notices import notice
 from simlab.workspace.game_files import Given
 
 _TRIAL_GAMES = 20
@@ -31,7 +32,7 @@ def check_own_game(name: str, given: Given) -> list[str]:
     setup = setups.make({"players": min(usual or setups.game.player_counts)})
     game = copy(game_of(setup))
     game.player_counts = tuple(usual or game.player_counts)
-    warnings = [f"Warning: {warning}" for warning in check_game(game)]
+    warnings = [f"Warning: {warning}" for warning in check_game(game, tell=notice)]
     if given:
         try:
             game.engine(setup).play(0, range(_TRIAL_GAMES), False)
@@ -51,16 +52,27 @@ def check_own_game(name: str, given: Given) -> list[str]:
 
 
 def own_list_titles(path: Path) -> list[str] | None:
-    """The lists that games beside it take from this file. None if no game there has any lists.
+    """The lists that games beside it, or one folder up, take from this file.
 
-    It goes by their text, since checking a spreadsheet runs no code.
+    None if no game beside it has any lists. It goes by their text, since checking a spreadsheet
+    runs no code.
     """
-    texts = []
-    for game in sorted(path.parent.glob("*.py")):
+    folder = path.absolute().parent
+    beside, above = _declared_lists(folder), _declared_lists(folder.parent)
+    titles = _titles_of(path.name, beside) + _titles_of(f"{folder.name}/{path.name}", above)
+    return titles if titles or beside else None
+
+
+def _declared_lists(folder: Path) -> str:
+    found = []
+    for game in sorted(folder.glob("*.py")):
         with suppress(SimlabError):
-            texts += re.findall(r"\bcard_lists\b[^={]*=\s*\{[^}]*\}", read_text(game))
-    naming = re.compile(rf"""([\w -]+)["']\s*:\s*["']{re.escape(path.name)}["']""")
-    return [title for text in texts for title in naming.findall(text)] if texts else None
+            found += re.findall(r"\bcard_lists\b[^={]*=\s*\{[^}]*\}", read_text(game))
+    return "".join(found)
+
+
+def _titles_of(file: str, declared: str) -> list[str]:
+    return re.findall(rf"""([\w -]+)["']\s*:\s*["'](?:\./)?{re.escape(file)}["']""", declared)
 
 
 def check_own_list(path: Path, titles: Sequence[str]) -> list[str]:

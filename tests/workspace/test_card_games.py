@@ -40,6 +40,7 @@ def test_init_keeps_a_designers_own_game(command, tmp_path):
 def test_saltmarsh_passes_the_check(flags, command):
     done = command("check", SALTMARSH, *flags)
     assert "is a valid game" in done.stdout and "Warning" not in done.stdout + done.stderr
+    assert "Checking saltmarsh, with 2 players" in done.stderr and "Checking" not in done.stdout
 
 
 def test_the_trader_beats_random_play(play):
@@ -83,3 +84,17 @@ def test_the_card_game_tutorial_works_as_written(command, tmp_path):
     assert "Salt Pan + Smokehouse" in pair
     assert re.search(r"Ferry +7 ", mended)
     assert (tmp_path / "reports" / "draft.html").exists()
+
+
+def test_a_list_is_checked_for_the_game_that_names_it_or_the_message_says_how(command, tmp_path):
+    (tmp_path / "lists").mkdir()
+    (tmp_path / "lists" / "market.csv").write_text(DRAFT.read_text())
+    alone = command("check", "lists/market.csv")
+    assert alone.returncode == 2 and "simlab check GAME.py --set components." in alone.stderr
+    (tmp_path / "mine.py").write_text('card_lists = {"market": "lists/market.csv"}')
+    assert "75 cards of 25 kinds" in command("check", "lists/market.csv").stdout
+
+
+def test_a_games_tags_are_listed_as_its_mechanisms(command):
+    assert re.search("Ferry +never uses Ferry", command("list", SALTMARSH).stdout)
+    assert command("list", SALTMARSH.with_name("pig.py")).returncode == 0
