@@ -14,6 +14,7 @@ from simlab.engine.setup import USUAL_LEARNERS, Policy, Setup, Source
 from simlab.errors import SimlabError
 
 if TYPE_CHECKING:
+    from simlab.engine.house_rules import Vocabulary
     from simlab.engine.tables import Rows, Table
 
 Components = Mapping[str, Source]
@@ -124,6 +125,8 @@ class Game(ABC):
     name: str
     title: str
     player_counts: tuple[int, ...]
+    #: Counts that the rulebook lacks. They are played only when asked for.
+    house_player_counts: tuple[int, ...] = ()
     default_policy = "random"
     #: The default of earlier releases, which a request still gets if it turns that one's dials.
     former_default_policy = ""
@@ -158,6 +161,10 @@ class Game(ABC):
     file: Source | None = None
     #: What else it offers, by kind, each as `module:name`. They are slow to import, so see `extra`.
     extras: Mapping[str, str] = {}
+
+    @property
+    def possible_player_counts(self) -> tuple[int, ...]:
+        return (*self.player_counts, *self.house_player_counts)
 
     def extra(self, kind: str, default: Any = None) -> Any:
         """Such as the `profile` that says what to measure."""
@@ -195,6 +202,14 @@ class Game(ABC):
         return setup
 
     def warnings(self, setup: Setup) -> list[str]:
+        return []
+
+    def vocabulary(self, components: Components) -> Vocabulary | None:
+        """The words in which a designer writes house rules for it."""
+        return None
+
+    def house_rules(self, setup: Setup) -> list[str]:
+        """A sentence for each rule of the designer's own that is in force."""
         return []
 
     def seconds_per_game(self, setup: Setup) -> float:

@@ -30,6 +30,11 @@ class Source:
     def digest(self) -> str:
         return hashlib.sha256(self.text.encode()).hexdigest()[:16]
 
+    @property
+    def is_code(self) -> bool:
+        """A component that is code needs the user's trust before a stored run may execute it."""
+        return self.name.lower().endswith(".py")
+
 
 @dataclass(frozen=True)
 class Weights:

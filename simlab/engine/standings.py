@@ -5,15 +5,15 @@ from typing import Annotated, Any
 from simlab.engine.compiling import rule
 from simlab.engine.records import Record
 from simlab.engine.tables import Optional, Rows
+from simlab.engine.turns import MAX_SEATS
 
 MAX_ROUNDS = 10_000
-MAX_PLAYERS = 4
 NOBODY = -1
 
 
 class Race(Record):
     #: How well each seat stands, higher being better. The game sets it before `end_round`.
-    standing: Annotated[list[int], MAX_PLAYERS]
+    standing: Annotated[list[int], MAX_SEATS]
     rounds: int
     last_leader: int
     leader: int

@@ -66,8 +66,8 @@ class Setups:
         }
         self._loaded: dict[tuple[tuple[str, str], ...], dict[str, Source]] = {}
         for count in part.players:
-            if count not in self.game.player_counts:
-                allowed = ", ".join(map(str, self.game.player_counts))
+            if count not in self.game.possible_player_counts:
+                allowed = ", ".join(map(str, self.game.possible_player_counts))
                 raise SimlabError(f"{self.game.title} is for {allowed} players, not {count}.")
         if len(part.policies) > MAX_POLICIES:
             raise SimlabError(f"At most {MAX_POLICIES} policies can play in one study.")

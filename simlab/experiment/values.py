@@ -2,9 +2,12 @@
 
 import math
 import re
+from collections.abc import Iterator
 from decimal import Decimal
+from itertools import product
 from typing import Any
 
+from simlab.engine.house_rules import HouseRuleSetting
 from simlab.engine.settings import Setting, Value
 from simlab.errors import SimlabError
 
@@ -14,7 +17,10 @@ _RANGE = re.compile(rf"{_NUMBER}(?:\.\.|:){_NUMBER}(?::{_NUMBER})?")
 
 
 def values_of(setting: Setting, given: Any) -> list[Value]:
-    """From a list, `a,b,c`, `low..high`, `low..high:step`, or `all` for a choice."""
+    """From a list, `a,b,c`, `low..high`, `low..high:step`, or `all` for a choice.
+
+    A house rule may have a range in place of an amount.
+    """
     items = given if isinstance(given, list) else str(given).split(",")
     values: list[Value] = []
     for item in items:
@@ -23,11 +29,23 @@ def values_of(setting: Setting, given: Any) -> list[Value]:
             values += setting.choices or (True, False)
         elif (match := _RANGE.fullmatch(text)) and not isinstance(setting.default, str):
             values += [setting.parse(number) for number in _steps(setting.key, *match.groups())]
+        elif isinstance(setting, HouseRuleSetting):
+            values += map(setting.parse, _with_each_amount(setting.key, str(item)))
         else:
             values.append(setting.parse(item))
     if not values:
         raise SimlabError(f"{setting.key} has no values to try.")
     return list(dict.fromkeys(values))
+
+
+def _with_each_amount(key: str, rule: str) -> Iterator[str]:
+    words = [
+        _steps(key, *match.groups()) if (match := _RANGE.fullmatch(word)) else [word]
+        for word in re.split(r"([\s;])", rule)
+    ]
+    if math.prod(map(len, words)) > MAX_VALUES:
+        raise SimlabError(f"{key} would take more than the limit of {MAX_VALUES:,} values.")
+    return ("".join(map(str, chosen)) for chosen in product(*words))
 
 
 def _steps(key: str, first: str, last: str, step: str | None) -> list[Decimal]:

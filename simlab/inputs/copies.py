@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from simlab.errors import SimlabError
 from simlab.inputs import tables
+from simlab.inputs.rules_text import notice_unplayed_rules
 from simlab.inputs.sheets import Cell, Sheet
 from simlab.inputs.tables import COPIES, Column, Row
 from simlab.inputs.text import fold
@@ -22,12 +23,15 @@ def card_rows(
 ) -> list[Row]:
     """A row for each kind of card, with its `copies` filled in. See `without_totals`."""
     if tables.has_table(readings, columns):
-        rows = without_totals(tables.find_table(readings, columns, titles), "name", describing)
+        sheet = tables.find_sheet(readings, columns, titles)
+        notice_unplayed_rules(sheet, columns)
+        rows = without_totals(tables.rows_of(sheet, columns), "name", describing)
         return with_blank_counts_as_one(rows)
     others = [column for column in columns if column is not COPIES]
     if not tables.has_table(readings, others):
         raise tables.no_header(readings, columns)
     sheet = tables.find_sheet(readings, others, titles)
+    notice_unplayed_rules(sheet, others)
     rows = without_totals(tables.rows_of(sheet, others), "name", describing)
     if not rows:
         raise tables.no_header(readings, columns)

@@ -8,6 +8,7 @@ from simlab.experiment.model import Targets
 from simlab.experiment.plan import Study
 from simlab.inputs.toml import validate
 from simlab.pipeline.closer_look import closer_look
+from simlab.pipeline.house_rules import stopped_chains
 from simlab.pipeline.training_luck import training_warnings
 from simlab.pipeline.weak_players import caution, weakness
 from simlab.stats.claims import Claim
@@ -34,6 +35,7 @@ def answer(run: Run, study: Study, targets: dict[str, Any] | None = None) -> Ans
     results = kind.analyse(scope)
     if kind.warnings:
         results.verdicts += kind.warnings(scope)
+    results.verdicts += stopped_chains(scope)
     results.verdicts += training_warnings(scope, results)
     if weak := weakness(scope) if results.tables else "":
         results.verdicts.append(weak)

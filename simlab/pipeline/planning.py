@@ -8,6 +8,7 @@ from simlab.experiment.model import DEFAULT_SEED, Experiment
 from simlab.experiment.plan import Plan, Study
 from simlab.experiment.setups import Setups
 from simlab.games.registry import game_of
+from simlab.pipeline.house_rules import house_rule_caveats
 from simlab.studies.registry import load_study
 from simlab.studies.robust import build_variations
 
@@ -23,4 +24,5 @@ def make_plan(experiment: Experiment, functions: Mapping[str, Source] | None = N
     for planned in plan.games.values():
         found = (game_of(arm.setup).warnings(arm.setup) for arm in planned.arms)
         planned.caveats += dict.fromkeys(warning for warnings in found for warning in warnings)
+        planned.caveats += house_rule_caveats(planned.arms)
     return plan

@@ -118,6 +118,7 @@ def _other_arms(run: Run, arm: Arm, trusted: set[Source]) -> list[Arm]:
 
 def _stored_files(setup: Setup) -> set[Source]:
     files = {policy.source for policy in setup.lineup if policy.source.origin != "built-in"}
+    files |= {source for source in setup.components.values() if source.is_code}
     return files | {setup.game_file} if setup.game_file else files
 
 

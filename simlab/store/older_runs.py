@@ -39,7 +39,7 @@ def fill_in_plan(plan: Plan) -> None:
 
 def playable(setup: Setup, game: Game) -> Setup:
     """Compiled code trusts its sizes, so stored values are checked as if they had been typed."""
-    if setup.players not in game.player_counts:
+    if setup.players not in game.possible_player_counts:
         raise SimlabError(f"The manifest is damaged: {game.name} has no game for {setup.players}.")
     settings = {**setup.settings, **_added_settings(setup, game)}
     lineup = []

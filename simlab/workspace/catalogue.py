@@ -1,11 +1,13 @@
 """What there is to play and to change, read off the declarations."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
 from typing import Any
 
 import pandas as pd
 
 from simlab.engine.game import Restriction
+from simlab.engine.house_rules import Vocabulary
 from simlab.engine.settings import Setting
 from simlab.errors import SimlabError
 from simlab.experiment.files import shipped_experiments
@@ -17,7 +19,17 @@ from simlab.inputs.toml import parse_toml
 from simlab.players.roster import own_dials
 from simlab.report.document import Block, Heading, Text, table
 
-_LONG_FAMILIES = ("points.", "copies.", "card.", "expert.", "model.", "study.")
+_LONG_FAMILIES = (
+    "points.",
+    "copies.",
+    "card.",
+    "character.",
+    "level.",
+    "seat.",
+    "expert.",
+    "model.",
+    "study.",
+)
 
 
 def _described(settings: Sequence[Setting]) -> list[dict[str, Any]]:
@@ -44,6 +56,33 @@ def _mechanisms(setups: Setups) -> Sequence[Restriction]:
         return ()
 
 
+def _words(vocabulary: Vocabulary | None) -> dict[str, list[dict[str, str]]]:
+    if vocabulary is None:
+        return {}
+    effects = [
+        {
+            "name": effect.name,
+            "amounts": "{} to {}".format(*effect.amounts) if effect.amounts else "",
+            "targets": ", ".join(effect.targets),
+            "triggers": _triggers_of(effect.triggers, [word.name for word in vocabulary.triggers]),
+            "meaning": effect.in_words("N", "the target"),
+        }
+        for effect in vocabulary.effects
+    ]
+    return {
+        "triggers": [asdict(word) for word in vocabulary.triggers],
+        "effects": effects,
+        "targets": [asdict(word) for word in vocabulary.targets],
+    }
+
+
+def _triggers_of(fitting: Sequence[str], known: Sequence[str]) -> str:
+    others = [name for name in known if name not in fitting]
+    if not fitting or not others:
+        return "any"
+    return f"not {', '.join(others)}" if len(others) < len(fitting) else ", ".join(fitting)
+
+
 def _game(name: str, given: Mapping[str, str]) -> dict[str, Any]:
     setups = Setups(Part(game=name, set=dict(given)))
     game, policies = setups.game, []
@@ -68,6 +107,7 @@ def _game(name: str, given: Mapping[str, str]) -> dict[str, Any]:
             {**_described([dial])[0], "policies": owners} for dial, owners in explained.items()
         ],
         "mechanisms": [{"name": r.name, "meaning": r.meaning} for r in _mechanisms(setups)],
+        "house_rules": _words(game.vocabulary(setups.components(given))),
     }
 
 
@@ -115,8 +155,13 @@ def catalogue_blocks(found: Mapping[str, Any], in_full: bool) -> Iterator[Block]
                 pd.DataFrame(game["mechanisms"]),
                 {"Name": "name", "The seat": "meaning"},
             )
+            for kind, words in game["house_rules"].items():
+                title = f"House rules (WHEN: EFFECT AMOUNT TARGET): {kind}"
+                if words:
+                    yield table(title, pd.DataFrame(words), {key.title(): key for key in words[0]})
         else:
-            yield Text(f"For card counts, points and dials too: simlab list {game['name']}", "note")
+            more = "For card counts, points, dials and house rules too"
+            yield Text(f"{more}: simlab list {game['name']}", "note")
     if not in_full:
         yield Heading("Ready-made experiments")
         yield table(

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from simlab.errors import Problems, SimlabError
-from simlab.games.registry import built_in_extras, is_open_spiel
+from simlab.games.registry import built_in_extras, game_of, is_open_spiel
 from simlab.inputs.sheets import Sheet, read_sheets
 from simlab.inputs.tables import heading_key, sheets_with
 from simlab.inputs.text import fold, read_text, visible_files
@@ -112,6 +112,8 @@ def _experiment(path: Path, given: Given) -> list[str]:
         if len(arms) > _MOST_ARMS_NAMED:
             names += "; ..."
         lines.append(f"  {study.kind} {study.game}: {names}")
+    rules = (rule for arm in plan.arms for rule in game_of(arm.setup).house_rules(arm.setup))
+    lines += [f"  House rule. {rule}" for rule in dict.fromkeys(rules)]
     return lines
 
 

@@ -1,0 +1,51 @@
+"""What a result says of the designer's own rules: which were played, and which never ended."""
+
+import shlex
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from simlab.engine.house_rules import STOPPED_CHAIN
+from simlab.experiment.plan import Arm
+from simlab.games.registry import game_of
+from simlab.stats.batches import batches
+from simlab.stats.scope import Scope
+from simlab.stats.wording import counted
+
+_MOST_LISTED = 12
+
+
+def house_rule_caveats(arms: Sequence[Arm]) -> list[str]:
+    """Made while planning, so that a stored run lists them without its game's code."""
+    uses = Counter(rule for arm in arms for rule in game_of(arm.setup).house_rules(arm.setup))
+    lines = []
+    for title, is_everywhere in (("in every arm", True), ("in some arms", False)):
+        rules = [rule for rule, count in uses.items() if (count == len(arms)) == is_everywhere]
+        if rules:
+            where = f", {title}" if len(arms) > 1 else ""
+            more = len(rules) - _MOST_LISTED
+            ending = f" And {more} more: see the settings." if more > 0 else ""
+            lines.append(f"Your own house rules{where}. {' '.join(rules[:_MOST_LISTED])}{ending}")
+    return lines
+
+
+def stopped_chains(scope: Scope) -> Iterator[str]:
+    stopped: Counter[str] = Counter()
+    examples: dict[str, int] = {}
+    for arm in {cell.arm: scope.arm(cell) for cell in scope.cells}.values():
+        if not any(key.endswith("house_rule") and text for key, text in arm.setup.settings.items()):
+            continue
+        for batch in batches(scope.run, arm):
+            games = batch["games"]
+            if STOPPED_CHAIN.name in games.names:
+                rows = games.frame("game_id", STOPPED_CHAIN.name).dropna()
+                for game_id, rule in rows.itertuples(index=False):
+                    stopped[rule] += 1
+                    examples.setdefault(rule, game_id)
+    for rule, count in stopped.most_common(_MOST_LISTED):
+        replay = ["simlab", "replay", str(scope.run.path), str(examples[rule])]
+        replay += ["--game", scope.study.game] * (len(scope.run.game_names) > 1)
+        yield (
+            f"House rules set each other off without end in {counted(count, 'game')}, and were "
+            f"stopped at {rule}. The results depend on that cut, so mend the rule. "
+            f"To watch one: {shlex.join(replay)}"
+        )
