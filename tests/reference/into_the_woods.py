@@ -10,90 +10,31 @@ decisions come from the caller, so two implementations given the same sources pl
 Options refer to cards by name. Among equally named cards in one place, the lowest copy moves.
 """
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple, Protocol
+from collections.abc import Callable
+from typing import Any
 
-VILLAGE = 0
-PASS = ("pass",)
+from reference.into_the_woods_effects import Effects
+from reference.into_the_woods_parts import (
+    MAX_HAND,
+    NO_HOUSE_RULES,
+    PASS,
+    VILLAGE,
+    Card,
+    Chance,
+    Clause,
+    HouseRules,
+    Move,
+    Option,
+    Player,
+    Rules,
+    named,
+    remove,
+    shifted,
+)
 
-Option = tuple[Any, ...]
+__all__ = ["PASS", "VILLAGE", "Card", "Chance", "Clause", "Game", "HouseRules", "Option", "Rules"]
 
-
-class Card(NamedTuple):
-    name: str
-    copy: int
-    ingredient: str | None
-    numbers: tuple[int, ...]
-    potion: bool
-
-
-@dataclass(frozen=True)
-class Rules:
-    """The points on which the rules can be read in more than one way, and the game's sizes."""
-
-    level_one_target: Literal["one_each", "two_each"] = "one_each"
-    ingredients_needed: int = 3
-    win_check: Literal["on_arrival", "after_refill", "end_of_turn"] = "on_arrival"
-    exact_stop: bool = True
-    traits: Literal["exclusive", "cumulative"] = "exclusive"
-    storage: Literal["one", "replaceable", "one_per_stop"] = "one"
-    village_passing: Literal["at_once", "after_taking"] = "at_once"
-    blocking: Literal["everywhere", "woods_only"] = "everywhere"
-    meddling: Literal["once", "before_and_after", "any_move"] = "once"
-    redeal_potions: int = 4
-    opening_hand: int = 4
-    hand_limits: tuple[int, int, int, int] = (4, 3, 3, 3)
-    cards_per_square: int = 3
-    cards_per_square_two_players: int = 2
-    board_length: int = 7
-    max_rounds: int = 100
-
-
-class Chance(Protocol):
-    def shuffle(self, cards: list[Card]) -> list[Card]: ...
-
-    def steal(self, cards: list[Card]) -> Card: ...
-
-
-@dataclass
-class Player:
-    seat: int
-    recipe: tuple[str, str]
-    level: int = 1
-    square: int = VILLAGE
-    heading: int = 1  # +1 towards the altar, -1 towards the village
-    hand: list[Card] = field(default_factory=list)
-    stored: list[Card] = field(default_factory=list)
-
-
-@dataclass
-class Move:
-    """What happened during one walk along the board."""
-
-    level: int
-    start: int
-    steps: int
-    blocked: bool = False
-    entered_altar: bool = False
-    passed_village: bool = False
-    stopped_in_village: bool = False
-
-
-def _named(verb: str, cards: Iterable[Card]) -> list[Option]:
-    """One option for each distinct card name."""
-    return [(verb, name) for name in sorted({card.name for card in cards})]
-
-
-def _remove(cards: list[Card], name: str) -> Card:
-    """Remove and return the lowest copy of the named card."""
-    card = min((card for card in cards if card.name == name), key=lambda card: card.copy)
-    cards.remove(card)
-    return card
-
-
-def _shifted(level: int, change: int) -> int:
-    return max(1, min(4, level + change))
+MAX_TAKEN = 10
 
 
 class Game:
@@ -106,10 +47,12 @@ class Game:
         rules: Rules,
         chance: Chance,
         choose: Callable[[int, list[Option]], Option],
+        house: HouseRules = NO_HOUSE_RULES,
     ) -> None:
         self.rules = rules
         self.chance = chance
         self.choose = choose
+        self.house = house
         self.players = [Player(seat, recipe) for seat, recipe in enumerate(recipes)]
         self.deck = list(cards)  # top card first
         self.discards: list[Card] = []
@@ -119,16 +62,37 @@ class Game:
         self.rounds = 0
         self.decisions = 0
         self.turns: list[dict[str, Any]] = []
+        self.home: dict[int, int] = {}  # by seat, its merit in the tie-break on coming home
+        self.winners: list[int] = []
+        self.stopped_chains = 0
+        self.effects = Effects(self)
 
     def play(self) -> int | None:
-        """Return the winner's seat, or None if the round limit is reached first."""
+        """Return the sole winner's seat, or None if the win is shared or the game is capped."""
         self._set_up()
-        while self.rounds < self.rules.max_rounds:
-            self.rounds += 1
-            for player in self.players:
-                if self._turn(player):
-                    return player.seat
-        return None
+        while not self.home and self.rounds < self.rules.max_rounds:
+            self._round()
+        best = max(self.home.values(), default=None)
+        self.winners = sorted(seat for seat, merit in self.home.items() if merit == best)
+        return self.winners[0] if len(self.winners) == 1 else None
+
+    def _round(self) -> None:
+        self.rounds += 1
+        for player in self.players:
+            if self._turn(player):
+                self.home[player.seat] = self._merit(player)
+                if not self.rules.finish_round:
+                    return
+
+    def _merit(self, player: Player) -> int:
+        cards = player.hand + player.stored
+        return {
+            "shared": 0,
+            "most_ingredients": sum(card.ingredient in player.recipe for card in cards),
+            "highest_level": player.level,
+            "lowest_level": -player.level,
+            "last_home": player.seat,
+        }[self.rules.tie_break]
 
     # Dealing
 
@@ -147,6 +111,11 @@ class Game:
                 self.deck = self.chance.shuffle(pile)
                 self._fill(player.hand, size)
         self._fill_squares()
+        for player in self.players:
+            player.level = self.house.level.get(player.seat, 1)
+            self.effects.push(player, self.house.head_start.get(player.seat, 0))
+            self.draw(player, self.house.extra_cards.get(player.seat, 0))
+        self.effects.before_first_turn()
 
     def _reshuffle_if_empty(self) -> None:
         if not self.deck and self.discards:
@@ -161,6 +130,14 @@ class Game:
                 return
             cards.append(self.deck.pop(0))
 
+    def draw(self, player: Player, count: int) -> None:
+        self._fill(player.hand, min(MAX_HAND, len(player.hand) + count))
+
+    def _fill_hand(self, player: Player) -> None:
+        """Draw card by card, since each card may change the limit."""
+        while len(player.hand) < self._limit(player) and (self.deck or self.discards):
+            self.draw(player, 1)
+
     def _fill_squares(self) -> None:
         rules = self.rules
         two_players = len(self.players) == 2
@@ -171,11 +148,11 @@ class Game:
     def _refill(self, player: Player) -> None:
         """Give the village's refills to a player who does not stop there."""
         self._fill_squares()
-        self._fill(player.hand, self._limit(player))
+        self._fill_hand(player)
 
     # Queries
 
-    def _ask(self, player: Player, options: list[Option]) -> Option:
+    def ask(self, player: Player, options: list[Option]) -> Option:
         if len(options) == 1:
             return options[0]
         self.decisions += 1
@@ -185,7 +162,8 @@ class Game:
         return option
 
     def _limit(self, player: Player) -> int:
-        return self.rules.hand_limits[player.level - 1]
+        usual = self.rules.hand_limits[player.level - 1]
+        return max(1, min(MAX_HAND, usual + self.effects.total(player, "hand_limit")))
 
     def _has_trait(self, player: Player, level: int) -> bool:
         """Whether the player has the extra step (level 2) or the block (level 3)."""
@@ -217,21 +195,24 @@ class Game:
     # A turn
 
     def _turn(self, player: Player) -> bool:
-        """Play and record one turn, and return whether it won the game."""
+        """Play and record one turn, and return whether the player came home."""
+        self.effects.at_turn_start(player)
         self._offer_advance(player)
         self._offer_potion(player)
         meddled = self._meddling_window(player, spent=set())
-        move = self._walk(player, self._play_move_card(player))
+        card, steps, unblockable = self._choose_move(player)
+        move = self._walk(player, steps, unblockable)
         won = move.stopped_in_village and self._stop_in_village(player)
         if not won:
+            self.effects.after_move(player, card, move)
             spent = set() if self.rules.meddling == "before_and_after" else meddled
             self._meddling_window(player, spent)
             self._take_cards(player, move.entered_altar)
-            if move.stopped_in_village:
+            if player.stayed_in_village:
                 won = self._wins_at("end_of_turn", player)
             elif move.passed_village and self.rules.village_passing == "after_taking":
                 self._refill(player)
-        if not won:
+        if not won or self.rules.finish_round:
             self.discards += self.played
             self.played = []
             self._reshuffle_if_empty()
@@ -244,7 +225,7 @@ class Game:
                 "seat": player.seat,
                 "level": move.level,
                 "start": move.start,
-                "end": player.square,
+                "end": move.end,
                 "steps": move.steps,
                 "blocked": move.blocked,
                 "hand_size": len(player.hand),
@@ -257,25 +238,34 @@ class Game:
 
     def _shift_levels(self, players: list[Player], change: int) -> None:
         """Shift all the players first; those who changed level then discard down, in order."""
-        changed = [p for p in players if _shifted(p.level, change) != p.level]
+        changed = [p for p in players if shifted(p.level, change) != p.level]
         for player in changed:
             player.level += change
         for player in changed:
-            while len(player.hand) > self._limit(player):
-                _, name = self._ask(player, _named("discard", player.hand))
-                self.discards.append(_remove(player.hand, name))
+            self.discard_down(player)
+
+    def discard_down(self, player: Player) -> None:
+        while len(player.hand) > self._limit(player):
+            self.discard_one(player)
+
+    def discard_one(self, player: Player) -> None:
+        _, name = self.ask(player, named("discard", player.hand))
+        self.discards.append(remove(player.hand, name))
 
     def _offer_advance(self, player: Player) -> None:
-        if player.level < 4 and self._ask(player, [PASS, ("advance",)]) != PASS:
+        if player.level < 4 and self.ask(player, [PASS, ("advance",)]) != PASS:
             self._shift_levels([player], +1)
 
     def _offer_potion(self, player: Player) -> None:
         if player.level == 1:
             return
-        option = self._ask(player, [PASS, *_named("drink", (c for c in player.hand if c.potion))])
+        option = self.ask(player, [PASS, *named("drink", (c for c in player.hand if c.potion))])
         if option != PASS:
-            self.played.append(_remove(player.hand, option[1]))
-            self._shift_levels([player], -1)
+            potion = remove(player.hand, option[1])
+            self.played.append(potion)
+            player.level -= 1
+            self.effects.after_drinking(player, potion)
+            self.discard_down(player)
 
     def _meddling_window(self, mover: Player, spent: set[int]) -> set[int]:
         """Offer the level IV trait to eligible seats not in ``spent``; return those that use it."""
@@ -293,9 +283,9 @@ class Game:
             ("meddle", square, change)
             for square in (player.square - 1, player.square + 1)
             for change in (+1, -1)
-            if any(_shifted(p.level, change) != p.level for p in self._occupants(square))
+            if any(shifted(p.level, change) != p.level for p in self._occupants(square))
         ]
-        option = self._ask(player, [PASS, *options])
+        option = self.ask(player, [PASS, *options])
         if option == PASS:
             return False
         _, square, change = option
@@ -304,22 +294,27 @@ class Game:
 
     # Moving
 
-    def _play_move_card(self, player: Player) -> int:
-        """Spend a numbered card if there is one, and return the number of steps."""
-        bonuses = (0, 1) if self._has_trait(player, 2) else (0,)
-        options = {
+    def _choose_move(self, player: Player) -> tuple[Card | None, int, bool]:
+        """Spend a numbered card if there is one. Return it, the steps, and if blocks are void."""
+        trait_step = 1 if self._has_trait(player, 2) else 0
+        options: set[Option] = {
             ("move", card.name, number + bonus)
             for card in player.hand
             for number in card.numbers
-            for bonus in bonuses
+            for bonus in range(trait_step + self.effects.extra_steps(player, card) + 1)
         }
         if not options:
-            return 1
-        _, name, steps = self._ask(player, sorted(options))
-        self.played.append(_remove(player.hand, name))
-        return steps
+            bonuses = range(self.effects.extra_steps(player, None) + 1)
+            _, _, steps = self.ask(player, [("move", None, 1 + bonus) for bonus in bonuses])
+            return None, steps, self.effects.ignores_blocks(player, None)
+        _, name, steps = self.ask(player, sorted(options))
+        chosen = next(card for card in player.hand if card.name == name)
+        unblockable = self.effects.ignores_blocks(player, chosen)  # while it is still held
+        card = remove(player.hand, name)
+        self.played.append(card)
+        return card, steps, unblockable
 
-    def _walk(self, player: Player, steps: int) -> Move:
+    def _walk(self, player: Player, steps: int, unblockable: bool) -> Move:
         rules = self.rules
         move = Move(player.level, player.square, steps)
         for remaining in reversed(range(steps)):
@@ -335,7 +330,7 @@ class Game:
             halts = remaining == 0 or (
                 in_village and not rules.exact_stop and self._has_ingredients(player)
             )
-            move.blocked = not halts and self._meets_blocker(player)
+            move.blocked = not halts and not unblockable and self._meets_blocker(player)
             if halts or move.blocked:
                 move.stopped_in_village = in_village
                 break
@@ -343,6 +338,8 @@ class Game:
                 move.passed_village = True
                 if rules.village_passing == "at_once":
                     self._refill(player)
+        move.end = player.square
+        player.stayed_in_village = move.stopped_in_village
         return move
 
     def _stop_in_village(self, player: Player) -> bool:
@@ -351,44 +348,53 @@ class Game:
             return True
         self._fill_squares()
         self._offer_storage(player)
-        self._fill(player.hand, self._limit(player))
+        self._fill_hand(player)
         return self._wins_at("after_refill", player)
 
     def _offer_storage(self, player: Player) -> None:
-        if player.stored and self.rules.storage == "one":
+        full = len(player.stored) >= 1 + self.effects.total(player, "storage")
+        if full and self.rules.storage == "one":
             return
-        option = self._ask(player, [PASS, *_named("store", player.hand)])
+        option = self.ask(player, [PASS, *named("store", player.hand)])
         if option == PASS:
             return
-        if self.rules.storage == "replaceable":
-            self.discards += player.stored
-            player.stored = []
-        player.stored.append(_remove(player.hand, option[1]))
+        if full and self.rules.storage == "replaceable":
+            self.discards.append(player.stored.pop())
+        player.stored.append(remove(player.hand, option[1]))
 
     # Taking cards
 
     def _take_cards(self, player: Player, entered_altar: bool) -> None:
-        sources = {"take": self.squares[player.square]}
-        if entered_altar and player.level == 1:
-            sources["altar"] = self.discards
+        verbs = ["take", "altar"] if entered_altar and player.level == 1 else ["take"]
         steals = [
             ("steal", other.seat)
             for other in self._occupants(player.square)
-            if other is not player and other.level <= player.level and other.hand
+            if other is not player and other.level <= player.level and self.can_be_robbed(other)
         ]
-        while len(player.hand) < self._limit(player):
-            picks = [option for verb, pile in sources.items() for option in _named(verb, pile)]
-            option = self._ask(player, [PASS, *picks, *steals])
+        for _ in range(MAX_TAKEN):
+            if len(player.hand) >= self._limit(player):
+                return
+            # An effect may have moved the piece or reshuffled the discards since the last pick.
+            piles = {"take": self.squares[player.square], "altar": self.discards}
+            picks = [option for verb in verbs for option in named(verb, piles[verb])]
+            option = self.ask(player, [PASS, *picks, *steals])
             if option == PASS:
                 return
             verb, target = option
             if verb == "steal":
-                victim = self.players[target]
-                card = self.chance.steal(list(victim.hand))
-                victim.hand.remove(card)
-                sources.pop("altar", None)
+                card = self.rob(self.players[target])
             else:
-                card = _remove(sources[verb], target)
-                sources = {verb: sources[verb]}
+                card = remove(piles[verb], target)
             player.hand.append(card)
+            verbs = ["altar"] if verb == "altar" else ["take"]
             steals = []
+            self.effects.after_taking(player, card)
+
+    def can_be_robbed(self, victim: Player) -> bool:
+        return bool(victim.hand) and not self.effects.has(victim, "no_theft")
+
+    def rob(self, victim: Player) -> Card:
+        """Remove and return a random card of the victim's hand."""
+        card = self.chance.steal(list(victim.hand))
+        victim.hand.remove(card)
+        return card
