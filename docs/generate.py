@@ -26,7 +26,7 @@ def _settings(found: list[dict[str, Any]]) -> str:
         (
             f"`{row['key']}`",
             show(row["default"]),
-            row["allowed"],
+            row["allowed"] + f"; plausibly {row['plausible']}" * bool(row["plausible"]),
             "A reading. " * (row["is_reading"] and "." in row["key"]) + row["meaning"],
         )
         for row in found
@@ -74,7 +74,7 @@ def _game(found: dict[str, Any]) -> Iterator[str]:
         yield "### Dials of simlab's own players"
         yield _settings(
             [
-                {**dial, "meaning": f"{dial['meaning']} Of {', '.join(dial['policies'])}."}
+                {**dial, "meaning": f"{dial['meaning']} Of {', '.join(dial['policies'])}.".strip()}
                 for dial in found["player_dials"]
             ]
         )

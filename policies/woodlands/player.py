@@ -20,6 +20,8 @@ from simlab.games.woodlands.view import (
 RIVALS_SHARE = 0.7
 #: How many times longer a player keeps thinking about a board that scores nothing.
 PATIENCE_WITH_NOTHING = 4.0
+#: What people might well have in place of the defaults below. `simlab robust` tries these.
+PLAUSIBLE_RANGES = {"card_worth": (0.5, 3), "content": (0.7, 0.9), "patience": (5, 45)}
 
 
 def value(

@@ -8,14 +8,14 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
 
 from simlab.engine import bool_arithmetic as truths
-from simlab.engine.settings import Setting
+from simlab.engine.settings import Setting, find_setting
 from simlab.engine.setup import Policy, Source
 from simlab.errors import SimlabError, suggestion
 from simlab.inputs.text import read_text
@@ -23,6 +23,8 @@ from simlab.inputs.toml import parse_toml
 from simlab.shipped import shipped
 
 _LOADING = threading.RLock()
+#: The name under which a policy file gives its dials' plausible ranges.
+RANGES = "PLAUSIBLE_RANGES"
 MISTAKES = Setting(
     "mistakes", 0.0, "Chance of taking a random option instead of the best.", 0, 1, readings=(0.1,)
 )
@@ -63,8 +65,35 @@ def describe(source: Source) -> PolicyFunction:
     arguments = chosen[0].args
     names = [argument.arg for argument in arguments.args[2:] + arguments.kwonlyargs]
     defaults = arguments.defaults + arguments.kw_defaults
-    dials = (_dial(name, node, source) for name, node in zip(names, defaults, strict=True))
-    return PolicyFunction(chosen[0].name, tuple(dials))
+    dials = [_dial(name, node, source) for name, node in zip(names, defaults, strict=True)]
+    return PolicyFunction(chosen[0].name, _with_ranges(dials, tree, source))
+
+
+def ranges_statement(tree: ast.Module) -> ast.Assign | ast.AnnAssign | None:
+    for node in tree.body:
+        if isinstance(node, ast.Assign | ast.AnnAssign):
+            target = node.targets[0] if isinstance(node, ast.Assign) else node.target
+            if ast.unparse(target) == RANGES:
+                return node
+    return None
+
+
+def _with_ranges(dials: list[Setting], tree: ast.Module, source: Source) -> tuple[Setting, ...]:
+    by_key, statement = {dial.key: dial for dial in dials}, ranges_statement(tree)
+    if statement is None or statement.value is None:
+        return tuple(dials)
+    place = f"{source.name}, line {statement.lineno}"
+    try:
+        for key, ends in ast.literal_eval(statement.value).items():
+            dial = find_setting(key, dials, "dial")
+            by_key[dial.key] = replace(dial, plausible=ends)
+    except SimlabError as error:
+        raise SimlabError(f"{place}: {error}") from None
+    except (ValueError, TypeError, AttributeError):
+        raise SimlabError(
+            f'{place}: {RANGES} must hold plain numbers by dial, as in {{"patience": (5, 45)}}.'
+        ) from None
+    return tuple(by_key.values())
 
 
 def _dial(name: str, node: ast.expr | None, source: Source) -> Setting:

@@ -29,6 +29,21 @@ class Setting:
     readings: tuple[Value, ...] = ()
     #: The value that plays as the game did before it had this setting, if not the default.
     formerly: Value | None = None
+    #: If the default is an assumption: the least and most that it could well be. `simlab robust`
+    #: tries both. A policy whose dial is not at the default has its range in proportion.
+    plausible: tuple[float, float] | None = None
+
+    def __post_init__(self) -> None:
+        if self.plausible is None:
+            return
+        ends = tuple(self.plausible) if isinstance(self.plausible, tuple | list) else ()
+        are_numbers = len(ends) == 2 and all(map(is_number, (self.default, *ends)))
+        if not are_numbers or not self.low <= ends[0] <= ends[1] <= self.high:
+            raise SimlabError(
+                f"The plausible range of {self.key} must be two of its allowed numbers, the "
+                f"smaller first, not {self.plausible!r}."
+            )
+        object.__setattr__(self, "plausible", ends)  # a list could not be hashed
 
     @property
     def allowed(self) -> str:
@@ -59,7 +74,19 @@ class Setting:
         return self._number(text)
 
     def with_default(self, given: Any) -> "Setting":
-        return replace(self, default=self.parse(given))
+        default = self.parse(given)
+        if self.plausible is None:
+            return replace(self, default=default)
+        low, high = (
+            self.in_step(end, float(self.default), float(default)) for end in self.plausible
+        )
+        return replace(self, default=default, plausible=(min(low, high), max(low, high)))
+
+    def in_step(self, value: float, before: float, after: float) -> float:
+        """The allowed value that is to `after` as `value` is to `before`."""
+        moved = value * after / before if before else value + after
+        moved = min(self.high, max(self.low, moved))
+        return round(moved) if isinstance(self.default, int) else float(show(float(moved)))
 
     def _number(self, text: str) -> int | float:
         whole = isinstance(self.default, int)
@@ -85,6 +112,10 @@ class Setting:
                 f"{self.key} must be {kind} from {self.low:g} to {self.high:g}, not '{text}'."
             )
         return int(number) if whole else number
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
 
 
 def reading(key: str, meaning: str, default: str, *others: str) -> Setting:

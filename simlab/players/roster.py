@@ -1,6 +1,7 @@
 """The players that every turn game has, which policies think, and which dials a policy has."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pkgutil import resolve_name
 from typing import Any
 
@@ -87,7 +88,8 @@ def dials_of(source: Source, of_every_policy: Iterable[Setting]) -> list[Setting
     """All of a policy's dials. One of its own that is named like the game's sets that default."""
     dials = {dial.key: dial for dial in of_every_policy}
     for own in own_dials(source):
-        dials[own.key] = dials[own.key].with_default(own.default) if own.key in dials else own
+        dial = dials[own.key].with_default(own.default) if own.key in dials else own
+        dials[own.key] = replace(dial, plausible=own.plausible or dial.plausible)
     return list(dials.values())
 
 

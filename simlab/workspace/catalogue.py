@@ -8,7 +8,7 @@ import pandas as pd
 
 from simlab.engine.game import Restriction
 from simlab.engine.house_rules import Vocabulary
-from simlab.engine.settings import Setting
+from simlab.engine.settings import Setting, show
 from simlab.errors import SimlabError
 from simlab.experiment.files import shipped_experiments
 from simlab.experiment.model import Part
@@ -40,6 +40,7 @@ def _described(settings: Sequence[Setting]) -> list[dict[str, Any]]:
             "allowed": s.allowed,
             "meaning": s.meaning,
             "is_reading": bool(s.readings),
+            "plausible": " to ".join(map(show, s.plausible or ())),
         }
         for s in settings
     ]
@@ -91,7 +92,7 @@ def _game(name: str, given: Mapping[str, str]) -> dict[str, Any]:
         dials = {dial.key: dial.default for dial in own_dials(source)} | dict(preset)
         policies.append({"name": policy, "about": dials.pop("about", ""), "dials": dials})
         for dial in own_dials(source):
-            if dial.meaning:
+            if dial.meaning or dial.plausible:
                 explained.setdefault(dial, []).append(policy)
     return {
         "name": game.name,
@@ -123,7 +124,8 @@ def catalogue(game: str | None, given: Mapping[str, str]) -> dict[str, Any]:
 
 
 def catalogue_blocks(found: Mapping[str, Any], in_full: bool) -> Iterator[Block]:
-    columns = {"Key": "key", "Default": "default", "Allowed": "allowed", "Meaning": "meaning"}
+    columns = {"Key": "key", "Default": "default", "Allowed": "allowed"}
+    columns |= {"Plausible": "plausible", "Meaning": "meaning"}
     for game in found["games"]:
         yield Heading(
             f"{game['name']}: {game['title']}, {', '.join(map(str, game['players']))} players"

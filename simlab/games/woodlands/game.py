@@ -50,6 +50,8 @@ class Woodlands(Game):
         "draw_boards": f"{__package__}.analysis.boards:boards_with_key",
         "playtest_reader": f"{__package__}.playtests.reader:ScoreSheetReader",
         "yardstick": f"{__package__}.playtests.yardstick:YARDSTICK",
+        "fitter": f"{__package__}.playtests.fitter:FITTER",
+        "idle_assumptions": f"{__package__}.analysis.idle_assumptions:idle_assumptions",
     }
 
     @property

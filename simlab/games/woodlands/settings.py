@@ -28,10 +28,25 @@ HANDICAPS = {
     "on_backs": (0.85, 1.0, 1.0),
 }
 SKILL_DIALS = ("layouts_per_second", "misreading", "seconds_per_tile")
+
+
+def _factor(key: str, factor: float) -> Setting:
+    """A handicap may well do half as much as is assumed, or count twice over."""
+    low, high = sorted(float(f"{factor**times:.2g}") for times in (0.5, 2))
+    return Setting(key, factor, "Assumed factor on that dial.", 0.01, 100, plausible=(low, high))
+
+
 MODEL = (
-    Setting("model.longest_chapter", 600.0, "Seconds, if nobody grabs the timer.", 1, 3600),
+    Setting(
+        "model.longest_chapter",
+        600.0,
+        "Seconds, if nobody grabs the timer.",
+        1,
+        3600,
+        plausible=(300, 900),
+    ),
     *(
-        Setting(f"model.{name}.{dial}", factor, "Assumed factor on that dial.", 0.01, 100)
+        _factor(f"model.{name}.{dial}", factor)
         for name, factors in HANDICAPS.items()
         for dial, factor in zip(SKILL_DIALS, factors, strict=True)
         if factor != 1
@@ -57,11 +72,39 @@ COMPONENTS = (
     Setting("components.treasure", "", "A card list (CSV, TSV or xlsx) to replace the stand-in."),
 )
 DIALS = (
-    Setting("layouts_per_second", 2.5, "Changes to the layout considered.", 0, 10_000),
-    Setting("misreading", 0.06, "Chance that an item is seen a field off, or overlooked.", 0, 1),
-    Setting("seconds_per_tile", 2.0, "To lay, turn or remove one tile.", 0, 600),
-    Setting("think_seconds", 15.0, "Thinking between one laying of tiles and the next.", 1, 600),
-    Setting("second_look", 0.4, "Chance that a look at the laid board catches a misreading.", 0, 1),
+    Setting(
+        "layouts_per_second",
+        2.5,
+        "Changes to the layout considered.",
+        0,
+        10_000,
+        plausible=(1.25, 5),
+    ),
+    Setting(
+        "misreading",
+        0.06,
+        "Chance that an item is seen a field off, or overlooked.",
+        0,
+        1,
+        plausible=(0.03, 0.12),
+    ),
+    Setting("seconds_per_tile", 2.0, "To lay, turn or remove one tile.", 0, 600, plausible=(1, 4)),
+    Setting(
+        "think_seconds",
+        15.0,
+        "Thinking between one laying of tiles and the next.",
+        1,
+        600,
+        plausible=(5, 30),
+    ),
+    Setting(
+        "second_look",
+        0.4,
+        "Chance that a look at the laid board catches a misreading.",
+        0,
+        1,
+        plausible=(0.2, 0.8),
+    ),
     Setting("layouts_without_clock", 0, "If not 0: tries up to this many in no time.", 0, 10**7),
     Setting("tile_backs", False, "This player alone uses the backs of the tiles."),
     MISTAKES,
