@@ -1,5 +1,6 @@
 """Plays a game in other processes, where Python goes through a set in another order."""
 
+import ast
 import os
 import pickle
 import random
@@ -13,6 +14,7 @@ from simlab.engine.turn_game import Chance
 from simlab.engine.turns import OVER
 from simlab.errors import SimlabError
 from simlab.games.plain.adapter import PlainGame
+from simlab.games.plain.answers import GAME_ERRORS
 from simlab.games.plain.contents import contents
 from simlab.games.plain.protocol import RULES, deal_with
 from simlab.games.registry import game_of
@@ -20,10 +22,37 @@ from simlab.games.registry import game_of
 _HASH_SEEDS = ("1", "2")
 _DEALS, _MOST_MOVES = 8, 200
 _CURE = "A set has no fixed order: write `sorted(...)` around it, or keep a list."
+_WORDS_OF_SETS = ("set", "frozenset", "keys", "hash", "id")
 #: One move's options, by their contents and by their words.
 Offer = tuple[list[str], list[str]]
 #: The options at each move of some random games, and the results of the line-up's own games.
 Trace = tuple[list[Offer], str]
+
+
+class _Varies(SimlabError):
+    pass
+
+
+def may_use_sets(code: str) -> bool:
+    """Whether it has anything whose order or value could differ between processes."""
+    try:
+        nodes = list(ast.walk(ast.parse(code)))
+    except (SyntaxError, ValueError):
+        return False
+    words = {getattr(node, "id", None) or getattr(node, "attr", None) for node in nodes}
+    has_literal = any(isinstance(node, ast.Set | ast.SetComp) for node in nodes)
+    return has_literal or not words.isdisjoint(_WORDS_OF_SETS)
+
+
+def doubt_of_other_processes(setup: Setup) -> str:
+    """Empty if they play the same games, or if the game fails, which playing it will explain."""
+    try:
+        check_in_other_processes([setup])
+    except _Varies as error:
+        return f"These games cannot be repeated or replayed, since {error}"
+    except GAME_ERRORS:
+        pass
+    return ""
 
 
 def check_in_other_processes(setups: Sequence[Setup]) -> None:
@@ -36,7 +65,7 @@ def check_in_other_processes(setups: Sequence[Setup]) -> None:
         ):
             _compare_options(options, other_options)
             if rows != other_rows:
-                raise SimlabError(
+                raise _Varies(
                     f"with {setup.players} players and '{setup.lineup[0].name}', the same deals "
                     f"give other games in another process. {_CURE} Do not use `hash()` or `id()`."
                 )
@@ -51,7 +80,7 @@ def _compare_options(ours: list[Offer], theirs: list[Offer]) -> None:
             problem = "the order of `options()` is not fixed"
         else:
             problem = "the same deal gives another game in another process"
-        raise SimlabError(
+        raise _Varies(
             f"{problem}: one process is offered {', '.join(own)[:100]}, and another "
             f"{', '.join(other)[:100]}. {_CURE}"
         )

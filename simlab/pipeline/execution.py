@@ -28,6 +28,7 @@ from simlab.runner.playing import play_missing, worker_count
 from simlab.runner.preparing import announce, estimate_interpreted, prepare
 from simlab.runner.replay import stored_code
 from simlab.runner.resuming import resume
+from simlab.runner.set_order import warn_of_set_order
 from simlab.store.manifest import MANIFEST, read_manifest
 from simlab.store.run import Run
 from simlab.store.writer import RunWriter, check_destination, fresh_folder, open_run
@@ -76,6 +77,7 @@ def _execute(experiment: Experiment, how: Execution) -> Run:
     for study in plan.studies:
         if check := load_study(study.kind).check:
             check(_builder(plan, study, how), study)
+    warn_of_set_order(plan)
     announce(list(_expected_arms(plan, how)), workers)
     with cluster(how.scheduler, plan):
         field_players(plan, -1 if how.scheduler else workers)
