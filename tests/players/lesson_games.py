@@ -160,3 +160,68 @@ class Fortune(TurnGame):
 
     def winners(self):
         return None if self.picks_left else [0]
+
+
+class Signal(TurnGame):
+    """Both win if the second seat names the card that only the first saw, and hinted at."""
+
+    name = "signal"
+
+    def __init__(self, players, settings, chance):
+        self.card, self.said = chance.stream("card").choice(("sun", "moon")), []
+
+    def seat_to_move(self):
+        return len(self.said)
+
+    def options(self):
+        return ("sun", "moon") if self.said else ("wink", "nod")
+
+    def view(self, seat):
+        return self.card if seat == 0 else tuple(self.said)
+
+    def play(self, option):
+        self.said.append(option)
+
+    def winners(self):
+        if len(self.said) < 2:
+            return None
+        return [0, 1] if self.said[1] == self.card else []
+
+
+class Partners(TurnGame):
+    """Each seat takes a point, or gives its partner two. Teams are dealt, and dice are added."""
+
+    name = "partners"
+    player_counts = (4,)
+    open_information = True
+
+    def __init__(self, players, settings, chance):
+        self.dice, self.points, self.turn = chance.stream("dice"), [0] * 4, 0
+        self.teams = chance.stream("teams").sample(["red", "red", "blue", "blue"], 4)
+
+    def seat_to_move(self):
+        return self.turn
+
+    def options(self):
+        return ["take", *(("give", seat) for seat in range(4) if seat != self.turn)]
+
+    def view(self, seat):
+        return {"is_friend": [team == self.teams[seat] for team in self.teams]}
+
+    def play(self, option):
+        seat, points = (self.turn, 1) if option == "take" else (option[1], 2)
+        self.points[seat] += points + self.dice.random()
+        self.turn += 1
+
+    def side(self, seat):
+        return self.teams[seat]
+
+    def scores(self):
+        return self.points
+
+    def winners(self):
+        if self.turn < 4:
+            return None
+        red = sum(p for p, team in zip(self.points, self.teams, strict=True) if team == "red")
+        best = "red" if 2 * red > sum(self.points) else "blue"
+        return [seat for seat in range(4) if self.teams[seat] == best]

@@ -87,3 +87,30 @@ def test_another_process_with_another_hash_seed_learns_the_same(game):
         environment = {**os.environ, "PYTHONHASHSEED": seed, "PYTHONPATH": paths}
         printed = subprocess.check_output([sys.executable, "-c", program], env=environment)
         assert printed.decode().strip() == trained(file, 2).digest
+
+
+def choices(engine, deals):
+    lines = (line for deal in range(deals) for line in engine.retell(1, deal).lines)
+    return [found[1] for line in lines if (found := re.search("chooses (.*) among", line))]
+
+
+@pytest.mark.parametrize("players", [1, 3])
+def test_in_a_co_operative_game_it_plays_for_the_table_and_not_for_its_score(players):
+    file = TESTS / "harness" / "flood.py"
+    assert set(choices(seated(trained(file, players), file, players), 10)) == {"bail"}
+
+
+def test_partners_agree_on_a_signal(game):
+    file = game("Signal")
+    games = play(seated(trained(file, 2), file, 2), 40)["games"]
+    assert set(games["outcome"]) == {"shared"}
+
+
+def test_it_gives_up_its_own_point_for_its_side(game):
+    file = game("Partners")
+    engine = seated(trained(file, 4, rounds=16), file, 4)
+    for deal in range(10):
+        told = "\n".join(engine.retell(1, deal).lines)
+        sides = re.findall(r"seat \d, (\w+)", told)
+        helped = re.findall(r"chooses \('give', (\d)\)", told)
+        assert [sides[int(seat)] for seat in helped] == sides
