@@ -1,12 +1,14 @@
 """What a learner of a plain game keeps beside its networks."""
 
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from simlab.engine.setup import Setup
+from simlab.engine.setup import MAX_LEARNERS, Setup
 from simlab.engine.turns import State
 from simlab.players.view_reader import ViewReader
 from simlab.players.vocabulary import Vocabulary
@@ -21,11 +23,22 @@ def settings_of(setup: Setup) -> dict[str, Any]:
     return {**setup.settings, **files}
 
 
+@lru_cache(maxsize=2 * MAX_LEARNERS)
+def _finished_reader(names: bytes, scales: bytes, thread: int) -> ViewReader:
+    """A reader is slow until it has met the game's values, so all of a thread's games share it."""
+    arrays = {"inputs": np.frombuffer(names, np.uint8), "scales": np.frombuffer(scales)}
+    return ViewReader(Vocabulary(arrays, grows=False))
+
+
 class Language:
     """What one network's inputs and outputs mean."""
 
     def __init__(self, arrays: Arrays, grows: bool) -> None:
-        self.reader = ViewReader(Vocabulary(arrays, grows))
+        if grows or "inputs" not in arrays:
+            self.reader = ViewReader(Vocabulary(arrays, grows))
+        else:
+            names, scales = arrays["inputs"].tobytes(), arrays["scales"].tobytes()
+            self.reader = _finished_reader(names, scales, threading.get_ident())
         #: The settings that it is shown: those that differed in its training.
         self.setting_keys: list[str] = arrays["settings"].tolist() if "settings" in arrays else []
         #: The points that an output of 1 stands for, in a game that is played for them.

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
+from simlab.games.plain.card import Card as ListedCard
 from simlab.players.brain import MAX_INPUTS
 from simlab.players.view_reader import ViewReader
 from simlab.players.vocabulary import ENTRY, Vocabulary
@@ -163,3 +164,25 @@ def test_endless_names_leave_room_and_stay_within_the_network():
     for number in range(MAX_INPUTS):
         reader.decision({f"key {number}": 1}, 0, 1, [])
     assert len(reader.vocabulary) == MAX_INPUTS
+
+
+def listed(name, **cells):
+    return ListedCard({"name": name, "cost": 1, "a": 0, "b": 0, "c": 0, "d": 0, **cells})
+
+
+@pytest.mark.parametrize("owned", [{"Bell"}, ["Bell"], [listed("Bell")]])
+def test_a_card_is_tied_by_its_words_however_many_numbers_come_first(owned):
+    found = inputs_of({"owned": owned}, ("buy", listed("Buoy", partner="Bell")))
+    assert any(name.startswith("view.owned has option[1].partner") for name in found)
+    assert not any(" at option[1].cost" in name for name in found)
+
+
+def test_what_is_remembered_reads_as_it_did_the_first_time():
+    changing, lantern = {"cost": 1}, listed("Lantern")
+    options = [lantern, listed("Lantern", cost=2), ("pay", Purse(1)), ("pay", (1,)), changing]
+    view = {"hand": [lantern, Card(Suit.HEARTS, 3), Purse(2)], "seen": {"wood", "clay"}}
+    reader = growing()
+    first = reader.decision(view, 0, 1, options)
+    assert len(set(first)) == len(first) and reader.decision(view, 0, 1, options) == first
+    changing["cost"] = 2
+    assert reader.decision(view, 0, 1, options)[-1] != first[-1]

@@ -31,6 +31,7 @@ from simlab.games.plain.answers import GAME_ERRORS, blaming
 from simlab.games.plain.engine import PlainEngine
 from simlab.games.plain.game_settings import OPENING_CARD, card_names, declares
 from simlab.games.plain.known_tags import known_tags
+from simlab.games.plain.length import usual_moves
 from simlab.games.plain.members import Members
 from simlab.games.plain.names import text_of
 from simlab.games.plain.redraw_check import leak_at_the_start
@@ -42,7 +43,7 @@ from simlab.players.search import simulations_per_round
 
 _DIGEST = code_digest("players", "games/plain")
 MAX_PLAYERS = 8
-_SECONDS_PER_LEARNED_GAME = 0.02
+_SECONDS_PER_LEARNED_GAME, _SECONDS_PER_GLANCE = 0.02, 1e-4
 #: Of one imagined game at each of a seat's decisions.
 _SECONDS_PER_SIMULATION = 1e-3
 _ROUNDS_OF_ANY_SEAT = Correction(
@@ -72,6 +73,7 @@ class PlainGame(Game):
         if rules.rounds is TurnGame.rounds:
             self.corrections = (_ROUNDS_OF_ANY_SEAT,)
         self._tags: dict[object, list[str]] = {}
+        self._moves: dict[object, float] = {}
         self._leaks: dict[int, str | None] = {}
         self.player_counts = tuple(rules.player_counts)
         self.ladder = self.skill_ladder = tuple(dict.fromkeys(["random", *rules.policies]))
@@ -104,9 +106,7 @@ class PlainGame(Game):
 
     def tags(self, setup: Setup) -> list[str]:
         """The cards and mechanisms that a seat can be forbidden or, if they are cards, given."""
-        blank = self.blank_table(setup)
-        rules = {key: value for key, value in setup.settings.items() if key != OPENING_CARD.key}
-        alike = (setup.players, *rules.items(), *setup.components.values())
+        blank, alike = self.blank_table(setup), _rules_key(setup)
         if alike not in self._tags:
             with blaming(self.code):
                 self._tags[alike] = known_tags(blank)
@@ -185,8 +185,21 @@ class PlainGame(Game):
         return self.blank_table(setup).is_cooperative
 
     def seconds_per_game(self, setup: Setup) -> float:
-        learning = _SECONDS_PER_LEARNED_GAME * learned_effort(setup, self.can_redraw)
+        effort = learned_effort(setup, self.can_redraw)
+        learning = _SECONDS_PER_LEARNED_GAME * effort
+        if 0 < effort <= 1 and not self.members.open_information:  # it plays from the view alone
+            learning = _SECONDS_PER_GLANCE * self._usual_moves(setup)
         return 1e-3 + learning + _SECONDS_PER_SIMULATION * simulations_per_round(setup)
+
+    def _usual_moves(self, setup: Setup) -> float:
+        if (rules := _rules_key(setup)) not in self._moves:
+            self._moves[rules] = usual_moves(self.blank_table(setup))
+        return self._moves[rules]
+
+
+def _rules_key(setup: Setup) -> object:
+    rules = {key: value for key, value in setup.settings.items() if key != OPENING_CARD.key}
+    return setup.players, *rules.items(), *setup.components.values()
 
 
 def _declaration(name: str, function: Any) -> Source:

@@ -138,9 +138,11 @@ class PlainEngine(Engine):
     def practise(self, seed: int, deals: range, memory: Any) -> Any:
         if self._practice is not memory:  # seating a trained rival takes longer than a short game
             self._practice, self._practice_bots = memory, self._bots(memory)
+            self._practice_session = self._session(seed)
         imagined = [table for bot in self._practice_bots for table in bot.imagined]
-        session, payoffs = self._session(seed), []
+        session, payoffs = self._practice_session, []
         table = session.state
+        session.seed, session.in_game, table.moves_ever = seed, False, 0
         memory.reading.turn_to(settings_of(self.setup))
         for deal in deals:
             self._play_one(session, self._practice_bots, deal)
