@@ -62,6 +62,13 @@ def _view(name: str) -> Iterator[str]:
 def _game(found: dict[str, Any]) -> Iterator[str]:
     yield f"## {found['title']}\n\n### Settings"
     yield _settings(found["settings"])
+    if found["house_rules"]:
+        yield "### House rules\n\nAn effect's first target is the usual one."
+    for kind, words in found["house_rules"].items():
+        if words:
+            header = (kind.title().removesuffix("s"), *map(str.title, list(words[0])[1:]))
+            cells = (word.values() for word in words)
+            yield _table(header, ((f"`{name}`", *rest) for name, *rest in cells))
     yield "### Policies"
     rows = (
         (f"`{p['name']}`", p["about"], ", ".join(f"{k} {show(v)}" for k, v in p["dials"].items()))
