@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from simlab.engine.house_rules import house_rule_key
 from simlab.engine.settings import copies_key
 from simlab.engine.setup import Setup
 from simlab.errors import unknown
@@ -13,7 +14,11 @@ from simlab.inputs.text import fold
 def played_deck(setup: Setup) -> list[Card]:
     in_use = setup.settings["rules.treasure_cards"]
     return [
-        replace(card, copies=setup.settings[copies_key(card.name)] if in_use else 0)
+        replace(
+            card,
+            copies=setup.settings[copies_key(card.name)] if in_use else 0,
+            house_rule=setup.settings[house_rule_key("card", card.name)],
+        )
         for card in stored_cards(setup.components["treasure"])
     ]
 

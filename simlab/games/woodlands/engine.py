@@ -15,6 +15,8 @@ from simlab.games.woodlands import deck
 from simlab.games.woodlands.data.chapters import printed_puzzle
 from simlab.games.woodlands.data.loading import stories
 from simlab.games.woodlands.digest import RULES_DIGEST
+from simlab.games.woodlands.house_rules import leader_owes_chalice, played_rules
+from simlab.games.woodlands.house_table import load_house
 from simlab.games.woodlands.playing.rules import Batch, Kit, play_deals
 from simlab.games.woodlands.playing.state import Bot, ChapterRow, Choice, Draw, GameRow, Status
 from simlab.games.woodlands.retelling import retell
@@ -41,6 +43,9 @@ class WoodlandsEngine(Engine):
         self._sheets = np.concatenate([load_sheet(puzzle) for puzzle in self._puzzles])
         self._deck = [(card, n) for card in deck.played_deck(setup) for n in range(card.copies)]
         self._gift = deck.gift(setup)
+        self._cards = [card for card, _ in self._deck] + ([self._gift] if self._gift else [])
+        self._rules = played_rules(setup)
+        self._clauses = [(rule, clause) for rule in self._rules for clause in rule.clauses]
         self._lineup = Lineup(setup.lineup, _INTERFACE)
         self.compiled = self._lineup.compiled
         self.slowdown = 1 if self.compiled else 30
@@ -66,6 +71,8 @@ class WoodlandsEngine(Engine):
         most_draws = 1 + players * sum(
             int(cards).bit_count() for cards in self._sheets["loot"][:, CARD]
         )
+        if any(clause.effect.name == "cards" for _, clause in self._clauses):
+            most_draws = 1 + len(self._deck) * (len(self._puzzles) + 1)
         games, log = GameRow.zeros(len(deals)), Choice.zeros(choices_kept)
         chapters = np.zeros((len(deals), len(self._puzzles), players), ChapterRow.dtype)
         draws = np.zeros((len(deals), most_draws), Draw.dtype)
@@ -77,9 +84,10 @@ class WoodlandsEngine(Engine):
             if lineup is self._lineup:  # once more in Python, which can say what went wrong
                 self.run(seed, range(deal, deal + 1), lineup=lineup.in_python())
             raise lineup.failure(deal)
-        cards = [card for card, _ in self._deck] + ([self._gift] if self._gift else [])
         choices = log[: game.choices_logged].copy()
-        return Played(self.setup, self._puzzles, cards, deals, games, chapters, draws, choices)
+        happenings = game.house.happenings[: game.house.happening_count].copy()
+        filled = (games, chapters, draws, choices, happenings)
+        return Played(self.setup, self._puzzles, self._cards, self._clauses, deals, *filled)
 
     def _bots(self, lineup: Lineup) -> Any:
         bots = Bot.zeros(len(self.setup.lineup))
@@ -103,6 +111,9 @@ class WoodlandsEngine(Engine):
             },
             many_whites_per_set=given["white_gems"] == "any_number",
         )
+        if not leader_owes_chalice(self._rules):
+            game.table.rules.chalice_penalty = 0
+        load_house(game, self._clauses, self._cards)
         chests = [sum(item.kind == "chest" for item in puzzle.printed) for puzzle in self._puzzles]
         fill(
             game.settings,

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from simlab.engine.game import CardTrial, Components, Engine, Game
+from simlab.engine.house_rules import Vocabulary
 from simlab.engine.policy_file import shipped_presets
 from simlab.engine.settings import Setting, Value
 from simlab.engine.setup import Setup, Source
@@ -16,12 +17,21 @@ from simlab.games.woodlands import deck, settings
 from simlab.games.woodlands.data import loading
 from simlab.games.woodlands.data.chapters import NO_EXPERT, printed_puzzle
 from simlab.games.woodlands.data.stories import EXPERTS, Story
+from simlab.games.woodlands.data.treasure import stored_cards
 from simlab.games.woodlands.digest import RULES_DIGEST
+from simlab.games.woodlands.house_rules import (
+    HANDICAP_DIALS,
+    check_house_rules,
+    house_settings,
+    rules_in_words,
+)
+from simlab.games.woodlands.house_warnings import house_warnings
 from simlab.games.woodlands.limits import MAX_TREASURE_CARDS
 from simlab.games.woodlands.readings import READINGS
 from simlab.games.woodlands.tables import TABLES
 from simlab.games.woodlands.tile_generator import generate_tiles
 from simlab.games.woodlands.treasure_generator import generate_treasure
+from simlab.games.woodlands.vocabulary import VOCABULARY
 
 
 class Woodlands(Game):
@@ -35,7 +45,7 @@ class Woodlands(Game):
         "to them, are assumptions that have not been fitted to real play.",
     )
     component_settings = settings.COMPONENTS
-    dials = settings.DIALS
+    dials = (*settings.DIALS, *HANDICAP_DIALS)
     restrictions = settings.RESTRICTIONS
     skill_ladder = ("random", "novice", "family", "expert")
     ladder = (*skill_ladder, "rusher", "perfectionist", "gem_hunter", "chest_hunter", "trailer")
@@ -65,7 +75,8 @@ class Woodlands(Game):
     def settings(self, components: Components) -> Sequence[Setting]:
         story, *others = settings.from_components(components)
         fixed = (*READINGS, *settings.NUMBERS, *settings.MODEL)
-        return [story, *fixed, *others, *settings.STUDY]
+        own = house_settings(stored_cards(components["treasure"]))
+        return [story, *fixed, *own, *others, *settings.STUDY]
 
     def presets(self) -> Mapping[str, tuple[Source, Mapping[str, Any]]]:
         return shipped_presets(self.name)
@@ -93,6 +104,7 @@ class Woodlands(Game):
             raise SimlabError(
                 f"study.gift_chapter: {story.story} has only {len(puzzles)} chapters."
             )
+        check_house_rules(setup)
         sheets = {*story.chapters, *(puzzle.expert for puzzle in puzzles)} - {NO_EXPERT}
         used = {"goals", "tiles", "treasure", f"stories.{story.story}"}
         used |= {f"overlays.{name}" for name in sheets}
@@ -110,6 +122,15 @@ class Woodlands(Game):
         if any(source.origin == "supplied" for source in setup.components.values()):
             import_module(f"{__package__}.checking").refuse_explosions(setup, puzzles)
         return setup
+
+    def warnings(self, setup: Setup) -> list[str]:
+        return list(house_warnings(setup))
+
+    def vocabulary(self, components: Components) -> Vocabulary:
+        return VOCABULARY
+
+    def house_rules(self, setup: Setup) -> list[str]:
+        return rules_in_words(setup)
 
     def seconds_per_game(self, setup: Setup) -> float:
         def layouts(dials: Mapping[str, Any]) -> float:

@@ -17,3 +17,9 @@ MAX_WALK_CHOICES = 24
 MAX_WALK_STATES = 60_000
 MAX_WALK_WORK = 300_000_000
 MAX_OUTCOMES = 512
+MAX_CLAUSES = 500
+#: A card that draws cards does so no more once this many such draws in a row have led to it.
+LONGEST_CHAIN = 5
+#: In one clause of a house rule: keys, gems or cards; seconds.
+MAX_PIECES = 20
+MAX_SECONDS = 600

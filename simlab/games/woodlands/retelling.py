@@ -7,6 +7,7 @@ from simlab.engine.game import Retelling
 from simlab.games.woodlands.board import COLOURS, field_name
 from simlab.games.woodlands.data.stories import LOOT
 from simlab.games.woodlands.data.tiles import read_tiles
+from simlab.games.woodlands.house_retelling import house_lines, printed_chalices
 from simlab.games.woodlands.pictures import laid_features, picture_of
 from simlab.games.woodlands.rows import Played
 from simlab.games.woodlands.scoring.bench import Bench, Result
@@ -18,18 +19,24 @@ def retell(played: Played) -> Retelling:
     setup, game, told = played.setup, played.games[0], Retelling()
     seats = range(setup.players)
     told.lines += [f"Seat {n + 1} is {setup.lineup[game.seats[n].slot].name}." for n in seats]
+    asked = (options for options in _grouped(played) if options[0].option.is_house_rule)
+    house = house_lines(played, map(_decision, asked))
     for index, puzzle in enumerate(played.puzzles):
         rows = played.chapters[0, index]
         told.lines += ["", f"Chapter {puzzle.name} (at most {puzzle.maximum()} points)"]
         told.lines += [
-            f"  Seat {n + 1} leads, and owes the chalice." for n in seats if rows[n].owed_chalice
+            f"  Seat {n + 1} leads, and owes the chalice."
+            for n in printed_chalices(played, index + 1)
         ]
+        told.lines += house[index + 1, "before building"]
         told.lines += _decisions(played, index + 1, (Action.AIM_CARD, Action.GRAB_TIMER))
         grabber = next((n for n in seats if rows[n].grabbed_timer), None)
         who = "Nobody has" if grabber is None else f"Seat {grabber + 1} has"
         told.lines.append(f"  {who} the timer. Building ends at {rows[0].chapter_seconds:.0f} s.")
+        told.lines += house[index + 1, "timer"]
         for seat in seats:
             _tell_board(played, index, seat, told)
+        told.lines += house[index + 1, "after scoring"]
         told.lines += _decisions(played, index + 1, (Action.NAME_COLOUR,))
     told.lines.append("")
     for n in seats:
@@ -38,7 +45,8 @@ def retell(played: Played) -> Retelling:
             " and wins" if row.win_share == 1 else " and shares the win" if row.win_share else ""
         )
         gems = f"{row.gem_points} for gems; white gems held: {row.white_gems}"
-        told.lines.append(f"Seat {n + 1} scores {row.score} ({gems}){result}.")
+        own = f"{row.house_points:+} by house rules; " if row.house_points else ""
+        told.lines.append(f"Seat {n + 1} scores {row.score} ({own}{gems}){result}.")
     return told
 
 
@@ -83,7 +91,7 @@ def _tell_board(played: Played, index: int, seat: int, told: Retelling) -> None:
     loot = "".join(f"; {kind} {n:+}" for kind, n in taken.loot.items() if n)
     lines.append(f"Scores {row.points} ({goals or 'nothing reached'}){loot}.")
     for draw in played.draws[0, : played.games[0].draw_count]:
-        if (draw.chapter, draw.seat) == (index + 1, seat):
+        if (draw.chapter, draw.seat) == (index + 1, seat) and not draw.depth:
             lines.append(
                 f"{'Is given' if draw.is_gift else 'Draws'} {played.cards[draw.card].name}."
             )
@@ -94,35 +102,41 @@ def _words(effect: int) -> str:
     return Effect(effect).name.lower().replace("_", " ")
 
 
-def _decisions(
-    played: Played, chapter: int, actions: tuple[Action, ...], seat: int | None = None
-) -> Iterator[str]:
+def _grouped(played: Played) -> list[list[Any]]:
+    """The options of each decision."""
     decisions: list[list[Any]] = []
     for choice in played.choices:
         decisions += [[]] if choice.opens else []
         decisions[-1].append(choice)
-    for options in decisions:
+    return decisions
+
+
+def _decisions(
+    played: Played, chapter: int, actions: tuple[Action, ...], seat: int | None = None
+) -> Iterator[str]:
+    for options in _grouped(played):
         first = options[0]
-        if (
-            first.chapter == chapter
-            and first.option.action in actions
-            and seat in (None, first.seat)
-        ):
-            ranked = sorted(options, key=lambda choice: (not choice.chosen, -choice.value))
-            best, *others = (f"{_option(choice.option)} ({choice.value:.2f})" for choice in ranked)
-            when = (
-                f"At {first.seconds:.0f} s seat"
-                if first.option.action == Action.GRAB_TIMER
-                else "Seat"
-            )
-            over = f" over: {'; '.join(others)}" if others else ""
-            yield f"  {when} {first.seat + 1} chooses to {best}{over}."
+        is_wanted = first.option.action in actions and not first.option.is_house_rule
+        if is_wanted and first.chapter == chapter and seat in (None, first.seat):
+            yield _decision(options)
+
+
+def _decision(options: list[Any]) -> str:
+    first = options[0]
+    ranked = sorted(options, key=lambda choice: (not choice.chosen, -choice.value))
+    best, *others = (f"{_option(choice.option)} ({choice.value:.2f})" for choice in ranked)
+    when = f"At {first.seconds:.0f} s seat" if first.option.action == Action.GRAB_TIMER else "Seat"
+    over = f" over: {'; '.join(others)}" if others else ""
+    return f"  {when} {first.seat + 1} chooses to {best}{over}."
 
 
 def _option(option: Any) -> str:
     if option.action == Action.SCORE:
         loot = zip(LOOT, [*option.gems[: len(COLOURS)], option.keys, option.cards], strict=True)
         return f"score {option.points}" + "".join(f", {kind} {n:+}" for kind, n in loot if n)
+    if option.is_house_rule:
+        is_aim = option.action == Action.AIM_CARD
+        return f"aim it at seat {option.target + 1}" if is_aim else f"name {COLOURS[option.colour]}"
     if option.action == Action.AIM_CARD:
         return f"play {_words(option.effect)} on seat {option.target + 1}"
     if option.action == Action.NAME_COLOUR:

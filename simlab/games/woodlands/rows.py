@@ -6,12 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from simlab.engine.house_rules import STOPPED_CHAIN, Clause
 from simlab.engine.setup import Setup
 from simlab.engine.standings import race_columns
 from simlab.engine.tables import OUTCOMES, Named, Optional, Rows, seat_rows
 from simlab.games.woodlands.data.chapters import Puzzle
 from simlab.games.woodlands.data.tiles import read_tiles
 from simlab.games.woodlands.data.treasure import Card
+from simlab.games.woodlands.house_rules import Rule
 from simlab.games.woodlands.scoring.goals import WIPE_OUT
 from simlab.games.woodlands.scoring.sheet import GEM_COLOURS, NONE
 
@@ -22,12 +24,16 @@ class Played:
     puzzles: Sequence[Puzzle]
     #: By a draw's card index.
     cards: Sequence[Card]
+    #: By a clause's index.
+    clauses: Sequence[tuple[Rule, Clause]]
     deals: range
     games: Any
     #: By game, chapter and seat.
     chapters: Any
     draws: Any
     choices: Any
+    #: What the clauses did in the last of the games.
+    happenings: Any
 
 
 def table_rows(played: Played) -> dict[str, Rows]:
@@ -45,21 +51,31 @@ def table_rows(played: Played) -> dict[str, Rows]:
 def _game_rows(played: Played, deals: Any) -> Rows:
     games = played.games
     outcomes = np.where(games["winners"] == 1, OUTCOMES.index("won"), OUTCOMES.index("shared"))
+    head_starts = played.chapters["extra_seconds"].max(axis=2).clip(min=0)
+    seconds = played.chapters["chapter_seconds"][:, :, 0] + head_starts
     return {
         "deal": deals,
         "outcome": Named(outcomes, OUTCOMES),
         "rounds": np.full(len(deals), len(played.puzzles)),
         "story": Named(np.zeros(len(deals), int), [played.setup.settings["story"]]),
-        "building_seconds": played.chapters["chapter_seconds"][:, :, 0].sum(axis=1).round(1),
+        "building_seconds": seconds.sum(axis=1).round(1),
         **{name: games[name] for name in ("margin", "tie_broken", "supply_exceeded")},
         **race_columns(games["race"]),
         "gift_chapter": Optional(games["gift_chapter"], games["gift_chapter"] > 0),
+        STOPPED_CHAIN.name: _stopped_chains(played),
     }
+
+
+def _stopped_chains(played: Played) -> Named:
+    owners = [rule.card.name if rule.card else rule.owner for rule, _ in played.clauses]
+    names = list(dict.fromkeys(owners))
+    codes = np.array([*map(names.index, owners), NONE])  # the index NONE is the last
+    return Named(codes[played.games["stopped"]], names)
 
 
 def _player_rows(played: Played, deals: Any) -> Rows:
     seats = played.games["seats"][:, : played.setup.players]
-    plain = ("win_share", "score", "gem_points", "white_gems", "keys_left")
+    plain = ("win_share", "score", "gem_points", "white_gems", "keys_left", "house_points")
     return seat_rows(played.setup, deals, seats["slot"], played.games["subject"]) | {
         name: seats[name].ravel() for name in plain
     }
@@ -100,6 +116,7 @@ def _chapter_rows(played: Played, deals: Any) -> tuple[Rows, Rows]:
         "gems": rows["loot"][..., :GEM_COLOURS].sum(axis=-1).ravel(),
         "tile_backs": rows["side"].ravel() > 0,
         "layout": _layout_texts(played),
+        "extra_seconds": rows["extra_seconds"].ravel(),
     }
     scoring = by_goal(lambda puzzle, name: puzzle.goals[name].scores) << np.arange(width)
     rare = by_goal(lambda puzzle, name: name in ("missing_tiles", "unused_enchanted_tiles")) > 0

@@ -1,5 +1,6 @@
 """The tables that Woodlands logs."""
 
+from simlab.engine.house_rules import STOPPED_CHAIN
 from simlab.engine.tables import GAMES, PLAYERS, RACE_COLUMNS, SEAT, SUBJECT, Column, table
 
 CHAPTER = Column("chapter", "text", "Such as `robin-3`.")
@@ -12,13 +13,15 @@ TABLES = {
         *RACE_COLUMNS,
         Column("supply_exceeded", "bool", "Players held more gems or keys than the box has."),
         Column("gift_chapter", "int", "In a card study: the chapter after which the card came."),
+        STOPPED_CHAIN,
     ),
     "players": PLAYERS.extended(
-        Column("score", "int", "Chapter points and gem points."),
+        Column("score", "int", "Chapter points, gem points and house points."),
         Column("gem_points", "int", "Gems, gem cards and sets."),
-        Column("white_gems", "int", "One per timer grabbed."),
+        Column("white_gems", "int", "As printed, one per timer grabbed."),
         Column("keys_left", "int", "Unspent at the end."),
         SUBJECT,
+        Column("house_points", "int", "Won or lost by house rules and handicaps."),
     ),
     "chapters": table(
         "a seat in a chapter",
@@ -31,14 +34,15 @@ TABLES = {
         Column("main_goal", "bool", "The chapter's main goal scored, and was not wiped out."),
         Column("wiped_out", "bool", "A villain took all the points."),
         Column("seconds", "float", "When the player grabbed the timer, or last moved a tile."),
-        Column("grabbed_timer", "bool", "And so got the white gem."),
-        Column("owed_chalice", "bool", "Led before the chapter."),
+        Column("grabbed_timer", "bool", "And so got its reward: as printed, a white gem."),
+        Column("owed_chalice", "bool", "As printed: led before the chapter."),
         Column("paid_for_chalice", "bool", "And lost points for not reaching it."),
         Column("gems", "int", "Coloured gems picked up, less any stolen."),
         Column("gaps", "int", "Spaces left empty."),
         Column("misread_items", "int", "Misreadings never caught."),
         Column("tile_backs", "bool", "Played on the backs of the tiles."),
         Column("layout", "free_text", "Nine spaces in reading order: tile and quarter turns."),
+        Column("extra_seconds", "int", "Began so much early by house rules, or late if negative."),
     ),
     "goals": table(
         "a goal of a seat in a chapter",
@@ -54,7 +58,7 @@ TABLES = {
         Column("card", "text", "Its name."),
         Column("chapter", "text", "In which it was drawn."),
         Column("event", "text", "`drew`, or `given` by a card study."),
-        Column("target_seat", "int", "On whom it was played in the next chapter, if anyone."),
+        Column("target_seat", "int", "The one seat on which it was played, if any."),
         Column("dead", "bool", "It never had an effect: it lapsed, or found nothing to act on."),
     ),
 }

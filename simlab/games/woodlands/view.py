@@ -56,8 +56,20 @@ class Rules(Record):
     many_whites_per_set: bool
 
 
+class Gain(Record):
+    """What the rules in play give a seat at some moment. A loss is negative."""
+
+    points: int
+    #: Of any colour, white included.
+    gems: int
+    keys: int
+    cards: int
+    #: Of building, in the next chapter.
+    seconds: int
+
+
 class Seat(Record):
-    #: Chapter points so far.
+    #: Chapter points so far, and any from house rules.
     points: int
     #: By colour, `WHITE` last.
     gems: Annotated[list[int], WHITE + 1]
@@ -67,6 +79,14 @@ class Seat(Record):
     owes_chalice: bool
     #: Plays on the backs of the tiles, unless a card says otherwise.
     uses_backs: bool
+    #: It began this chapter so much earlier than 0 s, or later if negative.
+    extra_seconds: int
+    #: What it would gain by grabbing the timer. As printed, a gem.
+    for_timer: Gain
+    #: What it would gain by leading before a chapter, apart from the chalice.
+    for_leading: Gain
+    #: What it would gain by being last before a chapter.
+    for_trailing: Gain
 
 
 class View(Record):
@@ -90,6 +110,8 @@ class View(Record):
 
 
 class Option(Record):
+    """For a house rule, points, gems, keys and cards are what its target would gain."""
+
     #: An `Action`.
     action: int
     #: SCORE: the chapter's points.
@@ -100,12 +122,16 @@ class Option(Record):
     keys: int
     #: SCORE: treasure cards drawn.
     cards: int
-    #: AIM_CARD: an `Effect`.
+    #: AIM_CARD: an `Effect`; `BLANK` for a house rule's effect that no printed card has.
     effect: int
-    #: AIM_CARD: the seat.
+    #: AIM_CARD, or NAME_COLOUR for a house rule: the seat.
     target: int
     #: NAME_COLOUR: `GREEN` or `YELLOW`.
     colour: int
+    #: AIM_CARD, NAME_COLOUR: a house rule asks, and not a printed card.
+    is_house_rule: bool
+    #: AIM_CARD for a house rule: the effect is good for its target.
+    helps: bool
 
 
 @inlined

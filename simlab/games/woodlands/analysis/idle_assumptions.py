@@ -2,6 +2,7 @@
 
 from simlab.engine.setup import Setup
 from simlab.games.woodlands import deck
+from simlab.games.woodlands.house_rules import played_rules
 from simlab.games.woodlands.settings import HANDICAPS, SKILL_DIALS
 
 _OF_THE_CLOCK = ("layouts_per_second", "seconds_per_tile", "think_seconds", "content", "patience")
@@ -13,6 +14,7 @@ def idle_assumptions(setup: Setup) -> set[str]:
     has_cards = bool(effects)
     if gift := deck.gift(setup):
         effects.add(gift.effect)
+    effects |= {clause.effect.name for rule in played_rules(setup) for clause in rule.clauses}
     uses_backs = any(policy.dials["tile_backs"] for policy in setup.lineup)
     if uses_backs or setup.settings["rules.tile_backs"] or "tile_backs" in effects:
         effects.add("on_backs")

@@ -4,16 +4,18 @@ from dataclasses import astuple, dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from simlab.engine.house_rules import HOUSE_RULE, read_cell
 from simlab.engine.setup import Source
 from simlab.errors import Problems, SimlabError
 from simlab.games.woodlands.limits import MAX_TREASURE_CARDS
+from simlab.games.woodlands.vocabulary import ON_CARDS
 from simlab.inputs import tables
 from simlab.inputs.copies import card_rows
 from simlab.inputs.sheets import read_sheets, text_sheets
 from simlab.inputs.tables import COPIES, NAME, Column, Row
 from simlab.inputs.text import fold
 
-COLUMNS = (NAME, Column("effect", ("effects", "ability", "action", "power")), COPIES)
+COLUMNS = (NAME, Column("effect", ("effects", "ability", "action", "power")), COPIES, HOUSE_RULE)
 EFFECTS = (
     *("blank", "red_gem", "blue_gem", "green_gem", "yellow_gem", "return_gem", "upside_down"),
     *("quarter_turn", "weaker_hand", "tile_backs", "immunity"),
@@ -26,6 +28,7 @@ class Card:
     name: str
     effect: str
     copies: int
+    house_rule: str = ""
 
 
 def clean_text(path: Path) -> str:
@@ -43,7 +46,10 @@ def clean_text(path: Path) -> str:
 
 def deck_text(cards: list[Card]) -> str:
     ordered = sorted(cards, key=lambda card: fold(card.name))
-    return tables.to_csv([column.name for column in COLUMNS], map(astuple, ordered))
+    # Without house rules the text stays as stored runs have it.
+    width = len(COLUMNS) if any(card.house_rule for card in cards) else COLUMNS.index(HOUSE_RULE)
+    header = [column.name for column in COLUMNS[:width]]
+    return tables.to_csv(header, (astuple(card)[:width] for card in ordered))
 
 
 @lru_cache(maxsize=16)
@@ -56,10 +62,20 @@ def _cards(rows: list[Row], problems: Problems) -> list[Card]:
     return [
         Card(
             row["name"].text,
-            tables.choice(
-                row["effect"], "effect", {effect: effect for effect in EFFECTS}, problems
-            ),
+            _effect(row, problems),
             tables.whole_number(row["copies"], 0, MAX_TREASURE_CARDS, problems),
+            read_cell(row[HOUSE_RULE.name], ON_CARDS, problems),
         )
         for row in rows
     ]
+
+
+def _effect(row: Row, problems: Problems) -> str:
+    cell = row["effect"]
+    if tables.is_blank(cell) and not tables.is_blank(row[HOUSE_RULE.name]):
+        return "blank"
+    if ":" in cell.text:
+        advice = f"looks like a house rule. Move it to a column '{HOUSE_RULE.name}'."
+        problems.add(cell.where, f"'{cell.text[:60]}' {advice}")
+        return ""
+    return tables.choice(cell, "effect", {effect: effect for effect in EFFECTS}, problems)

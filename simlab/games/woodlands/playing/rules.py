@@ -8,6 +8,13 @@ from simlab.engine.compiling import inlined, rule
 from simlab.engine.records import Record
 from simlab.engine.standings import end_round, finish_race, start_race
 from simlab.games.woodlands.playing.building import absent_items, afflicted, build, sit_down
+from simlab.games.woodlands.playing.firing import (
+    clear_house,
+    close_game,
+    open_chapter,
+    read_new_cards,
+    reward_timer,
+)
 from simlab.games.woodlands.playing.state import (
     Chance,
     ChapterRow,
@@ -34,7 +41,8 @@ from simlab.games.woodlands.view import WHITE, Action, Effect, total_score
 # What the box holds. Play ignores a shortage, for which there is no rule, but notes it.
 _GEMS_PER_COLOUR, _KEYS = 8, 22
 #: In a standing, white gems count for less than any point.
-_TIE_BREAK_ROOM = 64
+_TIE_BREAK_ROOM = 1 << 24
+_BELOW_ANY_STANDING = -(1 << 62)
 
 
 class Batch(Record):
@@ -81,14 +89,15 @@ def _set_up(game: Game, kit: Kit, row: GameRow, deal: int, key: int) -> None:
         any_but_last = 1 + derive(key, Chance.GIFT.value) % max(1, table.chapters - 1)
         row.gift_chapter = settings.gift_chapter or any_but_last
     for index in range(table.players):
-        row.seats[index].slot = seatings[deal % len(seatings), index]
-        game.players[index].bot = kit.bots[row.seats[index].slot]
+        slot = row.seats[index].slot = seatings[deal % len(seatings), index]
+        game.players[index].slot, game.players[index].bot = slot, kit.bots[slot]
         seat = table.seats[index]
         seat.points = seat.keys = 0
         seat.uses_backs = settings.tile_backs or game.players[index].bot.tile_backs
         for colour in range(WHITE + 1):
             seat.gems[colour] = seat.gem_cards[colour] = 0
     gather_deck(game)
+    clear_house(game)
     start_race(game.race)
 
 
@@ -100,16 +109,16 @@ def _play_chapter(game: Game, kit: Kit, row: GameRow, seat_rows: Any, log: Any) 
     table.chests_ahead = game.settings.chests_ahead[table.chapter - 1]
     table.seconds = table.seconds_without_progress = table.believed_points = 0
     chapter_key = derive(game.key, game.settings.chapter_identities[table.chapter - 1])
-    _assign_chalice(game, sheet)
     for seat in range(table.players):
-        game.players[seat].afflictions = 0
         start(game.players[seat].choices, derive(derive(chapter_key, seat), Chance.CHOICE.value))
+    open_chapter(game, sheet, chapter_key % table.players, log)
     aim_cards(game, log)
     for seat in range(table.players):
         sit_down(game, sheet, kit.tile_sets, seat, derive(chapter_key, seat))
+        game.players[seat].busy_until -= table.seats[seat].extra_seconds
     grabber, table.seconds = build(game, sheet, kit.tile_sets, log)
     if grabber != NONE:
-        table.seats[grabber].gems[WHITE] += 1
+        reward_timer(game, grabber, log)
     first_to_score = grabber if grabber != NONE else chapter_key % table.players
     for offset in range(table.players):
         seat = (first_to_score + offset) % table.players
@@ -117,29 +126,15 @@ def _play_chapter(game: Game, kit: Kit, row: GameRow, seat_rows: Any, log: Any) 
         _score(game, sheet, seat, seat_rows[seat], log)
     if table.chapter == row.gift_chapter:
         receive_card(game, row.subject, game.settings.gift, True)
+    read_new_cards(game, log)
     row.supply_exceeded |= _supply_is_exceeded(game)
     play_at_chapter_end(game, log)
+    if table.chapter == table.chapters:
+        close_game(game, log)
     for seat in range(table.players):
         score = total_score(table.rules, table.seats[seat])
         game.race.standing[seat] = score * _TIE_BREAK_ROOM + table.seats[seat].gems[WHITE]
     end_round(game.race, table.players, game.last_places)
-
-
-@rule
-def _assign_chalice(game: Game, sheet: Sheet) -> None:
-    table, best, leaders = game.table, -1, 0
-    for index in range(table.players):
-        seat = table.seats[index]
-        score = total_score(table.rules, seat) if game.settings.chalice_counts_gems else seat.points
-        if score > best:
-            best, leaders = score, 0
-        if score == best:
-            leaders |= 1 << index
-    in_play = sheet.chalices != 0 and table.chapter > 1  # before any scoring, nobody leads
-    if not in_play or (bit_count(leaders) > 1 and not game.settings.chalice_ties_owe):
-        leaders = 0
-    for index in range(table.players):
-        table.seats[index].owes_chalice = (leaders >> index) & 1 == 1
 
 
 @rule
@@ -148,6 +143,9 @@ def _score(game: Game, sheet: Sheet, index: int, row: ChapterRow, log: Any) -> N
     player, seat, scorer = game.players[index], game.table.seats[index], game.scorer
     scene, row.absent = player.board.scene, absent_items(game, sheet, index)
     set_present(sheet, scene, scene.present & ~row.absent, 0)
+    scene.held[KEY] = seat.keys  # the timer's reward may have changed what he holds
+    for colour in range(GEM_COLOURS):
+        scene.held[colour] = seat.gems[colour]
     if not find_outcomes(sheet, scene, scorer, afflicted(player, Effect.IMMUNITY.value)):
         fail(game, Status.SEARCH_TOO_LARGE.value)
         return
@@ -168,6 +166,7 @@ def _score(game: Game, sheet: Sheet, index: int, row: ChapterRow, log: Any) -> N
     row.owed_chalice, row.afflictions, row.side = seat.owes_chalice, player.afflictions, player.side
     row.gaps, row.misread_items = scene.gaps, bit_count(player.misread)
     row.layout = player.board.layout
+    row.extra_seconds = seat.extra_seconds
     row.removed, row.goals_in_play = outcome.removed, scene.goals
     for kind in range(LOOT_KINDS):
         row.held[kind], row.loot[kind] = scene.held[kind], outcome.loot[kind]
@@ -204,11 +203,12 @@ def _supply_is_exceeded(game: Game) -> bool:
 def _final_count(game: Game, row: GameRow) -> None:
     """The highest score wins; then the most white gems; then the win is shared."""
     table, standing = game.table, game.race.standing
-    best = top_score = second_score = -1
+    best = top_score = second_score = _BELOW_ANY_STANDING
     for index in range(table.players):
         seat, out = table.seats[index], row.seats[index]
         out.score, out.white_gems = total_score(table.rules, seat), seat.gems[WHITE]
         out.gem_points, out.keys_left = out.score - seat.points, seat.keys
+        out.house_points = game.players[index].house_points
         best = max(best, standing[index])
         second_score, top_score = (
             max(second_score, min(top_score, out.score)),
@@ -220,5 +220,6 @@ def _final_count(game: Game, row: GameRow) -> None:
     for index in range(table.players):
         row.seats[index].win_share = 1 / row.winners if standing[index] == best else 0.0
     row.margin, row.draw_count = top_score - second_score, game.draw_count
+    row.stopped = game.house.stopped
     row.tie_broken = row.margin == 0 and row.winners == 1
     finish_race(game.race, row.winners == 1, game.last_places, row.race)

@@ -12,12 +12,14 @@ from simlab.engine.records import Record
 from simlab.engine.standings import Race, RaceResult
 from simlab.games.woodlands.board import MAX_PLAYERS
 from simlab.games.woodlands.limits import MAX_CHAPTERS, MAX_GOALS, MAX_OUTCOMES, MAX_TREASURE_CARDS
+from simlab.games.woodlands.playing.clauses import House
 from simlab.games.woodlands.playing.thinking import Mind
 from simlab.games.woodlands.scoring.laying import Board, Layout
 from simlab.games.woodlands.scoring.outcomes import Scorer
 from simlab.games.woodlands.view import WHITE, Option, View
 
-MAX_DRAWS = MAX_TREASURE_CARDS * MAX_CHAPTERS + 1
+#: A card is drawn at most once a chapter, and once more by a house rule at the end.
+MAX_DRAWS = MAX_TREASURE_CARDS * (MAX_CHAPTERS + 1) + 1
 
 
 class Status(IntEnum):
@@ -82,6 +84,10 @@ class Treasure(Record):
     count: int
     effects: Annotated[list[int], MAX_TREASURE_CARDS + 1]
     identities: Annotated[list[int], MAX_TREASURE_CARDS + 1]
+    #: Copies of a card are of one kind.
+    kinds: Annotated[list[int], MAX_TREASURE_CARDS + 1]
+    #: Its holder keeps it, for a house rule that acts later.
+    kept: Annotated[list[int], MAX_TREASURE_CARDS + 1]
     #: The top card is the last.
     pile: Annotated[list[int], MAX_TREASURE_CARDS]
     pile_count: int
@@ -99,10 +105,17 @@ class Draw(Record):
     is_gift: bool
     #: It never had an effect.
     dead: bool
+    #: The chapter for which it was played on a seat, or 0.
+    acts_in: int
+    #: How many house rules in a row, each drawing the next one's card, led to it.
+    depth: int
 
 
 class Player(Record):
     bot: Bot
+    #: In the line-up.
+    slot: int
+    house_points: int
     #: Bit n is set if a card with `Effect` n acts on this player in this chapter.
     afflictions: int
     skill: Skill
@@ -133,6 +146,7 @@ class ChapterRow(Record):
     chapter_seconds: float
     grabbed_timer: bool
     owed_chalice: bool
+    extra_seconds: int
     afflictions: int
     side: int
     gaps: int
@@ -154,6 +168,7 @@ class SeatRow(Record):
     gem_points: int
     white_gems: int
     keys_left: int
+    house_points: int
 
 
 class GameRow(Record):
@@ -163,6 +178,8 @@ class GameRow(Record):
     margin: int
     tie_broken: bool
     supply_exceeded: bool
+    #: The clause whose chain of cards was stopped, or `NONE`.
+    stopped: int
     draw_count: int
     race: RaceResult
     seats: Annotated[list[SeatRow], MAX_PLAYERS]
@@ -185,6 +202,7 @@ class Game(Record):
     table: View
     settings: Settings
     treasure: Treasure
+    house: House
     players: Annotated[list[Player], MAX_PLAYERS]
     key: int
     #: A `Status`. After a failure the game runs out harmlessly, and is not used.
@@ -194,6 +212,9 @@ class Game(Record):
     draws: Annotated[list[Draw], MAX_DRAWS]
     #: Draws before this one have been played.
     first_pending: int
+    #: Draws before this one have had their house rules read; have been through a chapter's end.
+    first_unread: int
+    first_unsettled: int
     option_count: int
     options: Annotated[list[Option], MAX_OUTCOMES]
     values: Annotated[list[float], MAX_OUTCOMES]
@@ -215,6 +236,7 @@ def offer(game: Game, action: int) -> Option:
     game.option_count += 1
     option.action = action
     option.points = option.keys = option.cards = option.effect = option.target = option.colour = 0
+    option.is_house_rule = option.helps = False
     for colour in range(WHITE + 1):
         option.gems[colour] = 0
     return option

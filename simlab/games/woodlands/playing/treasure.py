@@ -13,7 +13,8 @@ from simlab.games.woodlands.view import GREEN, YELLOW, Action, Effect
 def gather_deck(game: Game) -> None:
     """All cards start as spent, so that a game that draws none never pays for a shuffle."""
     treasure = game.treasure
-    treasure.pile_count = treasure.shuffles = game.draw_count = game.first_pending = 0
+    treasure.pile_count = treasure.shuffles = game.draw_count = 0
+    game.first_pending = game.first_unread = game.first_unsettled = 0
     treasure.spent_count = treasure.count
     for card in range(treasure.count):
         treasure.spent[card] = card
@@ -42,6 +43,7 @@ def receive_card(game: Game, seat: int, card: int, is_gift: bool) -> None:
     game.draw_count += 1
     draw.card, draw.seat, draw.chapter, draw.is_gift = card, seat, game.table.chapter, is_gift
     draw.target, effect = NONE, game.treasure.effects[card]
+    draw.acts_in = draw.depth = 0
     draw.dead = not Effect.RED_GEM <= effect <= Effect.YELLOW_GEM
     if not draw.dead:
         game.table.seats[seat].gem_cards[effect - Effect.RED_GEM.value] += 1
@@ -49,7 +51,7 @@ def receive_card(game: Game, seat: int, card: int, is_gift: bool) -> None:
 
 @inlined
 def _spend(game: Game, draw: Draw) -> None:
-    if not draw.is_gift:
+    if not draw.is_gift and not game.treasure.kept[draw.card]:
         game.treasure.spent[game.treasure.spent_count] = draw.card
         game.treasure.spent_count += 1
 
@@ -60,13 +62,14 @@ def play_at_chapter_end(game: Game, log: Any) -> None:
     for index in range(game.draw_count):
         draw = game.draws[index]
         effect = game.treasure.effects[draw.card]
-        if index < game.first_pending:
-            if draw.chapter == game.table.chapter - 1 and effect >= Effect.UPSIDE_DOWN:
-                _spend(game, draw)
-        elif effect == Effect.RETURN_GEM or effect == Effect.BLANK:
+        is_new = index >= game.first_unsettled
+        if draw.acts_in == game.table.chapter:
+            _spend(game, draw)
+        elif is_new and (effect == Effect.RETURN_GEM or effect == Effect.BLANK):
             if effect == Effect.RETURN_GEM:
                 _take_gems_back(game, draw, log)
             _spend(game, draw)
+    game.first_unsettled = game.draw_count
 
 
 @inlined
@@ -82,13 +85,13 @@ def _take_gems_back(game: Game, draw: Draw, log: Any) -> None:
 
 @rule
 def aim_cards(game: Game, log: Any) -> None:
-    """With the new chapter in sight, last chapter's cards are played in the order drawn."""
+    """With the new chapter in sight, the cards that wait for it are played in the order drawn."""
     for index in range(game.first_pending, game.draw_count):
         draw = game.draws[index]
         effect = game.treasure.effects[draw.card]
         if effect < Effect.UPSIDE_DOWN:
             continue
-        draw.target = draw.seat
+        draw.target, draw.acts_in = draw.seat, game.table.chapter
         if effect != Effect.IMMUNITY:
             for seat in range(game.table.players):
                 if seat != draw.seat or effect >= Effect.TILE_BACKS:
@@ -97,7 +100,7 @@ def aim_cards(game: Game, log: Any) -> None:
             draw.target = game.options[choose(game, draw.seat, log)].target
         target = game.players[draw.target]
         # A second card of a kind adds nothing, and immunity comes alive only if it is used.
-        draw.dead = effect == Effect.IMMUNITY or (target.afflictions >> effect) & 1 == 1
+        draw.dead &= effect == Effect.IMMUNITY or (target.afflictions >> effect) & 1 == 1
         target.afflictions |= 1 << effect
     game.first_pending = game.draw_count
 
@@ -106,7 +109,7 @@ def aim_cards(game: Game, log: Any) -> None:
 def note_immunity_used(game: Game, seat: int) -> None:
     for index in range(game.first_pending):
         draw = game.draws[index]
-        is_current = draw.seat == seat and draw.chapter == game.table.chapter - 1
+        is_current = draw.seat == seat and draw.acts_in == game.table.chapter
         if is_current and game.treasure.effects[draw.card] == Effect.IMMUNITY:
             draw.dead = False
             return

@@ -8,6 +8,7 @@ from simlab.engine.game import Components, Retelling
 from simlab.experiment.model import Part
 from simlab.experiment.setups import Setups
 from simlab.games.woodlands.data import treasure
+from simlab.games.woodlands.house_rules import card_in_words
 from simlab.inputs.text import fold
 from simlab.workspace.game_files import CardList, GameFiles, Given, only_file, peek_toml
 
@@ -33,6 +34,7 @@ class WoodlandsFiles(GameFiles):
         return [
             f"{path} is a valid Woodlands treasure deck of {total} cards.",
             *(f"  {card.copies:3} x {card.name} ({card.effect})" for card in cards),
+            *(f"  House rule. {card_in_words(card)}" for card in cards if card.house_rule),
         ]
 
     def check_toml(self, path: Path, keys: set[str], given: Given) -> Retelling | None:
