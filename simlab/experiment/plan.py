@@ -15,6 +15,7 @@ IDS_PER_ARM = 10**9
 FRESH_DEALS = 10**12
 #: Deals from here on are kept for the match that chooses `strong`.
 MATCH_DEALS = 10**15
+END, SEARCHING, CONFIRMING = "end", "searching", "confirming"
 
 
 @dataclass
@@ -55,6 +56,18 @@ class Variation:
     cells: list[Cell]
     #: Why it could not be played.
     skipped: str = ""
+    #: For a point of a plausible range: `END`, `SEARCHING` or `CONFIRMING`.
+    step: str = ""
+    #: The point, and the value that the study itself has.
+    number: float = 0
+    start: float = 0
+    #: The policy whose values those are, if they differ between the policies.
+    reference: str = ""
+
+    @property
+    def is_follow_up(self) -> bool:
+        """Whether it was added because of what other repeats showed."""
+        return self.step in (SEARCHING, CONFIRMING)
 
 
 @dataclass

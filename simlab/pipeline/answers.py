@@ -15,9 +15,9 @@ from simlab.stats.claims import Claim
 from simlab.stats.scope import Scope, estimate_columns
 from simlab.stats.wording import assignments
 from simlab.store.run import Run
-from simlab.studies import robust
 from simlab.studies.common.answer import Answer
 from simlab.studies.registry import load_study
+from simlab.studies.robust import verdicts as robust
 
 MOST_FINDINGS = 5
 FINDING_COLUMNS = (

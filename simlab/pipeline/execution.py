@@ -34,6 +34,7 @@ from simlab.store.run import Run
 from simlab.store.writer import RunWriter, check_destination, fresh_folder, open_run
 from simlab.studies.common.stages import Stages
 from simlab.studies.registry import load_study
+from simlab.studies.robust.closing_in import close_in
 
 
 @dataclass(frozen=True)
@@ -133,6 +134,8 @@ def _play(writer: RunWriter, how: Execution, workers: int) -> None:
             play_on(Stages(writer, study, _builder(writer.plan, study, how), workers))
         elif study.part.precision:
             refine(writer, study, workers)
+        if study.variations:
+            close_in(Stages(writer, study, _builder(writer.plan, study, how), workers))
 
 
 def _how_to_go_on(how: Execution, folder: Path) -> str:

@@ -10,17 +10,22 @@ from simlab.experiment.setups import Setups
 from simlab.games.registry import game_of
 from simlab.pipeline.house_rules import house_rule_caveats
 from simlab.studies.registry import load_study
-from simlab.studies.robust import build_variations
+from simlab.studies.robust.points import add_ends
+from simlab.studies.robust.variations import build_variations
 
 
 def make_plan(experiment: Experiment, functions: Mapping[str, Source] | None = None) -> Plan:
     plan = Plan(DEFAULT_SEED if experiment.seed is None else experiment.seed)
+    retested = []
     for part in experiment.run:
         builder = Builder(plan, Setups(part, functions))
         study = Study(builder.setups.game.name, part, load_study(part.kind).arms(builder))
         if part.robust:
             study.variations = build_variations(builder, study)
+            retested.append((builder, study))
         plan.studies.append(study)
+    for builder, study in retested:  # last, since ranges take only the arms that are left
+        add_ends(builder, study)
     for planned in plan.games.values():
         found = (game_of(arm.setup).warnings(arm.setup) for arm in planned.arms)
         planned.caveats += dict.fromkeys(warning for warnings in found for warning in warnings)

@@ -17,9 +17,9 @@ from simlab.stats.learners import learner_count
 from simlab.stats.wording import assignments, counted
 from simlab.store.provenance import caveats, components
 from simlab.store.run import Run
-from simlab.studies import robust
 from simlab.studies.common.answer import Answer
 from simlab.studies.registry import load_study
+from simlab.studies.robust import showing as robust
 
 
 def summary_blocks(run: Run, answers: list[Answer]) -> Iterator[Block]:

@@ -10,7 +10,7 @@ from simlab.stats.scope import Results, Scope
 from simlab.stats.wording import setting_of
 
 if TYPE_CHECKING:
-    from simlab.studies.robust import Robustness
+    from simlab.studies.robust.verdicts import Robustness
 
 
 @dataclass

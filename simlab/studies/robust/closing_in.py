@@ -1,0 +1,31 @@
+"""Plays on where a finding failed at the end of a range, until its turning value is confirmed."""
+
+from simlab.notices import notice
+from simlab.studies.common.stages import Stages
+from simlab.studies.registry import load_study
+from simlab.studies.robust.points import Points
+from simlab.studies.robust.repeats import findings_among, read_repeats
+from simlab.studies.robust.turns import suspected_turns
+
+
+def close_in(stages: Stages) -> None:
+    study, analyse = stages.study, load_study(stages.study.kind).analyse
+    if not any(variation.step and variation.cells for variation in study.variations):
+        return
+    scope = stages.play(study.cells)
+    if not (findings := findings_among(analyse(scope).claims)):
+        return
+    points, repeats = Points(stages.builder, study), read_repeats(scope, study.variations, analyse)
+    while True:
+        before = len(study.variations)
+        for turn in suspected_turns(findings, repeats):
+            for number, step in turn.wanted:
+                known = {(one.key, one.number, one.step) for one in study.variations}
+                if (turn.end.key, number, step) not in known and points.has_room(1):
+                    points.add(turn.end, number, step)
+        if not (added := study.variations[before:]):
+            return
+        if not any(repeat.variation.is_follow_up for repeat in repeats):
+            keys = ", ".join(dict.fromkeys(one.key for one in added))
+            notice(f"A finding seems to turn along {keys}. More games will say where.")
+        repeats += read_repeats(stages.play(study.cells), added, analyse)
