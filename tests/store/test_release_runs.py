@@ -4,6 +4,7 @@ import json
 import shutil
 
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 from runner.support import (
     assert_same_rows,
@@ -57,9 +58,14 @@ def test_a_game_of_every_arm_replays(name):
 
 @each_run
 def test_it_resumes_after_a_lost_part_to_the_same_rows(run):
-    max(run.glob("*/players/*")).unlink()
+    lost = max(run.glob("*/players/*"))
+    lost.unlink()
+    was_its_only_part = not any(lost.parent.iterdir())
     assert simlab.load(run).partial
     assert not again(run).partial
+    if was_its_only_part:  # a table that is begun anew has today's columns too
+        columns = pd.read_parquet(RELEASE / run.name / lost.relative_to(run)).columns
+        pq.write_table(pq.read_table(lost, columns=list(columns)), lost)
     assert_same_rows(run, RELEASE / run.name)
 
 
