@@ -145,6 +145,8 @@ class Game(ABC):
     skill_ladder: tuple[str, ...] = ()
     #: Competent policies other than the default, for `robust`.
     other_policies: tuple[str, ...] = ()
+    #: A policy of the default's skill that finds its moves in another way, for cross-checks.
+    second_opinion = ""
     #: Whether a player can try moves on a copy in which all that it cannot know is drawn afresh.
     can_redraw = False
     #: Whether its own code leaves Python's global lock free, so that threads can train for it.

@@ -19,6 +19,7 @@ from simlab.games.woodlands.house_rules import leader_owes_chalice, played_rules
 from simlab.games.woodlands.house_table import load_house
 from simlab.games.woodlands.playing.rules import Batch, Kit, play_deals
 from simlab.games.woodlands.playing.state import Bot, ChapterRow, Choice, Draw, GameRow, Status
+from simlab.games.woodlands.playing.thinking import LayoutSearch
 from simlab.games.woodlands.retelling import retell
 from simlab.games.woodlands.rows import Played, table_rows
 from simlab.games.woodlands.scoring.bench import too_large
@@ -94,7 +95,8 @@ class WoodlandsEngine(Engine):
         for slot, policy in enumerate(self.setup.lineup):
             lineup.connect(slot, bots[slot].callback)
             fill(bots[slot].skill, **{dial: policy.dials[dial] for dial in SKILL_DIALS})
-            own = set(Bot.dtype.names or ()) - {"callback", "skill"}
+            own = set(Bot.dtype.names or ()) - {"callback", "skill", "layout_search"}
+            fill(bots[slot], layout_search=LayoutSearch[policy.dials["layout_search"].upper()])
             fill(bots[slot], **{dial: policy.dials[dial] for dial in own})
         return bots
 

@@ -49,7 +49,8 @@ class Woodlands(Game):
     restrictions = settings.RESTRICTIONS
     skill_ladder = ("random", "novice", "family", "expert")
     ladder = (*skill_ladder, "rusher", "perfectionist", "gem_hunter", "chest_hunter", "trailer")
-    other_policies = ("novice", "expert")
+    other_policies = ("novice", "expert", "route_builder")
+    second_opinion = "route_builder"
     generated = ("treasure", "tiles", "overlays")
     extras = {
         "profile": f"{__package__}.analysis.measures:PROFILE",

@@ -105,6 +105,14 @@ DIALS = (
         1,
         plausible=(0.2, 0.8),
     ),
+    Setting(
+        "layout_search",
+        "aimed",
+        "Changes a layout where a big goal's route is broken (`aimed`) or anywhere (`unaimed`), "
+        "or fits tiles one by one to sketched `routes`.",
+        choices=("aimed", "routes", "unaimed"),
+        formerly="unaimed",
+    ),
     Setting("layouts_without_clock", 0, "If not 0: tries up to this many in no time.", 0, 10**7),
     Setting("tile_backs", False, "This player alone uses the backs of the tiles."),
     MISTAKES,

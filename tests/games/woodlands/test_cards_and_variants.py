@@ -70,7 +70,7 @@ def test_a_blank_changes_nothing():
 
 @pytest.mark.parametrize(("story", "after"), [("red", 1), ("robin", 4), ("dracula", 4)])
 def test_the_gem_tax_takes_one_green_or_yellow_from_each_rival_who_has_one(story, after):
-    given, blank = gift("Gem tax", after, story), gift(BLANK, after, story)
+    given, blank = (gift(card, after, story, "novice") for card in ("Gem tax", BLANK))
     holder, rival = given.holder, 1 - given.holder
     assert np.array_equal(given.next_chapter(holder)["held"], blank.next_chapter(holder)["held"])
     had = blank.next_chapter(rival)["held"]
@@ -83,9 +83,9 @@ def test_the_gem_tax_takes_one_green_or_yellow_from_each_rival_who_has_one(story
 
 @pytest.mark.parametrize("card", ["Upside down", "Quarter turn"])
 def test_a_turned_board_makes_a_rival_misread_more_and_score_less(card):
-    given = gift(card, story="robin")
+    given, blank = gift(card, 3, "robin"), gift(BLANK, 3, "robin")
     assert np.array_equal(given.target, 1 - given.holder)
-    now, otherwise = (g.next_chapter(given.target) for g in (given, gift(BLANK, story="robin")))
+    now, otherwise = (g.next_chapter(given.target) for g in (given, blank))
     assert is_clearly_positive(now["misread_items"] - otherwise["misread_items"])
     assert is_clearly_positive(otherwise["points"] - now["points"])
 

@@ -73,7 +73,8 @@ def test_the_supply_is_exceeded_once_more_than_eight_gems_of_a_colour_are_held(t
     items = 'tent = "H8"\nred_gem = ["B5", "E5", "H2"]'
     overlay.write_text(f'chapter = "mine-1"\nhero = "B2"\n[items]\n{items}')
     own = {"components.stories": str(story), "components.overlays": str(overlay)}
-    tables = play(story_engine("mine", ["novice"], own), 200)
+    slow_enough_to_miss_some = {"policy.all.layouts_per_second": 0.2}
+    tables = play(story_engine("mine", ["novice"], own | slow_enough_to_miss_some), 200)
     gems = tables["chapters"].groupby("deal").gems.sum()
     assert {8, 9} <= set(gems)
     assert tables["games"].supply_exceeded.tolist() == (gems > 8).tolist()

@@ -12,6 +12,7 @@ from simlab.engine.compiling import inlined, rule
 from simlab.games.woodlands.board import SPACES
 from simlab.games.woodlands.playing.estimate import POINT_LEVELS
 from simlab.games.woodlands.playing.perception import look_again, misread
+from simlab.games.woodlands.playing.routes import start_afresh, think_in_routes
 from simlab.games.woodlands.playing.state import (
     Chance,
     Game,
@@ -23,7 +24,13 @@ from simlab.games.woodlands.playing.state import (
     offer,
     value_options,
 )
-from simlab.games.woodlands.playing.thinking import reconsider, solve, think
+from simlab.games.woodlands.playing.thinking import (
+    AIMED_EFFORT,
+    LayoutSearch,
+    reconsider,
+    solve,
+    think,
+)
 from simlab.games.woodlands.scoring.laying import clear_board, lay, lay_all, lay_at_random
 from simlab.games.woodlands.scoring.sheet import CARD, GEM_COLOURS, KEY, LOOT_KINDS, NONE, Sheet
 from simlab.games.woodlands.view import Action, Effect
@@ -65,10 +72,12 @@ def sit_down(game: Game, sheet: Sheet, tile_sets: Any, seat: int, key: int) -> N
         player.board.scene.held[colour] = purse.gems[colour]
     player.board.scene.held[KEY] = purse.keys
     player.mind.board = player.board
+    player.mind.search = player.bot.layout_search
     _ask_for_wishes(game, sheet, seat)
     misread(sheet, player)
     lay_at_random(tiles, player.mind.board, player.mind.luck)
     reconsider(sheet, player.mind)
+    start_afresh(player.project, player.mind)
     player.filling, player.done, player.believed_points = NONE, False, 0
     player.busy_until = player.seconds_without_progress = player.last_touched_board = 0.0
     if player.bot.layouts_without_clock:
@@ -124,11 +133,18 @@ def _ask_for_wishes(game: Game, sheet: Sheet, seat: int) -> None:
 @rule
 def _think_on(sheet: Sheet, tile_sets: Any, player: Player) -> None:
     layouts = player.skill.layouts_per_second * player.bot.think_seconds
+    if player.mind.search == LayoutSearch.AIMED:
+        layouts /= AIMED_EFFORT
     layouts += fraction(player.mind.luck)  # rounds up or down at random, without bias
     player.busy_until += player.bot.think_seconds
     player.seconds_without_progress += player.bot.think_seconds
     player.filling = NONE
-    if think(sheet, tile_sets[player.side], player.mind, int(layouts)):
+    tiles, mind = tile_sets[player.side], player.mind
+    if mind.search == LayoutSearch.ROUTES:
+        improved = think_in_routes(sheet, tiles, mind, player.project, int(layouts))
+    else:
+        improved = think(sheet, tiles, mind, int(layouts))
+    if improved:
         player.seconds_without_progress = 0.0
 
 
@@ -189,6 +205,7 @@ def _carry_on(sheet: Sheet, tile_sets: Any, player: Player, deadline: float) -> 
     if player.misread and look_again(sheet, player):
         lay_all(tiles, player.mind.board, plan)
         reconsider(sheet, player.mind)
+        start_afresh(player.project, player.mind)
         player.believed_points = player.mind.plan_points
     return False
 

@@ -13,6 +13,7 @@ from simlab.engine.standings import Race, RaceResult
 from simlab.games.woodlands.board import MAX_PLAYERS
 from simlab.games.woodlands.limits import MAX_CHAPTERS, MAX_GOALS, MAX_OUTCOMES, MAX_TREASURE_CARDS
 from simlab.games.woodlands.playing.clauses import House
+from simlab.games.woodlands.playing.routes import Project
 from simlab.games.woodlands.playing.thinking import Mind
 from simlab.games.woodlands.scoring.laying import Board, Layout
 from simlab.games.woodlands.scoring.outcomes import Scorer
@@ -49,6 +50,8 @@ class Skill(Record):
 class Bot(Record):
     callback: Callback
     skill: Skill
+    #: A `LayoutSearch`.
+    layout_search: int
     think_seconds: float
     second_look: float
     layouts_without_clock: int
@@ -124,6 +127,7 @@ class Player(Record):
     #: The real board under the real overlay.
     board: Board
     mind: Mind
+    project: Project
     misread: int
     #: What he thinks the board scored when it last lay finished.
     believed_points: int

@@ -1,6 +1,7 @@
 """Thinking up layouts: trying one change after another on the board as it is perceived."""
 
 import math
+from enum import IntEnum
 
 from simlab.engine.bits import bit_count
 from simlab.engine.bots import Stream
@@ -8,7 +9,11 @@ from simlab.engine.chance import below, fraction
 from simlab.engine.compiling import inlined, rule
 from simlab.engine.records import Record
 from simlab.games.woodlands.board import SPACES
+from simlab.games.woodlands.playing.aims import Aims, take_aim
 from simlab.games.woodlands.playing.estimate import Estimate, Wishes, estimate, worth_of_points
+from simlab.games.woodlands.playing.focus import Focus, hold_against, next_obstacle
+from simlab.games.woodlands.playing.nearness import credit_for_nearness, most_credit
+from simlab.games.woodlands.scoring.fields import NOWHERE
 from simlab.games.woodlands.scoring.laying import GAP, TURNS, Board, Layout, TileSet, lay, lay_all
 from simlab.games.woodlands.scoring.outcomes import Scorer, find_outcomes
 from simlab.games.woodlands.scoring.sheet import CARD, KEY, LOOT_KINDS, NONE, Sheet
@@ -16,7 +21,13 @@ from simlab.games.woodlands.scoring.sheet import CARD, KEY, LOOT_KINDS, NONE, Sh
 #: One idea in this many is to leave a space empty.
 _GAP_ODDS = 32
 #: In points. A slightly worse layout is sometimes followed up, to get out of a dead end.
-_HUMAN_TEMPERATURE = 0.08
+_UNAIMED_TEMPERATURE = 0.08
+#: Credit for nearness makes the steps between layouts larger.
+_AIMED_TEMPERATURE = 0.28
+#: A change that loses this many times the temperature is never kept.
+_HOPELESS = 10
+#: An aimed change takes as long as this many unaimed ones, since the way must be traced too.
+AIMED_EFFORT = 1.5
 _HOTTEST, _COLDEST = 0.9, 0.15
 _LAYOUTS_PER_COOLING = 4000
 _LAYOUTS_PER_TEMPERATURE = 200
@@ -25,10 +36,24 @@ _NOTICEABLE = 1e-9
 _SCORINGS_FOR_LOOT = 2000
 
 
+class LayoutSearch(IntEnum):
+    """The values of the dial `layout_search`."""
+
+    UNAIMED = 0
+    AIMED = 1
+    ROUTES = 2
+
+
 class Mind(Record):
+    #: A `LayoutSearch`.
+    search: int
     #: The layout being toyed with, under the overlay as the player sees it.
     board: Board
     wishes: Wishes
+    aims: Aims
+    focus: Focus
+    #: The most that nearness can add to a layout's promise.
+    most_credit: float
     luck: Stream
     current: Estimate
     promise: float
@@ -44,21 +69,38 @@ def _adopt(mind: Mind, worth: float, points: int) -> None:
     mind.plan_worth, mind.plan_points = worth, points
 
 
+@inlined
+def adopt_if_better(mind: Mind) -> bool:
+    is_better = mind.current.worth > mind.plan_worth + _NOTICEABLE
+    if is_better:
+        _adopt(mind, mind.current.worth, mind.current.points)
+    return is_better
+
+
 @rule
 def reconsider(sheet: Sheet, mind: Mind) -> None:
     """Takes the layout in mind as the plan, and judges it afresh."""
     estimate(sheet, mind.board.scene, mind.wishes, mind.current)
     mind.promise = mind.current.promise
+    if mind.search != LayoutSearch.UNAIMED:
+        take_aim(sheet, mind.board.scene, mind.wishes, mind.aims)
+    if mind.search == LayoutSearch.AIMED:
+        mind.most_credit, mind.focus.ideas_left = most_credit(mind.aims), 0
+        mind.promise += credit_for_nearness(mind.board.scene, mind.aims, mind.focus.nearness)
     _adopt(mind, mind.current.worth, mind.current.points)
 
 
 @rule
 def try_a_change(sheet: Sheet, tiles: TileSet, mind: Mind, temperature: float) -> bool:
     """Puts one tile in one space, swapping if it lies elsewhere. True if the change is kept."""
-    board = mind.board
+    board, is_aimed = mind.board, mind.search == LayoutSearch.AIMED
     idea = below(mind.luck, SPACES * _GAP_ODDS * TURNS)
     space, turns, leaves_gap = idea % SPACES, idea // SPACES % TURNS, idea < SPACES * TURNS
     tile = board.tiles[below(mind.luck, board.tile_count)]
+    obstacle = next_obstacle(board.scene, mind.aims, mind.focus, mind.luck) if is_aimed else NOWHERE
+    if obstacle:
+        space, turns = hold_against(tiles, mind.focus, obstacle, tile, turns)
+        leaves_gap = False
     replaced, origin = board.layout.faces[space], NONE if leaves_gap else board.space_of[tile]
     swaps = origin != NONE and origin != space
     moved = board.layout.faces[origin] if swaps else GAP
@@ -66,10 +108,13 @@ def try_a_change(sheet: Sheet, tiles: TileSet, mind: Mind, temperature: float) -
     if swaps:
         lay(tiles, board, origin, replaced)
     estimate(sheet, board.scene, mind.wishes, mind.current)
+    hopeless = _HOPELESS * temperature
+    if is_aimed and mind.promise - mind.current.promise < mind.most_credit + hopeless:
+        mind.current.promise += credit_for_nearness(board.scene, mind.aims, mind.focus.nearness)
     loss = mind.promise - mind.current.promise
     whim = fraction(mind.luck)  # drawn even if unused, so that paired games have the same ideas
-    if loss <= 0 or (loss < 10 * temperature and whim < math.exp(-loss / temperature)):
-        mind.promise = mind.current.promise
+    if loss <= 0 or (loss < hopeless and whim < math.exp(-loss / temperature)):
+        mind.promise, mind.focus.ideas_left = mind.current.promise, 0
         return True
     lay(tiles, board, space, replaced)
     if swaps:
@@ -80,12 +125,11 @@ def try_a_change(sheet: Sheet, tiles: TileSet, mind: Mind, temperature: float) -
 @rule
 def think(sheet: Sheet, tiles: TileSet, mind: Mind, layouts: int) -> bool:
     """True if a better plan was found."""
-    improved = False
+    improved, is_aimed = False, mind.search == LayoutSearch.AIMED
+    temperature = _AIMED_TEMPERATURE if is_aimed else _UNAIMED_TEMPERATURE
     for _ in range(layouts):
-        if try_a_change(sheet, tiles, mind, _HUMAN_TEMPERATURE):
-            if mind.current.worth > mind.plan_worth + _NOTICEABLE:
-                _adopt(mind, mind.current.worth, mind.current.points)
-                improved = True
+        if try_a_change(sheet, tiles, mind, temperature):
+            improved |= adopt_if_better(mind)
     return improved
 
 

@@ -22,6 +22,8 @@ from numba.extending import (
     typeof_impl,
 )
 
+from simlab.engine.bots import Stream
+from simlab.engine.chance import below
 from simlab.engine.compiling import inlined
 from simlab.games.woodlands import board
 from simlab.games.woodlands.board import ROW
@@ -148,3 +150,12 @@ def flood(start: Fields, ground: Fields) -> Fields:
         if grown == area:
             return area
         area = grown
+
+
+@inlined
+def any_of(fields: Fields, luck: Stream) -> Fields:
+    """One of the fields at random, of which there must be one."""
+    if count(fields) > 1:
+        for _ in range(below(luck, count(fields))):
+            fields &= ~only(first(fields))
+    return only(first(fields))
