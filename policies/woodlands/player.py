@@ -50,6 +50,8 @@ def value(
         cost = lead_cost(view, me, option.points, card_worth) if chalice_dread else 0.0
         return option.points + gems + treasure - chalice_dread * cost
     if option.action == Action.GRAB_TIMER:
+        if builds_alone(view):
+            return -1.0
         usual = content * view.max_points
         bonus = gain_value(view, me.for_timer, card_worth) - view.rules.gem_points
         satisfied = view.believed_points >= min(usual - bonus, max(usual, view.max_points))
@@ -60,6 +62,14 @@ def value(
     if option.action == Action.NAME_COLOUR:
         return colour_value(view, option)
     return 0.0
+
+
+def builds_alone(view: View) -> bool:
+    """On a head start. Until a rival begins, grabbing the timer would only waste it."""
+    alone = view.seconds < 0
+    for seat in range(view.players):
+        alone = alone and (seat == view.me or view.seconds < -view.seats[seat].extra_seconds)
+    return alone
 
 
 def gems_value(view: View, me: Seat, option: Option) -> float:

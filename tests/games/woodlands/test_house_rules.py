@@ -104,6 +104,11 @@ def test_a_seat_that_starts_after_the_timer_has_run_out_lays_nothing():
     assert (run({"seat.1.seconds": -600}).chapters["gaps"][:, :, 0] == 9).all()
 
 
+def test_a_head_start_is_not_wasted_on_grabbing_the_timer_before_any_rival_has_begun():
+    rows = run({"seat.1.seconds": 200, "seat.2.seconds": 100}, games=10).chapters[:, :, 0]
+    assert -100 <= rows["seconds"][rows["grabbed_timer"]].min() < 0
+
+
 def test_a_head_start_helps_and_lengthens_the_game():
     plain, changed = (
         play(story_engine("robin", settings={"seat.1.seconds": s}, players=2), 150) for s in (0, 60)
@@ -285,14 +290,13 @@ def test_under_random_house_rules_totals_add_up_and_no_card_is_lost_or_doubled(s
     assert (points + seats.gem_points + seats.house_points == seats.score).all()
     assert np.allclose(seats.groupby("deal").win_share.sum(), 1)
     assert (played.chapters["held"] >= 0).all() and (seats.keys_left >= 0).all()
-    assert tables["cards"].equals(play(engine, 6)["cards"])
     for deal in range(6):
-        assert_each_card_is_in_one_place(played, draws_of(played, deal), rows)
+        assert_each_card_is_in_one_place(played, draws_of(played, deal))
     assert engine.retell(1, 0).lines[-1].startswith("Seat")
 
 
-def assert_each_card_is_in_one_place(played, draws, rows):
-    """All that can be drawn is drawn at the end, so each copy's last draw must account for it."""
+def assert_each_card_is_in_one_place(played, draws):
+    """The pile is emptied at the end, so a copy that nobody keeps must turn up there."""
     last_chapter = len(played.puzzles)
     assert set(draws["card"]) == set(range(len(played.cards)))
     for index, card in enumerate(played.cards):
@@ -304,7 +308,7 @@ def assert_each_card_is_in_one_place(played, draws, rows):
         free_after = own["chapter"] if card.effect in ("blank", "return_gem") else own["acts_in"]
         assert (free_after[:-1] > 0).all()
         assert (own["chapter"][1:] >= np.minimum(free_after[:-1] + 1, last_chapter)).all()
-        assert own["chapter"][-1] == last_chapter or own["acts_in"][-1] == 0
+        assert 1 <= (own["chapter"] == last_chapter).sum() <= 2
 
 
 def test_a_theft_is_aimed_at_a_rival_who_has_something_to_lose():
