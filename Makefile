@@ -32,6 +32,10 @@ card-study: $(VENV)/.product
 	$(BIN)/simlab cards $(SALTMARSH_DRAFT)
 	$(BIN)/simlab cards $(SALTMARSH_DRAFT) --pairs
 
+.PHONY: fit-coverage
+fit-coverage: $(VENV)/.dev
+	PYTHONPATH=tests $(BIN)/python benchmarks/fit_coverage.py
+
 docs: $(VENV)/.dev
 	$(BIN)/python docs/generate.py
 

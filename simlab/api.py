@@ -3,18 +3,24 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from simlab.errors import SimlabError, unknown
 from simlab.experiment.files import make_experiment
 from simlab.experiment.functions import source_of
+from simlab.inputs.toml import flatten
+from simlab.notices import notice
 from simlab.pipeline import answers as analysis
 from simlab.pipeline.execution import Execution, execute
 from simlab.pipeline.reporting import report_blocks, study_blocks
+from simlab.playtests.description import flag_lines
 from simlab.report.document import Chart
 from simlab.store.run import Run, load
+
+if TYPE_CHECKING:
+    from simlab.playtests.fit.fitting import Fit
 
 Location = str | os.PathLike[str]
 PolicyLike = Location | Callable[..., float]
@@ -138,6 +144,30 @@ def findings(*runs: Run | Location, targets: Targets = None) -> pd.DataFrame:
     """All that matters in the runs, ranked, in words."""
     found = analysis.findings([a for stored in runs for a in _answers(stored, targets)])
     return pd.DataFrame(found, columns=analysis.FINDING_COLUMNS)
+
+
+def fit_playtests(
+    file: Location,
+    *,
+    out: Location | None = None,
+    story: str | None = None,
+    set: Mapping[str, Any] | None = None,
+    games: int | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+) -> "Fit":
+    """Fits the skill dials to score sheets, and writes them to a new policy file.
+
+    `set` gives the components and rules that people played by. Read the result's `warnings`.
+    """
+    from simlab.playtests.fit.fitting import fit, read_for_fit
+
+    tests, setups = read_for_fit(Path(file), story, flatten(_plain(set or {})))
+    found = fit(tests, setups, Path(out) if out else None, games, seed, jobs)
+    flags = flag_lines(tests) if tests.flags else []
+    for line in (*flags, *found.warnings, *([] if found.reproduces else found.verdicts)):
+        notice(line)
+    return found
 
 
 def plot(run: Run | Location, title: str = "", targets: Targets = None) -> Any:

@@ -12,7 +12,7 @@ from simlab.cli import completion
 from simlab.studies.common.flags import pairs, split
 
 
-def _count(text: str) -> int:
+def count_of(text: str) -> int:
     """As simlab prints it, `1,000`, or as `1e6`."""
     match = re.fullmatch(r"(-?\d+|\d{1,3}(?:[,_]\d{3})+)(?:e(\d))?", text.strip())
     if not match:
@@ -71,7 +71,7 @@ Games = Annotated[
     Option(
         "--games",
         metavar="N",
-        parser=_count,
+        parser=count_of,
         help="Games per arm: each player count, story and variant is an arm.",
     ),
 ]
@@ -95,7 +95,7 @@ class RunOptions:
     ] = None
     max_games: Annotated[
         int | None,
-        Option(metavar="N", parser=_count, help="The cap for --precision. Default: 1,000,000."),
+        Option(metavar="N", parser=count_of, help="The cap for --precision. Default: 1,000,000."),
     ] = None
     players: Annotated[str | None, Option(metavar="2,3,4", help="Player counts, an arm each.")] = (
         None

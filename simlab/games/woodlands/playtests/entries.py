@@ -6,6 +6,7 @@ from itertools import combinations
 from simlab.errors import Problems
 from simlab.games.woodlands.playtests.labels import CHAPTER
 from simlab.games.woodlands.playtests.model import (
+    DETAILS,
     GEMS,
     MAX_PLAYERS,
     SUBTOTAL,
@@ -16,7 +17,7 @@ from simlab.games.woodlands.playtests.model import (
 )
 from simlab.games.woodlands.playtests.score_lists import Entry
 from simlab.inputs.text import fold
-from simlab.playtests.cells import short, whole
+from simlab.playtests.cells import is_missing, short, whole
 
 
 def gather(entries: Iterable[Entry], problems: Problems) -> list[ScoreSheet]:
@@ -54,6 +55,9 @@ def _sitting(story: str | None, entries: Sequence[Entry], problems: Problems) ->
         if kind == CHAPTER:
             last_chapter[name] = number
             sitting.lines.add(number)
+        if kind in DETAILS:
+            person.detail_cells |= {} if is_missing(entry.value) else {(kind, number): entry.value}
+            continue
         if kind in (SUBTOTAL, TOTAL) and entry.value.text.startswith("="):
             continue  # a sum that the spreadsheet has not worked out
         if (points := whole(entry.value, problems, r" ?(points?|pts?\.?)$")) is None:

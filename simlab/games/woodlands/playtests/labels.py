@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from simlab.errors import Problems, suggestion
 from simlab.games.woodlands.data.stories import Story
-from simlab.games.woodlands.playtests.model import GEMS, SUBTOTAL, TOTAL
+from simlab.games.woodlands.playtests.model import DETAILS, GEMS, SUBTOTAL, TOTAL
 from simlab.inputs.sheets import Cell
 from simlab.inputs.tables import heading_key
 from simlab.inputs.text import fold
@@ -19,18 +19,19 @@ _SUMS = {
     TOTAL: r"(grand_|final_)?(total|sum|summe|gesamt)(_score|_points)?|final(_score)?",
 }
 _NUMBERED = re.compile(r"(?:(.*?)_?)??(?:(?:chapter|chap|ch|c|kapitel|round)_?)?([0-9]{1,2})")
+_DETAIL = re.compile(rf"({'|'.join(DETAILS)})_?(?:in_)?(.+)|(.+?)_({'|'.join(DETAILS)})")
 
 
 @dataclass(frozen=True)
 class Line:
-    #: `chapter`, `subtotal`, `gems` or `total`.
+    #: `chapter`, `subtotal`, `gems`, `total`, or one of a chapter's details.
     kind: str
     number: int = 0
     story: str | None = None
 
 
 def line_of(cell: Cell, stories: Stories, bare_numbers: bool) -> Line | None:
-    """From `Chapter 3`, `robin-3`, `Robin Hood 3`, `Subtotal` and the like."""
+    """From `Chapter 3`, `robin-3`, `Robin Hood 3`, `Subtotal`, `Gaps 3` and the like."""
     if cell.trouble:
         return None
     titled = re.match(r"(chapter \d+)( ?:| [-\u2013] \D)", cell.text.casefold())
@@ -42,8 +43,14 @@ def line_of(cell: Cell, stories: Stories, bare_numbers: bool) -> Line | None:
             after = re.search(r"\d+$", key)
             # "Subtotal 2" may be the second subtotal; only "after chapter 2" names a chapter.
             return Line(kind, int(after[0]) if after and re.search("after|_ch", key) else 0)
-    match = _NUMBERED.fullmatch(key)
-    if not match or (key.isdigit() and not bare_numbers):
+    detail = _DETAIL.fullmatch(key)
+    if detail and (line := _chapter(detail[2] or detail[3], stories)):
+        return replace(line, kind=detail[1] or detail[4])
+    return None if key.isdigit() and not bare_numbers else _chapter(key, stories)
+
+
+def _chapter(key: str, stories: Stories) -> Line | None:
+    if not (match := _NUMBERED.fullmatch(key)):
         return None
     story = _story_called(match[1], stories) if match[1] else None
     return Line(CHAPTER, int(match[2]), story) if story or not match[1] else None

@@ -3,12 +3,15 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from simlab.inputs.sheets import Cell
 from simlab.playtests.model import Sitting, shown
 
 #: A pad has a column for each.
 MAX_PLAYERS = 4
 #: The lines of a score sheet that are not chapters.
 SUBTOTAL, GEMS, TOTAL = "subtotal", "gems", "total"
+#: What a sheet may say of a chapter besides its points.
+DETAILS = GAPS, CHALICE, SECONDS = "gaps", "chalice", "seconds"
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,9 @@ class Person:
     subtotals: dict[int, Score] = field(default_factory=dict)
     gems: Score | None = None
     total: Score | None = None
+    #: By kind and chapter number: as written, and as read. A chalice that was reached is 1.
+    detail_cells: dict[tuple[str, int], Cell] = field(default_factory=dict)
+    details: dict[tuple[str, int], float] = field(default_factory=dict)
 
 
 @dataclass
@@ -46,6 +52,10 @@ class ScoreSheet(Sitting):
                 "chapters": [_points(person.chapters.get(n)) for n in sorted(self.lines)],
                 "gems": _points(person.gems),
                 "total": _points(person.total),
+                **{
+                    kind: [person.details.get((kind, n)) for n in sorted(self.lines)]
+                    for kind, _ in person.details
+                },
             }
             for person in self.people
         ]

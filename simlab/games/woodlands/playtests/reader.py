@@ -13,6 +13,7 @@ from simlab.games.woodlands.playtests.audit import (
     check_scores,
     check_sums,
 )
+from simlab.games.woodlands.playtests.details import read_details
 from simlab.games.woodlands.playtests.entries import gather
 from simlab.games.woodlands.playtests.labels import Stories
 from simlab.games.woodlands.playtests.model import ScoreSheet
@@ -72,6 +73,7 @@ class ScoreSheetReader(Reader[ScoreSheet]):
     def audit(self, tests: Playtests[ScoreSheet]) -> None:
         _name_stories(tests, self._default_story)
         _audit_scores(tests, self._rules, self._stories)
+        read_details(tests)
 
 
 def _name_stories(tests: Playtests[ScoreSheet], story: str | None) -> None:

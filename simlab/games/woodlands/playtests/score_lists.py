@@ -1,7 +1,7 @@
 """Woodlands scores as a list: a row per player and chapter, or per player with chapters across."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from simlab.errors import Problems
 from simlab.games.woodlands.playtests.labels import (
@@ -12,6 +12,7 @@ from simlab.games.woodlands.playtests.labels import (
     stories_mentioned,
     story_in,
 )
+from simlab.games.woodlands.playtests.model import DETAILS
 from simlab.inputs.sheets import Cell, Sheet
 from simlab.inputs.tables import Column, Row, has_table, heading_key, rows_of
 from simlab.playtests.cells import (
@@ -31,6 +32,7 @@ _SHARED = (*GAME_COLUMNS, STORY, PLAYER_COUNT)
 _LINE_AND_POINTS = (
     Column("chapter", ("chapter_no", "chapter_number", "ch", "round", "row", "line")),
     Column("points", ("score", "pts", "chapter_points", "chapter_score")),
+    *(Column(kind, required=False) for kind in DETAILS),
 )
 _ROWS_SEARCHED = 30
 
@@ -105,6 +107,8 @@ def _boxes(row: Row, stories: Stories, problems: Problems) -> Iterator[tuple[Lin
         yield from ((line, cell) for line, cell in lines if line)
     elif line := line_of(cell := row["chapter"], stories, True):
         yield line, row["points"]
+        details = (kind for kind in DETAILS if line.kind == CHAPTER and row[kind].text)
+        yield from ((replace(line, kind=kind), row[kind]) for kind in details)
     else:
         found = f"holds {cell.trouble}" if cell.trouble else "is no line of a score sheet"
         problems.add(
