@@ -64,7 +64,7 @@ class Evidence:
 
         People are taken to vary as much as bots do, and more wherever their units show it.
         """
-        of_games, of_emulator = 0, 0
+        of_games, of_emulator = np.zeros((2, len(self.statistics), len(self.statistics)))
         for own, parts in zip(self.records, self._parts, strict=True):
             boxes, roots = own.emulator.covariance_near(point), np.sqrt(own.weights)
             of_games += parts.T @ (boxes * (roots.T @ roots)) @ parts
