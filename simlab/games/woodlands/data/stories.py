@@ -67,7 +67,10 @@ class Goal(Model):
 
     @property
     def counter(self) -> str:
-        return next(counter for counter in COUNTERS if getattr(self, counter))
+        for counter in COUNTERS:
+            if getattr(self, counter):
+                return counter
+        raise AssertionError("validation leaves no goal without a counter")
 
     @property
     def kinds(self) -> list[str]:
@@ -99,7 +102,7 @@ class Goal(Model):
 
     def pays(self, count: int) -> int:
         """Apart from values printed on the items, and from a wipe-out."""
-        tiers = [tier for tier in self.table if tier <= count]
+        tiers = [tier for tier in self.table if tier <= count] if self.table else []
         each = self.points if isinstance(self.points, int) else 0
         return self.table[max(tiers)] if tiers else each * count
 

@@ -1,5 +1,6 @@
 """Writes puzzles and tile sets into the records that the compiled scorer reads."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
@@ -78,20 +79,26 @@ class _Loader:
     def __init__(self, puzzle: Puzzle) -> None:
         self._puzzle = puzzle
         self._goals = list(puzzle.goals.values())
-        self._walk_goals = [goal for goal in self._goals if goal.counter not in _PLACEMENT]
+        self._walk_goals = list(filter(_is_walked, self._goals))
+        #: By kind of item, the goals that count it and their places on the sheet.
+        self._counting: dict[str, list[tuple[int, Goal]]] = defaultdict(list)
+        for index, goal in enumerate(self._goals):
+            for kind in set(goal.kinds):
+                self._counting[kind].append((index, goal))
+        self._items_of: dict[str | None, int] = defaultdict(int)
+        for index, item in enumerate(puzzle.items):
+            self._items_of[item.kind] |= 1 << index
 
     def _of(self, kinds: Iterable[str | None]) -> int:
-        kinds = set(kinds)
-        return sum(1 << n for n, item in enumerate(self._puzzle.items) if item.kind in kinds)
+        return sum(self._items_of[kind] for kind in set(kinds))
 
     def _of_goals(self, goals: Iterable[Goal]) -> int:
         return self._of(kind for goal in goals for kind in goal.kinds)
 
     def _where(self, test: Any) -> int:
         """Items for which some goal of theirs passes `test(goal, item)`."""
-        goals = [(goal, goal.kinds) for goal in self._goals]
         return sum(
-            any(item.kind in kinds and test(goal, item) for goal, kinds in goals) << index
+            any(test(goal, item) for _, goal in self._counting[item.kind]) << index
             for index, item in enumerate(self._puzzle.items)
         )
 
@@ -122,11 +129,7 @@ class _Loader:
         )
 
     def load_item(self, out: Any, item: Item) -> None:
-        own = [
-            (n, g)
-            for n, g in enumerate(self._goals)
-            if item.kind in g.kinds and g in self._walk_goals
-        ]
+        own = [(n, goal) for n, goal in self._counting[item.kind] if _is_walked(goal)]
         walked = next(((n, goal) for n, goal in own if not goal.against), None)
         against = next(((n, goal) for n, goal in own if goal.against), None)
         priced = against or walked
@@ -163,7 +166,9 @@ class _Loader:
     def item_sets(self) -> dict[str, Any]:
         walk = self._walk_goals
         needed = {kind for goal in walk for kind in goal.needs}
-        switches = self._where(lambda g, i: g in walk and (_is_switch(g, i) or i.kind in needed))
+        switches = self._where(
+            lambda g, i: _is_walked(g) and (_is_switch(g, i) or i.kind in needed)
+        )
         # What is spent on one goal is lost to its rivals, so more is not always better.
         switches |= self._of_goals(self._puzzle.rivals.values())
         fines = self._of_goals(goal for goal in walk if goal.enter)
@@ -211,6 +216,10 @@ class _Loader:
         return {f"want_{terrain}": items for terrain, items in wanted.items()}
 
 
+def _is_walked(goal: Goal) -> bool:
+    return goal.counter not in _PLACEMENT
+
+
 def _each(goal: Goal, item: Item) -> int:
     return (item.points or 0) if goal.points == "printed" else 0 if goal.table else goal.pays(1)
 
@@ -219,7 +228,7 @@ def _is_switch(goal: Goal, item: Item) -> bool:
     """Anything for which neither "more is better" nor "a fixed price" holds."""
     if not goal.visit:
         return False
-    falls = any(goal.pays(n + 1) < goal.pays(n) for n in range(MAX_ITEMS)) and bool(goal.table)
+    falls = bool(goal.table) and any(goal.pays(n + 1) < goal.pays(n) for n in range(MAX_ITEMS))
     costs = _each(goal, item) < 0
     spends_unevenly = goal.spends and (
         goal.spends == "key" or goal.points == "printed" or goal.gain
