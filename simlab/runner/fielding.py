@@ -134,8 +134,10 @@ class _Fielding:
                 f"The default rules are played by the {course.start.learners} shipped learners, "
                 "so training_seed, or asking for more learners, changes nothing there."
             )
+        start = course.start
+        if course.learners < start.learners:
+            start = pack(unpack(start)[: course.learners])
         # The same learner twice would pass for two that agree.
-        start = pack(unpack(course.start)[: course.learners])
         return replace(course, start=start, learners=start.learners)
 
     def _add_caveat(self, caveat: str) -> None:

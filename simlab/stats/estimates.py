@@ -144,8 +144,8 @@ class Moments:
 
     def _mean(self, is_share: bool, rows_apart: bool) -> Estimate:
         value, deals, squares = self.side(0), self.deals, self._squares(1)
-        yes_or_no = np.allclose(np.diag(self.products), self.totals) and self.totals[1] == deals
-        if is_share and yes_or_no:
+        is_one_share_a_deal = is_share and self.totals[1] == deals
+        if is_one_share_a_deal and np.allclose(np.diag(self.products), self.totals):  # yes or no
             return Estimate(value, deals, lambda alpha: wilson(round(value * deals), deals, alpha))
         if is_share:
             swing = max(self.most - value, value - self.least, self._one_row())
