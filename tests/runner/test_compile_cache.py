@@ -5,16 +5,32 @@ import shutil
 from pathlib import Path
 
 import pytest
-from runner.support import assert_same_rows, started, tables
+from harness.workspace import edit
+from runner.support import assert_same_rows, started
 
 import simlab
 from simlab.engine import compiling
-from simlab.shipped import shipped
 
 WOODS = "into-the-woods"
 FLAGS = ("--games", 40, "--players", 2)
 POLICY = "def liking(option):\n    return {}option.steps\n\n\n"
 POLICY += "def value(view, option):\n    return liking(option)\n"
+#: Compiles and caches as Into the Woods does, with one rule in place of the whole loop.
+ONE_RULE = """
+from simlab.engine.compiling import rule
+from simlab.games.compiled import rules
+from simlab.games.into_the_woods import view
+from simlab.games.into_the_woods.protocol import RULES
+
+def closing_over(is_potion):
+    @rule
+    def play_deals(card):
+        return is_potion(card)
+    return play_deals
+
+rules.make_loop = lambda functions: closing_over(view.is_potion)
+print(RULES.play_deals(view.POTION_BIT))
+"""
 
 
 @pytest.fixture
@@ -26,22 +42,26 @@ def own_cache(play, tmp_path):
     return {**os.environ, "SIMLAB_CACHE": str(tmp_path / "cache")}
 
 
-def test_an_edited_rule_is_played_from_a_read_only_install(own_cache, play, simlab_cli, tmp_path):
+def test_an_edited_rule_is_played_from_a_read_only_install(tmp_path):
     site = tmp_path / "site"
     shutil.copytree(Path(simlab.__file__).parent, site / "simlab")
-    shutil.copytree(shipped("policies"), site / "policies")
+    (tmp_path / "one_rule.py").write_text(ONE_RULE)
+    env = {**os.environ, "SIMLAB_CACHE": str(tmp_path / "cache"), "PYTHONPATH": str(site)}
+    env["PYTHONDONTWRITEBYTECODE"] = "1"
+
+    def answer():
+        before = {path: path.stat().st_mtime_ns for path in site.rglob("*")}
+        with started(module="one_rule", cwd=tmp_path, env=env) as process:
+            printed, messages = process.communicate()
+        assert "Compiling Into the Woods" in messages and process.returncode == 0, messages
+        assert before == {path: path.stat().st_mtime_ns for path in site.rglob("*")}
+        return printed.strip()
+
+    assert answer() == "True"
     # A rule in another file than the cached entry point, which is where Numba's own check fails.
-    rule = site / "simlab/games/into_the_woods/view.py"
-    text = rule.read_text()
-    assert text.count("return card & POTION_BIT != 0") == 1
-    rule.write_text(text.replace("return card & POTION_BIT != 0", "return False"))
-    before = {path: path.stat().st_mtime_ns for path in site.rglob("*")}
-    env = {**own_cache, "PYTHONPATH": str(site), "PYTHONDONTWRITEBYTECODE": "1"}
-    done = simlab_cli("run", WOODS, *FLAGS, "--policies", "random", "--out", "edited", env=env)
-    assert done.returncode == 0, done.stderr
-    usual = play(WOODS, games=40, players=2, policies="random")
-    assert not usual.table("games").equals(tables(tmp_path / "edited")[f"{WOODS}/games"])
-    assert before == {path: path.stat().st_mtime_ns for path in site.rglob("*")}
+    edit(site / "simlab/games/into_the_woods/view.py", "card & POTION_BIT != 0", "False")
+    assert answer() == "False"
+    assert len(list(tmp_path.glob("cache/*/*/*.nbc"))) == 2
 
 
 def test_an_edited_policy_is_played(play, tmp_path):
