@@ -1,3 +1,4 @@
+import gc
 import itertools
 import shutil
 import subprocess
@@ -12,6 +13,9 @@ import simlab
 from simlab import cli
 from simlab.notices import log
 from simlab.runner import result_cache, training
+
+# As the command line does: importing and compiling make millions of objects, and little garbage.
+gc.set_threshold(100_000)
 
 
 @pytest.fixture(autouse=True)
@@ -30,6 +34,17 @@ def learner_cache(tmp_path, monkeypatch):
     """An empty cache of learners, while compiled code stays cached."""
     monkeypatch.setattr(result_cache, "_path", lambda name: tmp_path / "learners" / name)
     return tmp_path / "learners"
+
+
+@pytest.fixture
+def unrendered(monkeypatch):
+    """Reports build each chart, but skip the slow part: laying it out as a picture."""
+
+    def build_only(draw, file_format):
+        draw()
+        return b"<svg/>"
+
+    monkeypatch.setattr("simlab.report.pages.render", build_only)
 
 
 @pytest.fixture

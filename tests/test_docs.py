@@ -9,6 +9,7 @@ import pytest
 
 import simlab
 from simlab.cli import app
+from simlab.pipeline.answers import answers
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -46,7 +47,7 @@ def test_the_example_experiment_runs(play, tmp_path):
     assert set(policies) == {"adaptive", "sloppy"}
 
 
-def test_the_tutorial_works_as_written(command, tmp_path):
+def test_the_tutorial_works_as_written(command, unrendered, tmp_path):
     printed = {}
     for kind, name, text in blocks("tutorial.md"):
         if kind == "python":
@@ -57,12 +58,15 @@ def test_the_tutorial_works_as_written(command, tmp_path):
             assert old in before
             (tmp_path / name).write_text(before.replace(old, new))
         for words in map(shlex.split, text.splitlines() if kind == "sh" else ()):
-            fewer = {"demo": 10, "chapters": 60, "compare": 300, "run": 300}.get(words[1])
+            fewer = {"demo": 10, "chapters": 60, "compare": 300, "run": 20}.get(words[1])
             if words[1:3] == ["compare", "into-the-woods"]:
                 words += ["--set", "policy.learned.training=0"]
+                fewer = 10
             done = command(*words[1:], *(["--games", fewer, "--jobs", 1] if fewer else []))
             assert done.returncode == 0, done.stderr
             printed[words[1]] = done.stdout + done.stderr
+    demo = simlab.load(tmp_path / "runs" / "demo")
+    assert not demo.partial and all(answer.results.tables for answer in answers(demo))
     assert re.search("red-4 scores lowest .* lost on 'hunter'", printed["chapters"])
     assert re.search(r"Score +\S+ +\S+ +\+\S+ \(\+", printed["compare"])
     assert "interpreted" not in printed["run"]

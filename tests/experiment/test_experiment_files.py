@@ -6,12 +6,15 @@ from simlab.experiment.files import make_experiment
 from simlab.pipeline.answers import answers
 from simlab.shipped import shipped
 
+EXPERIMENTS = {path.name for path in shipped("experiments").glob("*.toml")}
 
-@pytest.mark.parametrize(
-    "name", sorted(path.name for path in shipped("experiments").glob("*.toml"))
-)
+
+# The test of the tutorial plays the demo, and asks the same of it.
+@pytest.mark.parametrize("name", sorted(EXPERIMENTS - {"demo.toml"}))
 def test_every_shipped_experiment_runs(play, name, monkeypatch):
     monkeypatch.setattr("simlab.runner.strong._SECONDS_OF_MATCH", 0)
+    monkeypatch.setattr("simlab.runner.strong._FEWEST_GAMES", 2)
+    monkeypatch.setattr("simlab.players.roster._STRONG_SAMPLES", 2)
     trains = name in ("a-longer-race.toml", "is-transforming-worth-it.toml")
     untrained = {"set": {"policy.all.training": 0}} if trains else {}
     run = play(name, games=12, jobs=2, **untrained)

@@ -2,6 +2,7 @@
 figures of their games."""
 
 import random
+import shutil
 import sys
 from itertools import count
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from harness.engines import engine_for, is_near_rate, play
+from harness.workspace import edit
 
 from simlab import SimlabError, TurnGame, check_game
 from simlab.engine.game import Retelling
@@ -20,13 +22,28 @@ from simlab.games.registry import BUILT_IN, find_game
 EXAMPLES = Path(__file__).parents[2] / "examples"
 PIG, TIC_TAC_TOE = str(EXAMPLES / "pig.py"), str(EXAMPLES / "tic_tac_toe.py")
 CANT_STOP = str(EXAMPLES / "cant_stop.py")
+#: With fewer, no option could overrule the policy's favourite.
+FEWEST_ROLLOUTS = 2
 
 
 @pytest.mark.parametrize(
-    "name", [*BUILT_IN, PIG, TIC_TAC_TOE, CANT_STOP], ids=lambda name: Path(name).stem
+    "name", [*BUILT_IN, TIC_TAC_TOE, CANT_STOP], ids=lambda name: Path(name).stem
 )
-def test_the_game_keeps_its_promises(name):
-    check_game(find_game(name), games=10)
+def test_the_game_keeps_its_promises(name, monkeypatch):
+    game = find_game(name)
+    presets = {
+        policy: (source, {**dials, "rollouts": FEWEST_ROLLOUTS} if "rollouts" in dials else dials)
+        for policy, (source, dials) in game.presets().items()
+    }
+    monkeypatch.setattr(game, "presets", lambda: presets)
+    check_game(game, games=10)
+
+
+def test_pig_keeps_its_promises(tmp_path):
+    """With a low goal, since each process of the check solves the game anew."""
+    pig = shutil.copy(PIG, tmp_path / "pig.py")
+    edit(pig, '"rules.goal", 100', '"rules.goal", 30')
+    check_game(find_game(str(pig)), games=10)
 
 
 class Race(TurnGame):

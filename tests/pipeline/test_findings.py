@@ -38,12 +38,11 @@ def test_findings_name_the_settings_that_tell_their_runs_apart(coin):
     assert nothing.empty and list(nothing) == list(found)
 
 
-def test_json_stands_alone_and_a_findings_command_works(simlab_cli):
-    done = simlab_cli(
-        "run", COIN, "--players", 2, "--games", 500, "--set", "rules.edge=0.2", "--json"
-    )
-    command = shlex.split(json.loads(done.stdout)["findings"][0]["command"])
-    closer = simlab_cli(*command[1:], "--games", 500, "--json", "--jobs", 1)
+def test_json_stands_alone_and_a_findings_command_works(simlab_cli, command):
+    flags = ("--games", 500, "--json", "--jobs", 1)
+    done = simlab_cli("run", COIN, "--players", 2, "--set", "rules.edge=0.2", *flags)
+    offered = shlex.split(json.loads(done.stdout)["findings"][0]["command"])
+    closer = command(*offered[1:], *flags)
     assert "reverses" in json.loads(closer.stdout)["findings"][0]["robustness"]
 
 

@@ -87,8 +87,8 @@ def test_a_thin_run_gives_an_honest_report(play, tmp_path, game, keys):
     assert keys["games"] > 1 or "Nothing is shown to matter" in text
 
 
-def test_names_stay_text_in_the_terminal_markdown_and_csv(oddly_named, simlab_cli, tmp_path):
-    printed = simlab_cli("summary", oddly_named.path, env={**os.environ, "PYTHONUTF8": "1"}).stdout
+def test_names_stay_text_in_the_terminal_markdown_and_csv(oddly_named, command, tmp_path):
+    printed = command("summary", oddly_named.path).stdout
     assert all(name in printed for name in NAMES)
     markdown = simlab.write_report(oddly_named, out=tmp_path / "r.md").read_text(encoding="utf-8")
     prose = re.sub("```.*?```", "", markdown, flags=re.S)  # fenced code is shown as it is

@@ -15,7 +15,7 @@ import simlab
 
 TOY = Path(__file__).with_name("toy_game.py")
 TOY_CHUNK = 512
-CHUNKS = 12
+CHUNKS = 8
 KEYS = {"games": CHUNKS * TOY_CHUNK - 100, "players": 2}
 LAST = (CHUNKS - 1) * TOY_CHUNK
 GAMES = ("into-the-woods", "woodlands")

@@ -29,6 +29,13 @@ from simlab import SimlabError
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 FLAGS = ("--games", KEYS["games"], "--players", 2)
+IN_SMALL_CHUNKS = """
+from simlab.cli import main
+from simlab.runner import preparing
+
+preparing._LARGEST_CHUNK = 1024
+main()
+"""
 
 
 @posix
@@ -68,13 +75,15 @@ def test_ctrl_c_stops_a_compiled_policy_that_never_returns(tmp_path):
 
 @posix
 def test_kills_at_random_moments_cost_no_row(play, tmp_path):
-    luck, out, keys = random.Random(5), tmp_path / "killed", {"games": 40_000, "players": [3, 4]}
-    flags = ("--games", 40_000, "--players", "3,4", "--policies", "human", "--jobs", 2)
+    (tmp_path / "in_small_chunks.py").write_text(IN_SMALL_CHUNKS)
+    luck, out, keys = random.Random(5), tmp_path / "killed", {"games": 10_000, "players": [3, 4]}
+    flags = ("--games", 10_000, "--players", "3,4", "--policies", "human", "--jobs", 2)
+    words = ("run", GAMES[0], *flags, "--out", out, "--resume")
     for _ in range(3):
         goal = chunks_done(out) + luck.randint(0, 2)
-        with started("run", GAMES[0], *flags, "--out", out, "--resume", cwd=tmp_path) as process:
+        with started(*words, module="in_small_chunks", cwd=tmp_path) as process:
             wait_until(lambda goal=goal: out.exists() and chunks_done(out) >= goal, process)
-            time.sleep(luck.uniform(0, 0.05))
+            time.sleep(luck.uniform(0, 0.03))
             process.kill()
     resumed = simlab.run(GAMES[0], out=out, resume=True, policies="human", **keys)
     assert_same_rows(resumed, play(GAMES[0], policies="human", jobs=2, **keys))

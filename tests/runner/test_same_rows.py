@@ -32,13 +32,13 @@ def test_workers_and_chunk_size_change_no_row(game, play, monkeypatch):
         assert_same_rows(whole, split)
 
 
-def test_the_hash_seed_changes_no_row(simlab_cli, tmp_path):
+def test_the_hash_seed_changes_no_row(simlab_cli, play, tmp_path):
     parts = "".join(f'[[run]]\ngame = "{game}"\n' for game in GAMES)
     (tmp_path / "both.toml").write_text(f"games = 20\nplayers = 3\ndetail = true\n{parts}")
-    for seed in "12":
-        env = {**os.environ, "PYTHONHASHSEED": seed}
-        assert simlab_cli("run", "both.toml", "--out", seed, env=env).returncode == 0
-    assert_same_rows(tmp_path / "1", tmp_path / "2")
+    other_seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
+    env = {**os.environ, "PYTHONHASHSEED": other_seed}
+    assert simlab_cli("run", "both.toml", "--out", "other", env=env).returncode == 0
+    assert_same_rows(tmp_path / "other", play(tmp_path / "both.toml"))
 
 
 @pytest.mark.parametrize("game", GAMES)

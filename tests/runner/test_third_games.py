@@ -19,7 +19,7 @@ def game(request, tmp_path, monkeypatch):
     return "boxed-toy"
 
 
-def test_every_general_command(game, command, tmp_path):
+def test_every_general_command(game, command, unrendered, tmp_path):
     studies = {"run": [], "compare": ["rules.sides=4"], "sweep": ["rules.sides=4,6"], "ladder": []}
     for verb, words in studies.items():
         done = command(verb, game, *words, "--games", 60, "--jobs", 1, "--out", verb)

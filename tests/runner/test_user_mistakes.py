@@ -86,7 +86,8 @@ def test_json_comes_alone_even_if_a_policy_prints(jobs, simlab_cli, tmp_path):
 def test_an_ascii_terminal_and_a_path_with_accents(simlab_cli):
     env = {**os.environ, "PYTHONIOENCODING": "ascii", "NO_COLOR": "1"}
     out = "forêt noire/Zoë's run"
-    for words in (("run", WOODS, "--games", 20, "--out", out), ("replay", out, 3), ("report", out)):
+    run = ("run", WOODS, "--games", 20, "--players", 3, "--out", out)
+    for words in (run, ("replay", out, 3), ("report", out)):
         done = simlab_cli(*words, env=env)
         assert done.returncode == 0, done.stderr
         assert done.stdout and done.stdout.isascii() and "\x1b" not in done.stdout + done.stderr
@@ -100,7 +101,7 @@ def test_a_closed_pipe_is_no_error_to_report(words, play, tmp_path):
         assert process.stderr.read() == ""
 
 
-def test_a_resumed_runs_command_keeps_its_seed(command):
+def test_a_resumed_runs_command_keeps_its_seed(command, unrendered):
     run = ("run", TOY, "--players", 2, "--jobs", 1, "--out", "run")
     command(*run, "--games", 5, "--seed", 7)
     command(*run, "--games", 9, "--resume")

@@ -38,7 +38,7 @@ def test_a_damaged_part_is_named_and_rebuilt(fault, stored, unbroken, command, c
     assert_same_rows(resume(stored), unbroken)
 
 
-def test_the_report_of_a_damaged_run_says_so(stored, tmp_path):
+def test_the_report_of_a_damaged_run_says_so(stored, unrendered, tmp_path):
     min(stored.glob("toy/games/*")).unlink()
     page = simlab.write_report(stored, out=tmp_path / "report.html").read_text("utf-8")
     assert "arm0000-000000000.parquet is missing" in page

@@ -35,9 +35,9 @@ def test_win_rates_are_those_of_the_rows(game):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_every_study_is_summarised_and_reported(game, simlab_cli, tmp_path):
+def test_every_study_is_summarised_and_reported(game, command, tmp_path):
     shutil.copytree(STORED / game, tmp_path / "run")
-    studies = json.loads(simlab_cli("summary", "run", "--json").stdout)["studies"]
+    studies = json.loads(command("summary", "run", "--json").stdout)["studies"]
     assert [study["kind"] for study in studies if study["tables"]] == STUDIES[game]
     page = simlab.write_report(tmp_path / "run", out=tmp_path / "report.html").read_text("utf-8")
     assert "what each card is worth" in page and "<svg" in page

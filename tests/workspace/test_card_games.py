@@ -64,7 +64,7 @@ def test_a_saltmarsh_hand_plays_as_its_columns_say():
     assert (view.coins, view.skiffs, view.deck_size) == (7 + 3, 6, 8)
 
 
-def test_the_card_game_tutorial_works_as_written(command, tmp_path):
+def test_the_card_game_tutorial_works_as_written(command, unrendered, tmp_path):
     page = (Path(__file__).parents[2] / "docs" / "your-card-game.md").read_text("utf-8")
     studies = []
     for kind, name, text in re.findall(r"```(\w+) ?(\S*)\n(.*?)```", page, re.S):

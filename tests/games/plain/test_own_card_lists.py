@@ -165,11 +165,12 @@ def test_an_experiment_file_sweeps_copies_of_another_list(play, game):
     assert worths(play(experiment).path) == [5, 7, 9]
 
 
-def test_comparing_two_lists_tells_what_differs(command, game):
+def test_comparing_two_lists_tells_what_differs(command, game, unrendered):
     other = game.with_name("v2.csv")
     text = MARKET.replace("Lantern,3,10,4", "Lantern,4,10,2").replace('"007"', "Rope")
     other.write_text(text, encoding="utf-8")
-    command("compare", game, f"components.market={other}", "--games", 4, "--out", "run")
+    flags = ("--games", 4, "--jobs", 1, "--out", "run")
+    command("compare", game, f"components.market={other}", *flags)
     said = "Lantern, copies from 4 to 2; Lantern, cost from 3 to 4; 007 is removed; Rope is added"
     assert said in " ".join(command("summary", "run").stdout.split())
     tables = json.loads(command("summary", "run", "--json").stdout)["studies"][0]["tables"]

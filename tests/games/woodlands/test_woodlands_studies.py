@@ -7,6 +7,7 @@ from simlab.errors import SimlabError
 from simlab.games.woodlands.game import GAME
 
 ALONE = {"overlay_sets": 0, "variants": False}
+pytestmark = pytest.mark.usefixtures("unrendered")
 
 
 def markdown(run):
