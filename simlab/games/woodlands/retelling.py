@@ -34,8 +34,9 @@ def retell(played: Played) -> Retelling:
         who = "Nobody has" if grabber is None else f"Seat {grabber + 1} has"
         told.lines.append(f"  {who} the timer. Building ends at {rows[0].chapter_seconds:.0f} s.")
         told.lines += house[index + 1, "timer"]
+        bench = Bench(puzzle)
         for seat in seats:
-            _tell_board(played, index, seat, told)
+            _tell_board(played, index, seat, bench, told)
         told.lines += house[index + 1, "after scoring"]
         told.lines += _decisions(played, index + 1, (Action.NAME_COLOUR,))
     told.lines.append("")
@@ -50,12 +51,11 @@ def retell(played: Played) -> Retelling:
     return told
 
 
-def _tell_board(played: Played, index: int, seat: int, told: Retelling) -> None:
+def _tell_board(played: Played, index: int, seat: int, bench: Bench, told: Retelling) -> None:
     puzzle, row = played.puzzles[index], played.chapters[0, index, seat]
     tiles, faces = read_tiles(played.setup.components["tiles"]), row.layout.faces.tolist()
     effects = [effect for effect in Effect if row.afflictions >> effect & 1]
     handed = sum(effect >= Effect.DENSE_FOREST for effect in effects)
-    bench = Bench(puzzle)
     bench.set_scene(
         tiles.terrain(faces, bool(row.side)),
         absent=int(row.absent),
