@@ -47,14 +47,25 @@ class PolicyFunction:
     dials: tuple[Setting, ...]
 
 
-@cache
-def describe(source: Source) -> PolicyFunction:
+def parse_code(source: Source, what: str, instead_of_chance: str) -> ast.Module:
+    """Refuses a file that would make its own chance. `what` is such as "a policy"."""
     try:
         tree = ast.parse(source.text)
     except (SyntaxError, ValueError) as error:
         line = getattr(error, "lineno", 1)
         raise SimlabError(f"{source.name}, line {line}: {getattr(error, 'msg', error)}.") from None
-    _refuse_own_chance(tree, source)
+    if line := _line_with_own_chance(tree):
+        raise SimlabError(
+            f"{source.name}, line {line}: {what} cannot draw its own random numbers, or its games "
+            f"could not be replayed. {instead_of_chance}"
+        )
+    return tree
+
+
+@cache
+def describe(source: Source) -> PolicyFunction:
+    ties = "Options of equal value are chosen at random, and the dial `mistakes` adds noise."
+    tree = parse_code(source, "a policy", ties)
     functions = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
     chosen = [f for f in functions if f.name == "value"] or functions
     if len(chosen) != 1 or len(chosen[0].args.args) - len(chosen[0].args.defaults) != 2:
@@ -106,7 +117,7 @@ def _dial(name: str, node: ast.expr | None, source: Source) -> Setting:
     return Setting(name, default)
 
 
-def _refuse_own_chance(tree: ast.AST, source: Source) -> None:
+def _line_with_own_chance(tree: ast.AST) -> int | None:
     for node in ast.walk(tree):
         if isinstance(node, ast.Import | ast.ImportFrom):
             names = [getattr(node, "module", None) or "", *(alias.name for alias in node.names)]
@@ -115,11 +126,8 @@ def _refuse_own_chance(tree: ast.AST, source: Source) -> None:
         else:
             continue
         if any("random" in name.split(".") for name in names):
-            raise SimlabError(
-                f"{source.name}, line {node.lineno}: a policy cannot draw its own random numbers, "
-                "or its games could not be replayed. Options of equal value are chosen at "
-                "random, and the dial `mistakes` adds noise."
-            )
+            return node.lineno
+    return None
 
 
 def run_module(source: Source, counting_truths: bool = False) -> ModuleType:

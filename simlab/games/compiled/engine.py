@@ -16,6 +16,8 @@ from simlab.games.compiled.rules import CompiledRules, compiled_thinker, memory_
 from simlab.players.roster import is_practising, thinker_of
 from simlab.players.thinker import Thinker
 
+INTERPRETED_SLOWDOWN = 200
+
 
 class Batch(NamedTuple):
     """Some deals in play."""
@@ -43,7 +45,7 @@ class CompiledEngine(Engine):
         self._loaded = rules.state.zeros()
         self.load(self._loaded[0])
         self.compiled = self._lineup.compiled
-        self.slowdown = 1 if self.compiled else 200
+        self.slowdown = 1 if self.compiled else INTERPRETED_SLOWDOWN
 
     @abstractmethod
     def load(self, state: Any) -> None:

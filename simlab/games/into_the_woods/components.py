@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
+from typing import TypeVar
 
+from simlab.engine.house_rules import HOUSE_RULE, Vocabulary, read_cell
 from simlab.engine.setup import Source
 from simlab.engine.stand_ins import is_unedited_list
 from simlab.errors import Problems, SimlabError, suggestion
+from simlab.games.into_the_woods.house_rules.vocabulary import vocabulary
 from simlab.games.into_the_woods.limits import (
     MAX_CARDS,
     MAX_CHARACTERS,
@@ -17,9 +20,10 @@ from simlab.games.into_the_woods.limits import (
 )
 from simlab.inputs import tables
 from simlab.inputs.copies import card_rows
-from simlab.inputs.sheets import Cell, read_sheets, text_sheets
+from simlab.inputs.rules_text import notice_unplayed_rules
+from simlab.inputs.sheets import Cell, Sheet, read_sheets, text_sheets
 from simlab.inputs.tables import COPIES, NAME, Column, Row
-from simlab.inputs.text import fold
+from simlab.inputs.text import fold, read_text
 from simlab.inputs.totals import without_totals
 from simlab.notices import notice
 
@@ -31,11 +35,13 @@ DECK_COLUMNS = (
     Column("ingredient", ("ingredients", "material"), required=False),
     _NUMBERS,
     COPIES,
+    HOUSE_RULE,
 )
 RECIPE_COLUMNS = (
     Column("character", ("name", "animal")),
     Column("first_ingredient", ("ingredient_1", "ingredient1", "first", "ingredient_a")),
     Column("second_ingredient", ("ingredient_2", "ingredient2", "second", "ingredient_b")),
+    HOUSE_RULE,
 )
 _SECOND_FORMS = "{}_2 {}2 {}_b {}_alt second_{} 2nd_{} alt_{} alternative_{} other_{}".split()
 #: Passed over like other extra columns, these would change the game unseen.
@@ -78,31 +84,46 @@ class Card:
     ingredient: str
     numbers: tuple[int, ...]
     copies: int
+    house_rule: str = ""
 
 
 @dataclass(frozen=True)
 class Recipe:
     character: str
     needs: tuple[str, str]
+    house_rule: str = ""
+
+
+_Owner = TypeVar("_Owner", Card, Recipe)
 
 
 def load(paths: Mapping[str, Path]) -> dict[str, Source]:
+    lists = {key: path for key, path in paths.items() if key != "effects"}
+    if "effects" not in paths:
+        return _load_lists(lists, None)
+    effects = Source(paths["effects"].name, read_text(paths["effects"]), "supplied")
+    return {**_load_lists(lists, effects), "effects": effects}
+
+
+def _load_lists(paths: Mapping[str, Path], effects: Source | None) -> dict[str, Source]:
     paths = _with_other_sheet(paths)
     files = {key: paths.get(key, FOLDER / f"{key}.csv") for key in ("deck", "recipes")}
     readings = {key: read_sheets(file) for key, file in files.items()}
     deck_rows = card_rows(
         readings["deck"], (*DECK_COLUMNS, _SECOND_NUMBER), ("deck", "cards"), "type"
     )
-    recipe_rows = tables.find_table(
-        readings["recipes"], (*RECIPE_COLUMNS, _THIRD_INGREDIENT), ("recipes",)
-    )
-    recipe_rows = without_totals(recipe_rows, "character", "first_ingredient")
+    recipe_rows = _recipe_rows(readings["recipes"])
     if len(deck_rows) > MAX_CARDS:
         raise SimlabError(f"{files['deck']} has more rows than the limit of {MAX_CARDS}.")
     if not 2 <= len(recipe_rows) <= MAX_CHARACTERS:
         raise SimlabError(f"{files['recipes']} needs 2 to {MAX_CHARACTERS} characters.")
     problems = Problems()
     deck, recipes = _cards(deck_rows, problems), _recipes(recipe_rows, problems)
+    words = vocabulary(effects)
+    deck, recipes = (
+        _with_checked_rules(deck, deck_rows, words, problems),
+        _with_checked_rules(recipes, recipe_rows, words, problems),
+    )
     for rows, column, mend in (
         (deck_rows, _SECOND_NUMBER, "put a card's numbers in one cell, as '2 or 3'."),
         (
@@ -130,6 +151,22 @@ def load(paths: Mapping[str, Path]) -> dict[str, Source]:
     }
 
 
+def _recipe_rows(readings: list[list[Sheet]]) -> list[Row]:
+    columns = (*RECIPE_COLUMNS, _THIRD_INGREDIENT)
+    sheet = tables.find_sheet(readings, columns, ("recipes",))
+    notice_unplayed_rules(sheet, columns)
+    return without_totals(tables.rows_of(sheet, columns), "character", "first_ingredient")
+
+
+def _with_checked_rules(
+    owners: list[_Owner], rows: list[Row], words: Vocabulary, problems: Problems
+) -> list[_Owner]:
+    return [
+        replace(owner, house_rule=read_cell(row[HOUSE_RULE.name], words, problems))
+        for owner, row in zip(owners, rows, strict=True)
+    ]
+
+
 def _with_other_sheet(paths: Mapping[str, Path]) -> Mapping[str, Path]:
     """A workbook that holds both lists gives both, unless another file is named for one."""
     if len(paths) != 1:
@@ -145,25 +182,22 @@ def _with_other_sheet(paths: Mapping[str, Path]) -> Mapping[str, Path]:
 
 
 def deck_text(deck: Sequence[Card]) -> str:
-    return tables.to_csv(
-        [column.name for column in DECK_COLUMNS],
-        [
-            (
-                card.name,
-                card.type,
-                card.ingredient,
-                " or ".join(map(str, card.numbers)),
-                card.copies,
-            )
-            for card in sorted(deck, key=lambda card: fold(card.name))
-        ],
-    )
+    rows = [
+        (c.name, c.type, c.ingredient, " or ".join(map(str, c.numbers)), c.copies, c.house_rule)
+        for c in sorted(deck, key=lambda card: fold(card.name))
+    ]
+    return _list_text(DECK_COLUMNS, rows)
 
 
 def recipes_text(recipes: Sequence[Recipe]) -> str:
     ordered = sorted(recipes, key=lambda recipe: fold(recipe.character))
-    header = [column.name for column in RECIPE_COLUMNS]
-    return tables.to_csv(header, [(recipe.character, *recipe.needs) for recipe in ordered])
+    return _list_text(RECIPE_COLUMNS, [(r.character, *r.needs, r.house_rule) for r in ordered])
+
+
+def _list_text(columns: Sequence[Column], rows: Sequence[Sequence[object]]) -> str:
+    """The last column holds house rules. A list without any is stored without it."""
+    width = len(columns) if any(row[-1] for row in rows) else len(columns) - 1
+    return tables.to_csv([column.name for column in columns[:width]], [r[:width] for r in rows])
 
 
 @lru_cache(maxsize=64)
@@ -193,7 +227,8 @@ def _card(row: Row, problems: Problems) -> Card:
         mend = "give it a number" if tables.is_blank(numbers) else "leave the numbers empty"
         problems.add(numbers.where, f"the card's type is {kind}, so {mend}.")
     copies = tables.whole_number(row["copies"], 0, MAX_CARDS, problems)
-    return Card(row["name"].text, kind, ingredient, _numbers(numbers, problems), copies)
+    name, house_rule = row["name"].text, row[HOUSE_RULE.name].text
+    return Card(name, kind, ingredient, _numbers(numbers, problems), copies, house_rule)
 
 
 def _ingredient(cell: Cell) -> str:
@@ -234,7 +269,7 @@ def _recipes(rows: list[Row], problems: Problems) -> list[Recipe]:
         if not first or not second or first == second:
             where = row["second_ingredient" if first else "first_ingredient"].where
             problems.add(where, "a character needs two different ingredients.")
-        recipes.append(Recipe(row["character"].text, (first, second)))
+        recipes.append(Recipe(row["character"].text, (first, second), row[HOUSE_RULE.name].text))
     return recipes
 
 
@@ -243,7 +278,7 @@ def _match_ingredients(
 ) -> None:
     """An ingredient that only one of the two lists names is most likely misspelt."""
     on_cards = [row["ingredient"] for row in deck if _ingredient(row["ingredient"])]
-    needed = [row[c.name] for row in recipes for c in RECIPE_COLUMNS[1:] if row[c.name].text]
+    needed = [row[c.name] for row in recipes for c in RECIPE_COLUMNS[1:3] if row[c.name].text]
     card_names, needed_names = ([_ingredient(c) for c in cells] for cells in (on_cards, needed))
     for cell in on_cards:
         if _ingredient(cell) not in needed_names:

@@ -2,16 +2,19 @@
 
 from simlab.engine.chance import deal_key, derive, sort_by_keys, start
 from simlab.engine.compiling import rule
+from simlab.games.into_the_woods.house_rules.records import Moment
+from simlab.games.into_the_woods.house_rules.triggers import clear_effects, waits_for_effects
 from simlab.games.into_the_woods.piles import (
     add,
     clear,
+    draw,
     random_card,
     remove,
     return_to_deck,
     shuffle_deck,
     top_up,
 )
-from simlab.games.into_the_woods.rules import begin_turn, refill_squares
+from simlab.games.into_the_woods.rules import begin_turn, clear_turn, refill_squares
 from simlab.games.into_the_woods.state import (
     FIRST_LEVEL_TAG,
     HAPPENINGS,
@@ -21,7 +24,7 @@ from simlab.games.into_the_woods.state import (
     Happening,
     note,
 )
-from simlab.games.into_the_woods.view import NO_CARD, VILLAGE, Pile, face, is_potion
+from simlab.games.into_the_woods.view import NO_CARD, Pile, face, is_potion, square_at
 
 _ACTION_TAGS = (1 << FIRST_LEVEL_TAG) - 1
 #: More than any face.
@@ -47,7 +50,19 @@ def begin(game: Game) -> None:
         for place in range(hand.count):
             note(game, seat, Happening.DEALT.value, hand.cards[place])
     refill_squares(game)
-    begin_turn(game)
+    _deal_extra_cards(game)
+    if not waits_for_effects(game, Moment.SETUP.value, NO_CARD):
+        begin_turn(game)
+
+
+@rule
+def _deal_extra_cards(game: Game) -> None:
+    """They come last, so that the rest of the deal is as it would have been without them."""
+    for seat in range(game.table.players):
+        for _ in range(game.box.house.starts[seat].extra_cards):
+            card = draw(game)
+            add(game.table.seats[seat].hand, card)
+            note(game, seat, Happening.DEALT.value, card)
 
 
 @rule
@@ -55,13 +70,17 @@ def _clear_table(game: Game) -> None:
     table = game.table
     game.shuffles = game.steals = game.surprises = game.turn.number = table.mover = 0
     table.round_number = 1
-    game.over, game.winner, game.someone_is_over_limit = False, NOBODY, False
+    game.over, game.winner, game.is_interrupted = False, NOBODY, False
+    game.home = game.winners = 0
+    clear_turn(game)
+    clear_effects(game)
     clear(table.discards)
     for square in range(table.rules.board_length + 1):
         clear(table.squares[square])
     for index in range(table.players):
-        seat = table.seats[index]
-        seat.level, seat.square, seat.to_go = 1, VILLAGE, table.rules.lap
+        seat, opening = table.seats[index], game.box.house.starts[index]
+        seat.level, seat.to_go = opening.level, table.rules.lap - opening.head_start
+        seat.square = square_at(table.rules, seat.to_go)
         seat.stored_needs[0] = seat.stored_needs[1] = seat.stored_count = 0
         seat.last_stored = NO_CARD
         clear(seat.hand)

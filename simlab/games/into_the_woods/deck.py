@@ -61,13 +61,18 @@ def check_deal(setup: Setup) -> None:
     deck, name, hand = played_deck(setup), setup.components["deck"].name, opening_hand(setup)
     total = sum(card.copies for card in deck)
     used = setup.players * hand + setup.settings["rules.board_length"] * cards_per_square(setup)
+    used += sum(setup.settings[f"seat.{seat + 1}.extra_cards"] for seat in range(setup.players))
     cannot = f"Set-up cannot be dealt for {setup.players} players"
     if total > MAX_CARDS:
         raise SimlabError(f"The deck would have {total} cards; the limit is {MAX_CARDS}.")
     if total < used:
         raise SimlabError(f"{cannot}: it takes {used} cards, and {name} has {total}.")
     if len(characters := stored_recipes(setup.components["recipes"])) < setup.players:
-        raise SimlabError(f"{cannot}: the recipes have only {len(characters)} characters.")
+        raise SimlabError(
+            f"{cannot}: the recipes have only {len(characters)} characters. Add "
+            f"{setup.players - len(characters)} to a copy (`simlab init DIR` makes one), and name "
+            "it with the setting components.recipes."
+        )
     given = opening_cards(setup)
     if len(set(map(fold, given))) < len(given) or len(given) > min(2, hand):
         raise SimlabError(

@@ -7,20 +7,24 @@ from typing import Any
 import numpy as np
 
 from simlab.engine.chance import identity
+from simlab.engine.compiled_policies import Lineup
 from simlab.engine.game import Components, Retelling
+from simlab.engine.house_rules import STOPPED_CHAIN
 from simlab.engine.records import fill
 from simlab.engine.setup import Policy, Setup
 from simlab.engine.standings import race_columns
 from simlab.engine.tables import Named, Optional, Rows, result_rows
-from simlab.games.compiled.engine import Batch, CompiledEngine
+from simlab.games.compiled.engine import INTERPRETED_SLOWDOWN, Batch, CompiledEngine
 from simlab.games.into_the_woods import deck as decks
 from simlab.games.into_the_woods import view
 from simlab.games.into_the_woods.components import stored_recipes
 from simlab.games.into_the_woods.dealing import SECOND_GIFT
 from simlab.games.into_the_woods.game import GAME
+from simlab.games.into_the_woods.house_rules.loading import load_house_rules, numbered_rules
+from simlab.games.into_the_woods.house_rules.own_effects import OwnEffects
 from simlab.games.into_the_woods.limits import LEVELS, MAX_VARIANTS
 from simlab.games.into_the_woods.protocol import RULES
-from simlab.games.into_the_woods.retelling import retell
+from simlab.games.into_the_woods.retelling import Names, retell
 from simlab.games.into_the_woods.state import FIRST_LEVEL_TAG, NOBODY, Happening
 from simlab.games.into_the_woods.tables import COUNTS, GAME_COUNTS
 from simlab.games.into_the_woods.view import Action
@@ -41,7 +45,20 @@ class IntoTheWoodsEngine(CompiledEngine):
         self.ingredients = sorted({need for recipe in self.recipes for need in recipe.needs})
         for place, given in enumerate(decks.opening_cards(setup)):
             self.gift += (decks.card_index(self.deck, given) + 1) * SECOND_GIFT**place
+        self.house_rules = numbered_rules(setup)
+        file = setup.components.get("effects")
+        self._own_effects = OwnEffects(file, GAME.rules_digest) if file else None
         super().__init__(RULES, setup)
+        if self._own_effects and not self._own_effects.compiled:
+            self.compiled, self.slowdown = False, INTERPRETED_SLOWDOWN
+
+    def steps(
+        self, batch: Batch, lineup: Lineup | None = None, practice: Any = None
+    ) -> Iterator[None]:
+        for _ in super().steps(batch, lineup, practice):
+            if self._own_effects:
+                self._own_effects.raise_if_failed()
+            yield
 
     def play(self, seed: int, deals: range, detail: bool) -> dict[str, Rows]:
         batch = self.batch(seed, deals)
@@ -58,7 +75,8 @@ class IntoTheWoodsEngine(CompiledEngine):
         session = batch.session
         session.pauses_after_moves = session.mind.explains = session.state.keeps_events = True
         logs = (_emptied(session.log) for _ in self.steps(batch))
-        return retell(self.setup, [card.name for card in self.deck], self.recipes, batch, logs)
+        names = Names([card.name for card in self.deck], self.recipes, self.house_rules)
+        return retell(self.setup, names, batch, logs)
 
     def forbidden_tags(self, policy: Policy) -> int:
         actions = [action for dial, action in _PERMISSIONS.items() if not policy.dials[dial]]
@@ -68,6 +86,9 @@ class IntoTheWoodsEngine(CompiledEngine):
     def load(self, state: Any) -> None:
         state.table.players = self.setup.players
         _load_rules(state.table.rules, self.setup)
+        load_house_rules(state, self.setup, self.house_rules)
+        if self._own_effects:
+            self._own_effects.connect(state.box.house.own_effects)
         copies = [(face, n) for face, card in enumerate(self.deck) for n in range(card.copies)]
         fill(
             state.box,
@@ -102,11 +123,16 @@ class IntoTheWoodsEngine(CompiledEngine):
             "margin": Optional(rows["margin"], won),
             **race_columns(rows["race"]),
             **{c.name: tallies[:, :, Happening[h]].sum(axis=1) for h, c in GAME_COUNTS.items()},
+            STOPPED_CHAIN.name: Named(
+                rows["stopped_rule"],
+                [f"'{clause}' of {owner.title}" for owner, clause in self.house_rules],
+            ),
         }
         tables["players"] |= {
             "character": Named(seats["character"].ravel(), [r.character for r in self.recipes]),
             "final_level": seats["level"].ravel(),
             **{c.name: tallies[:, :, Happening[h]].ravel() for h, c in COUNTS.items()},
+            "effects": tallies[:, :, Happening.EFFECT].ravel(),
         }
         return tables
 

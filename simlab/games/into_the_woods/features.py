@@ -11,15 +11,24 @@ from typing import NamedTuple
 
 from simlab.engine.bits import highest_bit, lowest_bit
 from simlab.engine.compiling import inlined, rule
-from simlab.games.into_the_woods.limits import LEVELS, MAX_BOARD_LENGTH, MAX_VARIANTS
+from simlab.games.into_the_woods.house_rules.powers import (
+    card_rules,
+    character_rules,
+    hand_limit,
+    passes_blocks,
+    with_extra_steps,
+)
+from simlab.games.into_the_woods.house_rules.records import MARKS
+from simlab.games.into_the_woods.house_rules.vocabulary import Power
+from simlab.games.into_the_woods.limits import LEVELS, MAX_BOARD_LENGTH, MAX_PLAYERS, MAX_VARIANTS
 from simlab.games.into_the_woods.options import reach
-from simlab.games.into_the_woods.rules import steps_before_block
+from simlab.games.into_the_woods.rules import OPEN_ROAD, steps_before_block
 from simlab.games.into_the_woods.state import FIRST_LEVEL_TAG, Game
 from simlab.games.into_the_woods.view import (
     NO_CARD,
     RUNNING_LEVEL,
-    Action,
     Decision,
+    Pile,
     Seat,
     View,
     has_trait,
@@ -35,8 +44,10 @@ from simlab.players.network import show
 
 #: Steps that count as within reach, and the places on the longest lap.
 _NEAR, _PLACES = 5, 2 * MAX_BOARD_LENGTH + 1
-#: Room is kept for more seats than there are, so that adding some moves no input.
-_RIVALS = 5
+_RIVALS = MAX_PLAYERS - 1
+#: Those of the printed rules, which have the first inputs.
+_DECISIONS, _ACTIONS = 8, 10
+_POWERS = len(Power)
 
 
 def _block(inputs: count, *sizes: int) -> int:
@@ -47,9 +58,9 @@ def _block(inputs: count, *sizes: int) -> int:
 
 _of_table = count(BIAS + 1)
 _VARIANT = _block(_of_table, MAX_VARIANTS)
-_DECISION = _block(_of_table, len(Decision), LEVELS, 2)
+_DECISION = _block(_of_table, _DECISIONS, LEVELS, 2)
 _NOT_MY_TURN = _block(_of_table, _RIVALS + 1)
-_TAKEN_BY = _block(_of_table, len(Action), 2)
+_TAKEN_BY = _block(_of_table, _ACTIONS, 2)
 _MEDDLED = _block(_of_table, 1)
 _WANTED_HERE = _block(_of_table, 3, 4)
 _NUMBER_HERE = _block(_of_table, _NEAR + 1)
@@ -77,6 +88,17 @@ _WANTED_AT_ALTAR = _block(_of_seat, 2, 2)
 _FORBIDDEN = _block(_of_seat, FIRST_LEVEL_TAG + LEVELS + 1)
 _RIVAL_NEAR = _block(_of_seat, _RIVALS, _NEAR + 1, 2, 2, 2, 2)
 _PER_SEAT = next(_of_seat)
+
+# A house rule is known by the marks of its words, so a new effect needs no input of its own.
+_of_house = count(_FIRST_SEAT + MAX_PLAYERS * _PER_SEAT)
+_RULES_HELD = _block(_of_house, MAX_PLAYERS, MARKS)
+_RULES_HERE = _block(_of_house, MARKS)
+_RULES_NEAR = _block(_of_house, MARKS)
+_RULE_UNDER_WAY = _block(_of_house, MARKS)
+_GRANTED = _block(_of_house, MAX_PLAYERS, _POWERS)
+_PLACE_IN_ROUND = _block(_of_house, MAX_PLAYERS)
+_IS_WINNING = _block(_of_house, MAX_PLAYERS)
+INPUTS = next(_of_house)
 
 
 class _Means(NamedTuple):
@@ -109,13 +131,17 @@ def features(game: Game, me: int, inputs: Inputs) -> None:
     for place in range(table.players):
         index, first = _after(table, me, place), _FIRST_SEAT + place * _PER_SEAT
         seat = table.seats[index]
-        means = _show_hand(table, index, inputs, first)
+        means = _show_hand(game, index, inputs, first)
         _show_way(table, seat, means, inputs, first)
         _show_finds(table, seat, means, inputs, first)
         _show_rivals(table, index, means, about_to_win, inputs, first)
         _show_set(inputs, first + _FORBIDDEN, game.forbidden[index])
         if index == me:
             _show_turn(game, seat, means, inputs)
+    if game.has_house_rules:
+        _show_house_rules(game, me, inputs)
+    if table.rules.finish_round:
+        _show_last_round(game, me, inputs)
 
 
 @inlined
@@ -141,8 +167,8 @@ def _near(steps: int) -> int:
 
 
 @inlined
-def _show_hand(table: View, index: int, inputs: Inputs, first: int) -> _Means:
-    rules, seat = table.rules, table.seats[index]
+def _show_hand(game: Game, index: int, inputs: Inputs, first: int) -> _Means:
+    rules, seat = game.table.rules, game.table.seats[index]
     level, hand = seat.level, seat.hand
     ones, others = seat.stored_needs[0], seat.stored_needs[1]
     has_stored_need = min(1, ones + others)
@@ -162,6 +188,7 @@ def _show_hand(table: View, index: int, inputs: Inputs, first: int) -> _Means:
     for place in range(hand.count):
         card = hand.cards[place]
         steps = reach(card, has_trait(rules, level, RUNNING_LEVEL))
+        steps = with_extra_steps(game, index, card, steps)
         potions += is_potion(card)
         if card & dear:
             dear_steps |= steps
@@ -180,11 +207,14 @@ def _show_hand(table: View, index: int, inputs: Inputs, first: int) -> _Means:
     show(inputs, first + _SPARES + (min(4, spares) * 2 + (level == 1)) * 2 + (lacks == 0))
     if potions:
         show(inputs, first + _POTIONS + min(2, potions) * LEVELS + level - 1)
-    if hand.count < rules.hand_limit[level]:
-        show(inputs, first + _ROOM + min(3, rules.hand_limit[level] - hand.count))
+    room = hand_limit(game, index) - hand.count
+    if room > 0:
+        show(inputs, first + _ROOM + min(3, room))
     _show_set(inputs, first + _SPARE_STEPS, _near(spare_steps))
     _show_set(inputs, first + _DEAR_STEPS, _near(dear_steps))
-    free_way = steps_before_block(table, seat)
+    free_way = steps_before_block(game.table, seat)
+    if passes_blocks(game, index, NO_CARD):
+        free_way = OPEN_ROAD
     return _Means(
         lacks,
         wanted,
@@ -276,7 +306,8 @@ def _show_rivals(
 @inlined
 def _show_turn(game: Game, seat: Seat, means: _Means, inputs: Inputs) -> None:
     table, level = game.table, seat.level - 1
-    show(inputs, _DECISION + (table.decision * LEVELS + level) * 2 + (means.lacks == 0))
+    if table.decision < _DECISIONS:
+        show(inputs, _DECISION + (table.decision * LEVELS + level) * 2 + (means.lacks == 0))
     if table.me != table.mover:
         show(inputs, _NOT_MY_TURN + (table.mover - table.me) % table.players)
         return
@@ -293,3 +324,42 @@ def _show_turn(game: Game, seat: Seat, means: _Means, inputs: Inputs) -> None:
             show(inputs, _LANDING_HERE + (means.lacks == 0))
         if is_potion(here.shows):
             show(inputs, _POTION_HERE + level)
+
+
+@rule
+def _show_house_rules(game: Game, me: int, inputs: Inputs) -> None:
+    table, effects = game.table, game.effects
+    for place in range(table.players):
+        index = _after(table, me, place)
+        held = character_rules(game, index).marks | _marks_in(game, table.seats[index].hand)
+        _show_set(inputs, _RULES_HELD + place * MARKS, held)
+        for power in range(_POWERS):
+            if effects.lapsing[index].of[power] or effects.lasting[index].of[power]:
+                show(inputs, _GRANTED + place * _POWERS + power)
+    seat, near, under_way = table.seats[me], 0, 0
+    _show_set(inputs, _RULES_HERE, _marks_in(game, table.squares[seat.square]))
+    for steps in range(1, _NEAR):
+        square = square_at(table.rules, to_go_after(table.rules, seat.to_go, steps))
+        near |= _marks_in(game, table.squares[square])
+    _show_set(inputs, _RULES_NEAR, near)
+    if effects.targets:
+        under_way = game.box.house.rules[effects.deed.rule].marks
+    for place in range(effects.started, effects.count):
+        under_way |= game.box.house.rules[effects.line[place].rule].marks
+    _show_set(inputs, _RULE_UNDER_WAY, under_way)
+
+
+@inlined
+def _marks_in(game: Game, pile: Pile) -> int:
+    marks = 0
+    for place in range(pile.count):
+        marks |= card_rules(game, pile.cards[place]).marks
+    return marks
+
+
+@rule
+def _show_last_round(game: Game, me: int, inputs: Inputs) -> None:
+    show(inputs, _PLACE_IN_ROUND + me)
+    for place in range(game.table.players):
+        if _holds(game.winners, _after(game.table, me, place)):
+            show(inputs, _IS_WINNING + place)

@@ -8,6 +8,7 @@ from typing import Any
 
 from simlab.engine.digest import code_digest
 from simlab.engine.game import CardTrial, Components, Engine, Game, StudiedCard
+from simlab.engine.house_rules import Vocabulary, house_rule_key
 from simlab.engine.policy_file import is_shared, shipped_presets
 from simlab.engine.settings import Setting, Value, copies_setting
 from simlab.engine.setup import Setup, Source
@@ -15,6 +16,8 @@ from simlab.engine.tables import Table
 from simlab.games.into_the_woods import components as lists
 from simlab.games.into_the_woods import deck, settings
 from simlab.games.into_the_woods.generator import generate_deck
+from simlab.games.into_the_woods.house_rules import settings as house
+from simlab.games.into_the_woods.house_rules.vocabulary import vocabulary
 from simlab.games.into_the_woods.limits import LEVELS, MAX_CARDS
 from simlab.games.into_the_woods.tables import TABLES
 from simlab.games.plain.names import text_of
@@ -35,6 +38,7 @@ class IntoTheWoods(Game):
     name = "into-the-woods"
     title = "Into the Woods"
     player_counts = (2, 3, 4)
+    house_player_counts = (5, 6)
     default_policy = "learned"
     former_default_policy = "adaptive"
     former_default_dials = ("rollouts", "doubt")
@@ -51,7 +55,8 @@ class IntoTheWoods(Game):
     skill_ladder = ("random", "careless", "adaptive", "lookahead")
     other_policies = ("casual", "strong", "adaptive", "meddler")
     compiled = True
-    ignored_by_learners = ("study.opening_card", "rules.max_rounds")
+    # A seat's start is only another position, of the kind that a learner judges all the time.
+    ignored_by_learners = ("study.opening_card", "rules.max_rounds", *(s.key for s in house.SEATS))
     learners = 8
     generated = ("deck",)
     extras = {
@@ -73,7 +78,17 @@ class IntoTheWoods(Game):
     def settings(self, components: Components) -> Sequence[Setting]:
         cards = lists.stored_deck(components["deck"])
         copies = [copies_setting(card.name, card.copies, MAX_CARDS) for card in cards]
-        return [*settings.READINGS, *settings.NUMBERS, *copies, *settings.STUDY]
+        house_rules = [*house.LAST_ROUND, *house.SEATS, *house.effect_settings(components)]
+        return [*settings.READINGS, *settings.NUMBERS, *copies, *house_rules, *settings.STUDY]
+
+    def vocabulary(self, components: Components) -> Vocabulary:
+        return vocabulary(components.get("effects"))
+
+    def house_rules(self, setup: Setup) -> list[str]:
+        lines = house.in_words(setup)
+        if setup.players in self.house_player_counts:
+            lines.insert(0, f"There are {setup.players} players, more than the rulebook allows.")
+        return lines
 
     def presets(self) -> Mapping[str, tuple[Source, Mapping[str, Any]]]:
         return with_shared_players(shipped_presets(self.name), self.learners)
@@ -86,6 +101,7 @@ class IntoTheWoods(Game):
         return lists.load(paths)
 
     def complete(self, setup: Setup) -> Setup:
+        house.check(setup)
         deck.check_deal(setup)
         return setup
 
@@ -94,6 +110,8 @@ class IntoTheWoods(Game):
             f"{character} cannot win: the deck lacks the ingredients."
             for character in deck.hopeless_characters(setup)
         ]
+        found += house.idle_rules(setup)
+        found += _unseen_house_rules(setup)
         if any(policy.source.name == "planner.py" for policy in setup.lineup):
             found += [_PLANNER_CAVEAT, *_blind_spots(setup)]
         if any(is_shared(policy.source) for policy in setup.lineup):
@@ -111,7 +129,8 @@ class IntoTheWoods(Game):
         return plain * (1 + 30 * rollouts) + learning + searching
 
     def shipped_weights(self, players: int) -> Path | None:
-        path = Path(__file__).parent / "weights" / f"{players}.npz"
+        # More players need other recipes, so they always train. They start from those of four.
+        path = Path(__file__).parent / "weights" / f"{min(players, max(self.player_counts))}.npz"
         return path if path.exists() else None
 
     def card_trials(self, setup: Setup) -> tuple[Mapping[str, Value], list[CardTrial]]:
@@ -120,7 +139,8 @@ class IntoTheWoods(Game):
         for card in cards:
             change = {"study.junk_card": card.name}
             changed = replace(setup, settings={**setup.settings, **change})
-            if card.type not in ("ingredient", "potion"):
+            has_rule = setup.settings[house_rule_key("card", card.name)]
+            if card.type not in ("ingredient", "potion") and not has_rule:
                 continue
             if hopeless := deck.hopeless_characters(changed):
                 notice(f"{card.name} is not tried as junk: {hopeless[0]} could not win.")
@@ -137,6 +157,29 @@ class IntoTheWoods(Game):
 
     def generate(self, kind: str, seed: int, components: Components) -> dict[str, Source]:
         return generate_deck(seed)
+
+
+def _unseen_house_rules(setup: Setup) -> Iterator[str]:
+    scripted = [
+        policy.name
+        for policy in setup.lineup
+        if not is_shared(policy.source) and policy.source.name != "random_choice.py"
+    ]
+    if not scripted:
+        return
+    names = ", ".join(dict.fromkeys(scripted))
+    if house.owners(setup):
+        yield (
+            f"Scripted policies ({names}) cannot see house-rule effects. They take a longer move "
+            "when it is offered, but do not plan for an effect or seek its card. The built-in ones "
+            "decline optional effects, and aim the others at random. So a rule may be worth more "
+            "than shown: ask --policies learned."
+        )
+    if setup.settings["rules.finish_round"]:
+        yield (
+            f"Scripted policies ({names}) cannot see that the round is played out: they come home "
+            "as soon as they can, whatever the tie-break."
+        )
 
 
 def _blind_spots(setup: Setup) -> Iterator[str]:

@@ -37,6 +37,7 @@ class SeatRow(Record):
 class GameRow(Record):
     winner: int
     margin: int
+    stopped_rule: int
     race: RaceResult
     seats: Annotated[list[SeatRow], MAX_PLAYERS]
 
@@ -76,15 +77,15 @@ def _end_round(game: Game, log: Log) -> None:
 @inlined
 def steps_from_winning(game: Game, index: int) -> int:
     """The game keeps no score. This stands in for one: the way home, half a lap per card short."""
-    if index == game.winner:
-        return 0
+    if game.home >> index & 1:
+        return 0 if game.winners >> index & 1 else 1  # it lost only the tie-break
     rules, seat = game.table.rules, game.table.seats[index]
     return seat.to_go + rules.board_length * missing(rules, seat, NO_CARD)
 
 
 @rule
 def measures(game: Game, log: Log, row: GameRow) -> None:
-    row.winner = game.winner
+    row.winner, row.stopped_rule = game.winner, game.effects.stopped
     finish_race(log.race, game.winner != NOBODY, log.last_places, row.race)
     for index in range(game.table.players):
         seat, behind = row.seats[index], -log.race.standing[index]

@@ -2,8 +2,18 @@
 
 from simlab.engine.bits import lowest_bit
 from simlab.engine.compiling import inlined, rule
+from simlab.games.into_the_woods.house_rules.deeds import has_effects_to_do, has_requests, who_picks
+from simlab.games.into_the_woods.house_rules.powers import (
+    hand_limit,
+    has_room_to_store,
+    is_safe,
+    passes_blocks,
+    with_extra_steps,
+)
+from simlab.games.into_the_woods.house_rules.records import Moment
+from simlab.games.into_the_woods.house_rules.vocabulary import Pick, Target
 from simlab.games.into_the_woods.limits import LEVELS
-from simlab.games.into_the_woods.rules import steps_before_block
+from simlab.games.into_the_woods.rules import OPEN_ROAD, steps_before_block
 from simlab.games.into_the_woods.state import NOBODY, Game
 from simlab.games.into_the_woods.view import (
     NO_CARD,
@@ -24,6 +34,8 @@ from simlab.games.into_the_woods.view import (
 )
 
 _ANY_CARD = -1
+#: The steps of a move without a card, as bits.
+FREE_STEP = 1 << 1
 
 
 @inlined
@@ -31,7 +43,7 @@ def list_options(game: Game) -> None:
     """Says who chooses, and between what. There is always at least one option."""
     table = game.table
     game.option_count = 0
-    if game.someone_is_over_limit and _offer_discards(game):
+    if game.is_interrupted and _offer_interruption(game):
         return
     table.me, table.decision = table.mover, game.stage
     seat = table.seats[table.mover]
@@ -44,10 +56,10 @@ def list_options(game: Game) -> None:
     elif game.stage == Decision.DRINK:
         _offer_cards(game, Action.DRINK.value, seat.hand, POTION_BIT)
     elif game.stage == Decision.STORE:
-        if may_store(table.rules, seat):
+        if may_store(table.rules, seat) or has_room_to_store(game, table.mover):
             _offer_cards(game, Action.STORE.value, seat.hand, _ANY_CARD)
     elif game.stage == Decision.TAKE:
-        if seat.hand.count < table.rules.hand_limit[seat.level]:
+        if seat.hand.count < hand_limit(game, table.mover):
             _offer_taking(game)
     else:
         _offer_meddling(game)
@@ -74,16 +86,50 @@ def _offer_cards(game: Game, action: int, pile: Pile | Discards, showing: int) -
 
 
 @rule
-def _offer_discards(game: Game) -> bool:
+def _offer_interruption(game: Game) -> bool:
+    """False once there is nothing left of it."""
     table = game.table
+    if has_effects_to_do(game):
+        _offer_effect(game)
+        return True
     for index in range(table.players):
-        seat = table.seats[index]
-        if seat.hand.count > table.rules.hand_limit[seat.level]:
-            table.me, table.decision = index, Decision.DISCARD.value
-            _offer_cards(game, Action.DISCARD.value, seat.hand, _ANY_CARD)
+        if table.seats[index].hand.count > hand_limit(game, index):
+            _offer_discards(game, index)
             return True
-    game.someone_is_over_limit = False
-    return False
+    game.is_interrupted = game.effects.moment != Moment.NONE
+    if game.is_interrupted:
+        table.me, table.decision = table.mover, Decision.EFFECT.value
+        _offer(game, Action.PASS.value, NO_CARD)
+    return game.is_interrupted
+
+
+@rule
+def _offer_discards(game: Game, index: int) -> None:
+    game.table.me, game.table.decision = index, Decision.DISCARD.value
+    _offer_cards(game, Action.DISCARD.value, game.table.seats[index].hand, _ANY_CARD)
+
+
+@rule
+def _offer_effect(game: Game) -> None:
+    table, effects = game.table, game.effects
+    table.me, table.decision = effects.deed.owner, Decision.EFFECT.value
+    if effects.targets and who_picks(game) == Pick.TARGET:
+        _offer_discards(game, effects.deed.target)
+    elif effects.targets:
+        _offer_cards(game, Action.EFFECT.value, table.seats[table.me].hand, _ANY_CARD)
+    elif has_requests(game):
+        _offer(game, Action.EFFECT.value, NO_CARD)
+    else:
+        waiting = effects.line[effects.started]
+        house_rule, table.me = game.box.house.rules[waiting.rule], waiting.owner
+        if house_rule.is_optional:
+            _offer(game, Action.PASS.value, NO_CARD)
+        if house_rule.target != Target.RIVAL:
+            _offer(game, Action.EFFECT.value, NO_CARD)
+            return
+        for index in range(table.players):
+            if index != table.me:
+                _offer(game, Action.EFFECT.value, NO_CARD).victim = index
 
 
 @inlined
@@ -100,13 +146,20 @@ def _offer_moves(game: Game) -> None:
     for place in range(seat.hand.count):
         card = seat.hand.cards[place]
         if face(card) != face(last_card):
-            choices = reach(card, runs)
-            while choices:
-                _offer_move(game, card, lowest_bit(choices), free_way)
-                choices &= choices - 1
+            _offer_moves_with(game, card, reach(card, runs), free_way)
         last_card = card
     if game.option_count == 0:
-        _offer_move(game, NO_CARD, 1, free_way)
+        _offer_moves_with(game, NO_CARD, FREE_STEP, free_way)
+
+
+@inlined
+def _offer_moves_with(game: Game, card: int, choices: int, free_way: int) -> None:
+    choices = with_extra_steps(game, game.table.mover, card, choices)
+    if passes_blocks(game, game.table.mover, card):
+        free_way = OPEN_ROAD
+    while choices:
+        _offer_move(game, card, lowest_bit(choices), free_way)
+        choices &= choices - 1
 
 
 @inlined
@@ -158,5 +211,11 @@ def _offer_taking(game: Game) -> None:
             rival = table.seats[index]
             shares_square, outranks = rival.square == seat.square, rival.level > seat.level
             is_rival, has_cards = index != table.mover, rival.hand.count > 0
-            if is_rival and shares_square and has_cards and not outranks:
+            if (
+                is_rival
+                and shares_square
+                and has_cards
+                and not outranks
+                and not is_safe(game, index)
+            ):
                 _offer(game, Action.STEAL.value, NO_CARD).victim = index

@@ -94,3 +94,31 @@ def random_card(game: Game, hand: Pile, key: int) -> int:
         if card_key(game, key, hand.cards[place]) < card_key(game, key, chosen):
             chosen = hand.cards[place]
     return chosen
+
+
+@inlined
+def draw_into_hand(game: Game, index: int) -> bool:
+    """False if there was no card to draw."""
+    card = draw(game)
+    if card != NO_CARD:
+        add(game.table.seats[index].hand, card)
+        note(game, index, Happening.DREW.value, card)
+    return card != NO_CARD
+
+
+@rule
+def discard_card(game: Game, index: int, card: int) -> None:
+    remove(game.table.seats[index].hand, card)
+    add(game.table.discards, card)
+    note(game, index, Happening.DISCARDED.value, card)
+
+
+@rule
+def snatch(game: Game, victim: int) -> int:
+    """Takes a random card out of that seat's hand."""
+    hand = game.table.seats[victim].hand
+    card = random_card(game, hand, derive(derive(game.key, Chance.STEAL.value), game.steals))
+    game.steals += 1
+    game.surprises += 1
+    remove(hand, card)
+    return card

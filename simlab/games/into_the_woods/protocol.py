@@ -10,6 +10,9 @@ from simlab.games.compiled.rules import COMPILED, CompiledRules
 from simlab.games.into_the_woods import dealing, log
 from simlab.games.into_the_woods.features import features
 from simlab.games.into_the_woods.game import RULES_DIGEST
+from simlab.games.into_the_woods.house_rules.records import Effects, Waiting
+from simlab.games.into_the_woods.house_rules.vocabulary import Power
+from simlab.games.into_the_woods.last_round import share_of_the_win
 from simlab.games.into_the_woods.options import list_options
 from simlab.games.into_the_woods.piles import shuffle_deck
 from simlab.games.into_the_woods.rules import play_option
@@ -19,6 +22,8 @@ from simlab.games.into_the_woods.view import INDEX_SHIFT, Action, Discards, Opti
 _DRAWS_PER_TURN = 1024
 _BYTES_BEFORE_DISCARDS = Game.offset_of("table", "discards", "cards")
 _BYTES_PER_CARD = 8
+_BYTES_BEFORE_LINE, _BYTES_PER_RULE = Effects.offset_of("line"), Waiting.dtype.itemsize
+_POWERS = len(Power)
 _ODD_FACTOR = 0x2545F4914F6CDD1D
 
 
@@ -66,17 +71,15 @@ def _rounds(game: Game) -> int:
 
 
 @inlined
-def _shares(game: Game, seat: int) -> float:
-    return 1.0 if game.winner == seat else 0.0
-
-
-@inlined
 def _copy(into: Game, game: Game) -> None:
     """Leaves out the empty room in the discards and the deck, and all that follows them."""
     discards = max(into.table.discards.count, game.table.discards.count)
     copy_first_bytes(into, game, _BYTES_BEFORE_DISCARDS + _BYTES_PER_CARD * discards)
     for place in range(game.table.deck_count):
         into.deck[place] = game.deck[place]
+    if game.has_house_rules:
+        in_use = _BYTES_BEFORE_LINE + _BYTES_PER_RULE * game.effects.count
+        copy_first_bytes(into.effects, game.effects, in_use)
 
 
 @rule
@@ -109,7 +112,29 @@ def _situation(game: Game, seat: int) -> int:
             key += derive(index, face(player.hand.cards[place]))
     for square in range(1, table.rules.board_length + 1):
         key = _mixed(key, _look_of(table.squares[square]))
+    if game.has_house_rules or game.home:
+        key = _with_house_rules(game, key)
     return derive(key, _look_of(table.discards))
+
+
+@rule
+def _with_house_rules(game: Game, key: int) -> int:
+    effects = game.effects
+    key = _mixed(_mixed(key, game.home), game.winners)
+    if game.home:
+        key = _mixed(key, game.best_merit)
+    key = _mixed(_mixed(key, game.stage), effects.moment)
+    key = _mixed(_mixed(key, effects.takes), effects.targets)
+    if effects.targets:
+        key = _mixed(_mixed(key, effects.deed.rule), effects.picks_left)
+    for place in range(effects.started, effects.count):
+        key = _mixed(key, effects.line[place].rule)
+    for index in range(game.table.players):
+        key = _mixed(key, game.table.seats[index].stored_count)
+        for power in range(_POWERS):
+            key = _mixed(key, effects.lapsing[index].of[power])
+            key = _mixed(key, effects.lasting[index].of[power])
+    return key
 
 
 @inlined
@@ -147,7 +172,7 @@ RULES = CompiledRules(
         luck=_luck,
         play=play_option,
         rounds=_rounds,
-        shares=_shares,
+        shares=share_of_the_win,
         watch=log.watch,
         measures=log.measures,
         copy=_copy,
@@ -156,7 +181,7 @@ RULES = CompiledRules(
         turns=_turns,
         situation=_situation,
         score=_score,
-        payoff=_shares,
+        payoff=share_of_the_win,
         features=features,
         plays_for_score=_plays_for_score,
     ),

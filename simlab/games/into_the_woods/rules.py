@@ -1,17 +1,22 @@
 """A turn of Into the Woods, in the order it is played: what each chosen option does."""
 
-from simlab.engine.chance import derive
 from simlab.engine.compiling import inlined, rule
-from simlab.games.into_the_woods.limits import LEVELS, MAX_PLAYERS
+from simlab.games.into_the_woods.house_rules.deeds import has_effects_to_do, play_effect
+from simlab.games.into_the_woods.house_rules.powers import hand_limit, has_room_to_store
+from simlab.games.into_the_woods.house_rules.records import Moment
+from simlab.games.into_the_woods.house_rules.triggers import waits_for_effects
+from simlab.games.into_the_woods.last_round import end_game, note_coming_home
+from simlab.games.into_the_woods.limits import LEVELS, MAX_PILE, MAX_PLAYERS
 from simlab.games.into_the_woods.piles import (
     add,
-    draw,
-    random_card,
+    discard_card,
+    draw_into_hand,
     remove,
     reshuffle_if_empty,
+    snatch,
     top_up,
 )
-from simlab.games.into_the_woods.state import NOBODY, Chance, Game, Happening, note
+from simlab.games.into_the_woods.state import Game, Happening, note
 from simlab.games.into_the_woods.view import (
     BLOCKING_LEVEL,
     MEDDLING_LEVEL,
@@ -32,37 +37,65 @@ from simlab.games.into_the_woods.view import (
     to_go_after,
 )
 
-_OPEN_ROAD = 1000
+OPEN_ROAD = 1000
+
+
+@inlined
+def clear_turn(game: Game) -> None:
+    game.stage, game.taken_by = Decision.ADVANCE.value, Action.PASS.value
+    game.played_card = game.played_potion = NO_CARD
+    game.stopped_in_village = game.refill_is_owed = False
+    game.entered_altar = game.entered_village = False
+    _restore_meddling(game)
 
 
 @inlined
 def begin_turn(game: Game) -> None:
     game.turn.number += 1
-    game.stage, game.taken_by = Decision.ADVANCE.value, Action.PASS.value
-    game.played_card = game.played_potion = NO_CARD
-    game.stopped_in_village = game.refill_is_owed = game.entered_altar = False
-    _restore_meddling(game)
-    if game.table.seats[game.table.mover].level == LEVELS:
-        _after_advancing(game)
+    clear_turn(game)
+    if not waits_for_effects(game, Moment.TURN_START.value, NO_CARD):
+        _open_advancing(game)
 
 
 @inlined
 def play_option(game: Game, option: Option) -> None:
     decision = game.table.decision
-    if decision == Decision.ADVANCE:
+    if game.is_interrupted:
+        _play_interruption(game, option)
+    elif decision == Decision.ADVANCE:
         _advance(game, option)
     elif decision == Decision.MOVE:
         _move(game, option)
     elif decision == Decision.TAKE:
         _take(game, option)
-    elif decision == Decision.DISCARD:
-        _discard(game, option)
     elif decision == Decision.DRINK:
         _drink(game, option)
     elif decision == Decision.STORE:
         _store(game, option)
     else:
         _meddle(game, option)
+
+
+@rule
+def _play_interruption(game: Game, option: Option) -> None:
+    """Effects come first, then discarding down, and then the turn goes on where it waited."""
+    if has_effects_to_do(game):
+        play_effect(game, option)
+        return
+    if option.action == Action.DISCARD:
+        discard_card(game, game.table.me, option.card)
+        return
+    moment, game.effects.moment = game.effects.moment, Moment.NONE.value
+    if moment == Moment.SETUP:
+        begin_turn(game)
+    elif moment == Moment.TURN_START:
+        _open_advancing(game)
+    elif moment == Moment.DRINK:
+        _open_meddling(game, Decision.MEDDLE_BEFORE_MOVE.value)
+    elif moment == Moment.MOVE:
+        _open_meddling(game, Decision.MEDDLE_AFTER_MOVE.value)
+    elif game.effects.takes == MAX_PILE or _has_full_hand(game):
+        _end_turn(game)
 
 
 # Transforming
@@ -74,17 +107,23 @@ def shifted(level: int, shift: int) -> int:
 
 
 @inlined
-def _transform(game: Game, seat: Seat, shift: int) -> None:
+def _transform(game: Game, index: int, shift: int) -> None:
+    seat = game.table.seats[index]
     seat.level = shifted(seat.level, shift)
-    if seat.hand.count > game.table.rules.hand_limit[seat.level]:
-        game.someone_is_over_limit = True
+    if seat.hand.count > hand_limit(game, index):
+        game.is_interrupted = True
+
+
+@inlined
+def _open_advancing(game: Game) -> None:
+    if game.table.seats[game.table.mover].level == LEVELS:
+        _after_advancing(game)
 
 
 @inlined
 def _advance(game: Game, option: Option) -> None:
-    seat = game.table.seats[game.table.mover]
     if option.action == Action.ADVANCE:
-        _transform(game, seat, 1)
+        _transform(game, game.table.mover, 1)
         note(game, game.table.mover, Happening.ADVANCED.value)
     _after_advancing(game)
 
@@ -99,20 +138,14 @@ def _after_advancing(game: Game) -> None:
 
 
 @inlined
-def _discard(game: Game, option: Option) -> None:
-    remove(game.table.seats[game.table.me].hand, option.card)
-    add(game.table.discards, option.card)
-    note(game, game.table.me, Happening.DISCARDED.value, option.card)
-
-
-@inlined
 def _drink(game: Game, option: Option) -> None:
     if option.action == Action.DRINK:
-        seat = game.table.seats[game.table.mover]
-        remove(seat.hand, option.card)
+        remove(game.table.seats[game.table.mover].hand, option.card)
         game.played_potion = option.card
-        _transform(game, seat, -1)
+        _transform(game, game.table.mover, -1)
         note(game, game.table.mover, Happening.DRANK.value, option.card)
+        if waits_for_effects(game, Moment.DRINK.value, option.card):
+            return
     _open_meddling(game, Decision.MEDDLE_BEFORE_MOVE.value)
 
 
@@ -156,7 +189,7 @@ def _meddle(game: Game, option: Option) -> None:
         note(game, game.meddler, Happening.MEDDLED.value)
         for index in range(game.table.players):
             if game.table.seats[index].square == option.square:
-                _transform(game, game.table.seats[index], option.shift)
+                _transform(game, index, option.shift)
     _ask_next_meddler(game)
 
 
@@ -174,7 +207,7 @@ def _blocks(table: View, rival: Seat, mover: Seat) -> bool:
 @inlined
 def steps_before_block(table: View, mover: Seat) -> int:
     """Steps until the mover enters a blocker's square. Leaving one is free."""
-    nearest, lap = _OPEN_ROAD, table.rules.lap
+    nearest, lap = OPEN_ROAD, table.rules.lap
     for index in range(table.players):
         rival = table.seats[index]
         if _blocks(table, rival, mover):
@@ -202,6 +235,13 @@ def _move(game: Game, option: Option) -> None:
     if seat.square == VILLAGE:
         _stop_in_village(game)
     else:
+        _after_moving(game)
+
+
+@inlined
+def _after_moving(game: Game) -> None:
+    game.stage = Decision.MEDDLE_AFTER_MOVE.value
+    if not waits_for_effects(game, Moment.MOVE.value, game.played_card):
         _open_meddling(game, Decision.MEDDLE_AFTER_MOVE.value)
 
 
@@ -217,6 +257,7 @@ def _walk(game: Game, seat: Seat, steps: int) -> bool:
         seat.to_go = to_go_after(rules, seat.to_go, leg)
         seat.square = square_at(rules, seat.to_go)
         if seat.square == VILLAGE:
+            game.entered_village = True
             could_win = missing(rules, seat, NO_CARD) == 0
             if could_win and not rules.exact_stop:
                 return True
@@ -246,13 +287,10 @@ def refill_squares(game: Game) -> None:
 
 @rule
 def _refill_hand(game: Game) -> None:
-    seat = game.table.seats[game.table.mover]
-    while seat.hand.count < game.table.rules.hand_limit[seat.level]:
-        card = draw(game)
-        if card == NO_CARD:
+    mover = game.table.mover
+    while game.table.seats[mover].hand.count < hand_limit(game, mover):
+        if not draw_into_hand(game, mover):
             return
-        add(seat.hand, card)
-        note(game, game.table.mover, Happening.DREW.value, card)
 
 
 @rule
@@ -269,41 +307,57 @@ def _pass_village(game: Game, could_have_won: bool) -> None:
 @rule
 def _stop_in_village(game: Game) -> None:
     game.stopped_in_village, game.refill_is_owed = True, False
-    if not _wins(game, WinCheck.ON_ARRIVAL.value):
+    if _is_home(game, WinCheck.ON_ARRIVAL.value):
+        _come_home(game)
+    else:
         refill_squares(game)
         game.stage = Decision.STORE.value
 
 
 @rule
 def _store(game: Game, option: Option) -> None:
-    seat = game.table.seats[game.table.mover]
+    mover = game.table.mover
+    seat = game.table.seats[mover]
     if option.action == Action.STORE:
-        if seat.stored_count and game.table.rules.storage == Storage.REPLACEABLE:
+        if game.table.rules.storage == Storage.REPLACEABLE and not has_room_to_store(game, mover):
             add(game.table.discards, seat.last_stored)
-            seat.stored_count = seat.stored_needs[0] = seat.stored_needs[1] = 0
+            _count_as_stored(seat, seat.last_stored, -1)
         remove(seat.hand, option.card)
-        seat.stored_count += 1
         seat.last_stored = option.card
-        for kind in range(2):
-            if option.card & seat.needs[kind]:
-                seat.stored_needs[kind] += 1
-        note(game, game.table.mover, Happening.STORED.value, option.card)
+        _count_as_stored(seat, option.card, 1)
+        note(game, mover, Happening.STORED.value, option.card)
     _refill_hand(game)
-    if not _wins(game, WinCheck.AFTER_REFILL.value):
-        _open_meddling(game, Decision.MEDDLE_AFTER_MOVE.value)
+    if _is_home(game, WinCheck.AFTER_REFILL.value):
+        _come_home(game)
+    else:
+        _after_moving(game)
 
 
 @inlined
-def _wins(game: Game, moment: int) -> bool:
-    """Ends the game if this is the moment of the check and the mover has what he needs."""
+def _count_as_stored(seat: Seat, card: int, copies: int) -> None:
+    seat.stored_count += copies
+    for kind in range(2):
+        if card & seat.needs[kind]:
+            seat.stored_needs[kind] += copies
+
+
+@inlined
+def _is_home(game: Game, moment: int) -> bool:
+    """Whether this is the moment of the check, and the mover has what he needs."""
     table = game.table
     if moment != table.rules.win_check or not game.stopped_in_village:
         return False
-    if missing(table.rules, table.seats[table.mover], NO_CARD) > 0:
-        return False
-    game.over, game.winner = True, table.mover
-    _record_turn(game)
-    return True
+    return missing(table.rules, table.seats[table.mover], NO_CARD) == 0
+
+
+@rule
+def _come_home(game: Game) -> None:
+    note_coming_home(game)
+    if game.table.rules.finish_round:
+        _pass_the_turn(game)
+    else:
+        _record_turn(game)
+        end_game(game)
 
 
 # Taking cards
@@ -311,22 +365,25 @@ def _wins(game: Game, moment: int) -> bool:
 
 @inlined
 def _take(game: Game, option: Option) -> None:
-    seat = game.table.seats[game.table.mover]
     if option.action != Action.PASS:
-        _take_card(game, seat, option)
-    if option.action == Action.PASS or seat.hand.count == game.table.rules.hand_limit[seat.level]:
+        card = _take_card(game, option)
+        if waits_for_effects(game, Moment.TAKE.value, card):
+            return
+    if option.action == Action.PASS or _has_full_hand(game):
         _end_turn(game)
 
 
 @inlined
-def _take_card(game: Game, seat: Seat, option: Option) -> None:
+def _has_full_hand(game: Game) -> bool:
+    return game.table.seats[game.table.mover].hand.count >= hand_limit(game, game.table.mover)
+
+
+@inlined
+def _take_card(game: Game, option: Option) -> int:
     table, card = game.table, option.card
+    seat = table.seats[table.mover]
     if option.action == Action.STEAL:
-        key = derive(derive(game.key, Chance.STEAL.value), game.steals)
-        game.steals += 1
-        game.surprises += 1
-        card = random_card(game, table.seats[option.victim].hand, key)
-        remove(table.seats[option.victim].hand, card)
+        card = snatch(game, option.victim)
         note(game, table.mover, Happening.STOLE.value, card, option.victim)
     elif option.action == Action.TAKE_AT_ALTAR:
         remove(table.discards, card)
@@ -336,16 +393,23 @@ def _take_card(game: Game, seat: Seat, option: Option) -> None:
         note(game, table.mover, Happening.TOOK.value, card)
     add(seat.hand, card)
     game.taken_by = option.action
+    return card
 
 
 @inlined
 def _end_turn(game: Game) -> None:
-    table = game.table
     if game.refill_is_owed:
         refill_squares(game)
         _refill_hand(game)
-    if _wins(game, WinCheck.END_OF_TURN.value):
-        return
+    if _is_home(game, WinCheck.END_OF_TURN.value):
+        _come_home(game)
+    else:
+        _pass_the_turn(game)
+
+
+@inlined
+def _pass_the_turn(game: Game) -> None:
+    table = game.table
     for card in (game.played_potion, game.played_card):
         if card != NO_CARD:
             add(table.discards, card)
@@ -355,8 +419,8 @@ def _end_turn(game: Game) -> None:
     table.mover += 1
     if table.mover == table.players:
         table.mover = 0
-        if table.round_number == table.rules.max_rounds:
-            game.over, game.winner = True, NOBODY
+        if game.home or table.round_number == table.rules.max_rounds:
+            end_game(game)
             return
         table.round_number += 1
     begin_turn(game)

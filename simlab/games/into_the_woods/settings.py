@@ -95,6 +95,7 @@ STUDY = (
 COMPONENTS = (
     Setting("components.deck", "", "A card list (CSV, TSV or xlsx) to replace the stand-in."),
     Setting("components.recipes", "", "A list of each character's two ingredients."),
+    Setting("components.effects", "", "A Python file of effects for house rules."),
 )
 DIALS = (
     MISTAKES,

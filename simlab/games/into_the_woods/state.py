@@ -6,6 +6,7 @@ from typing import Annotated
 from simlab.engine.bots import Stream
 from simlab.engine.compiling import inlined
 from simlab.engine.records import Record
+from simlab.games.into_the_woods.house_rules.records import Effects, HouseRules
 from simlab.games.into_the_woods.limits import (
     MAX_CARDS,
     MAX_CHARACTERS,
@@ -31,6 +32,7 @@ class Chance(IntEnum):
     STEAL = 2
     CHOICE = 3
     STUDY = 4
+    EFFECT = 5
 
 
 class Happening(IntEnum):
@@ -51,6 +53,9 @@ class Happening(IntEnum):
     REDEALT = 14
     RESHUFFLED = 15
     FOUND_NO_CARD = 16
+    EFFECT = 17
+    RECEIVED = 18
+    LAID = 19
 
 
 HAPPENINGS = len(Happening)
@@ -62,7 +67,7 @@ class Event(Record):
     seat: int
     happening: int
     card: int
-    #: The seat robbed or blocked, or `NOBODY`.
+    #: The seat robbed, blocked or swapped with, or `NOBODY`. For an EFFECT, its rule.
     other: int
 
 
@@ -98,6 +103,7 @@ class Box(Record):
     #: Tells a learner which rules and cards differ from the shipped ones.
     variant_count: int
     variants: Annotated[list[int], MAX_VARIANTS]
+    house: HouseRules
 
 
 class Game(Record):
@@ -110,12 +116,19 @@ class Game(Record):
     #: Cards drawn or stolen: the times that luck has played a part.
     surprises: int
     over: bool
+    #: The sole winner, or `NOBODY`.
     winner: int
+    #: Sets of seats: those that have come home, and the best of them by the tie-break.
+    home: int
+    winners: int
+    best_merit: int
+    #: Whether any moment of the game may have to wait for effects, or for discards.
+    has_house_rules: bool
     characters: Annotated[list[int], MAX_PLAYERS]
     #: The tags that each seat may not use.
     forbidden: Annotated[list[int], MAX_PLAYERS]
 
-    #: The `Decision` that the turn has come to. Discarding down interrupts it.
+    #: The `Decision` that the turn has come to. Effects and discarding down interrupt it.
     stage: int
     turn: Turn
     #: Played this turn, and not yet on the discard pile.
@@ -124,9 +137,10 @@ class Game(Record):
     stopped_in_village: bool
     refill_is_owed: bool
     entered_altar: bool
+    entered_village: bool
     #: The last `Action` of this turn's taking, or PASS.
     taken_by: int
-    someone_is_over_limit: bool
+    is_interrupted: bool
     meddlers_asked: int
     meddler: int
     has_meddled: Annotated[list[int], MAX_PLAYERS]
@@ -134,6 +148,8 @@ class Game(Record):
     table: View
     #: The top card is the last.
     deck: Annotated[list[int], MAX_CARDS]
+    #: A copy gets these too, if there are house rules.
+    effects: Effects
 
     box: Box
     sort_keys: Annotated[list[int], 2 * MAX_CARDS]

@@ -1,5 +1,6 @@
 """The tables that Into the Woods logs."""
 
+from simlab.engine.house_rules import STOPPED_CHAIN
 from simlab.engine.tables import GAMES, PLAYERS, RACE_COLUMNS, SEAT, SUBJECT, Column, table
 
 #: Columns of `players` that count a `Happening`, by its name.
@@ -23,16 +24,18 @@ GAME_COUNTS = {
 TABLES = {
     "games": GAMES.extended(
         Column("decisions", "int", "Choices among two or more options."),
-        Column("winner_level", "int", "Empty if capped."),
+        Column("winner_level", "int", "Empty if capped or shared."),
         Column("margin", "int", "The runner-up's steps home, plus half a lap per missing card."),
         *RACE_COLUMNS,
         *GAME_COUNTS.values(),
+        STOPPED_CHAIN,
     ),
     "players": PLAYERS.extended(
         Column("character", "text", "Drawn independently of seat and policy."),
         Column("final_level", "int", "1 to 4."),
         *COUNTS.values(),
         SUBJECT,
+        Column("effects", "int", "Times that a house rule of the seat's happened."),
     ),
     "turns": table(
         "a turn (only with `--detail`)",
@@ -55,9 +58,9 @@ TABLES = {
             "event",
             "text",
             "`dealt`, `drew`, `took`, `took_at_altar`, `stole`, `moved_with`, `drank`, "
-            "`discarded` or `stored`.",
+            "`discarded` or `stored`; under house rules also `received` or `laid`.",
         ),
-        Column("target_seat", "int", "The seat robbed; otherwise empty."),
+        Column("target_seat", "int", "The seat robbed or swapped with; otherwise empty."),
         only_in_detail=True,
     ),
 }

@@ -44,6 +44,7 @@ class Action(IntEnum):
     TAKE = 7
     TAKE_AT_ALTAR = 8
     STEAL = 9
+    EFFECT = 10
 
 
 class Decision(IntEnum):
@@ -55,6 +56,7 @@ class Decision(IntEnum):
     STORE = 5
     MEDDLE_AFTER_MOVE = 6
     TAKE = 7
+    EFFECT = 8
 
 
 class WinCheck(IntEnum):
@@ -73,6 +75,14 @@ class Meddling(IntEnum):
     ONCE = 0
     BEFORE_AND_AFTER = 1
     ANY_MOVE = 2
+
+
+class TieBreak(IntEnum):
+    SHARED = 0
+    MOST_INGREDIENTS = 1
+    HIGHEST_LEVEL = 2
+    LOWEST_LEVEL = 3
+    LAST_HOME = 4
 
 
 class Rules(Record):
@@ -102,6 +112,9 @@ class Rules(Record):
     cumulative_traits: bool
     blocking_in_village: bool
     refill_at_once: bool
+    finish_round: bool
+    #: A `TieBreak`.
+    tie_break: int
 
 
 class Pile(Record):
@@ -157,7 +170,7 @@ class View(Record):
 class Option(Record):
     #: An `Action`.
     action: int
-    #: The card played, taken, stored or discarded; otherwise `NO_CARD`.
+    #: The card played, taken, stored, discarded or swapped away; otherwise `NO_CARD`.
     card: int
     #: MOVE: steps played, bonus included.
     steps: int
@@ -165,7 +178,7 @@ class Option(Record):
     steps_taken: int
     #: MOVE: where it ends. MEDDLE: the square affected.
     square: int
-    #: STEAL: the victim's seat.
+    #: STEAL: the victim's seat. EFFECT: the rival that a house rule is aimed at, or -1.
     victim: int
     #: MEDDLE: +1 or -1 level.
     shift: int

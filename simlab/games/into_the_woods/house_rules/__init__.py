@@ -1,0 +1,1 @@
+"""A designer's own rules for Into the Woods. The engine reads them as data."""
