@@ -41,6 +41,8 @@ class Session(Record):
     deal: int
     in_game: bool
     pauses_after_moves: bool
+    #: The seatings are those of just these deals, and not a cycle that all deals go through.
+    has_seating_per_deal: bool
     #: The card given to the subject, by the game's own number, or `NO_GIFT`.
     gift: int
     #: The index of the last option played.
@@ -60,12 +62,15 @@ def make_loop(rules: TurnRules) -> Callable[[Session, Any, Any, Any, Any], int]:
 
     @rule
     def start_game(session: Session, bots: Any, seatings: Any, result: Result) -> None:
-        mind, seating = session.mind, seatings[session.deal % len(seatings)]
+        cycles, place = session.deal // len(seatings), session.deal % len(seatings)
+        if session.has_seating_per_deal:
+            cycles, place = session.deal, session.deal - session.first_deal
+        mind, seating = session.mind, seatings[place]
         mind.deal, mind.players = session.deal, len(seating)
         for seat in range(mind.players):
             result.slots[seat] = seating[seat]
             mind.forbidden[seat] = bots[seating[seat]].forbidden
-        result.subject = session.deal // len(seatings) % mind.players
+        result.subject = cycles % mind.players
         set_up(session.state, session.seed, session.deal, mind.forbidden)
         if session.gift != NO_GIFT:
             give(session.state, result.subject, session.gift)

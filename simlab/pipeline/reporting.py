@@ -160,11 +160,12 @@ def _inventory(run: Run, game: str) -> Iterator[Table]:
             f"policy.{p.name}.{dial}": v for p in arm.setup.lineup for dial, v in p.dials.items()
         }
         for key, value in {**arm.setup.settings, **dials}.items():
-            values.setdefault(key, {})[show(value)] = None
+            if value != "":
+                values.setdefault(key, {})[show(value)] = None
     settings = pd.DataFrame(
         {
             "Setting": list(values),
-            "Values played": [", ".join(filter(None, v)) for v in values.values()],
+            "Values played": [", ".join(played) for played in values.values()],
         }
     )
     yield Table(f"{title}: settings and dials", settings, detail=True)

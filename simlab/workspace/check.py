@@ -42,7 +42,8 @@ def check_file(path: Path, given: Given) -> Checked:
     if path.is_dir():
         return _folder(path, given)
     if path.suffix.lower() == ".py":
-        return Checked(check_code(path, given))
+        as_components = (game.check_code(path, given) for game in _games().values())
+        return Checked(next(filter(None, as_components), None) or check_code(path, given))
     if path.suffix.lower() == ".toml":
         return _toml(path, given)
     return Checked(_sheets(path, given))

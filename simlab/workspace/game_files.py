@@ -39,6 +39,10 @@ class GameFiles:
         """None if a file with these top-level keys is not this game's."""
         return None
 
+    def check_code(self, path: Path, given: Given) -> list[str] | None:
+        """None if the Python file is no component of this game."""
+        return None
+
     def related_files(self, files: Sequence[Path]) -> dict[Path, dict[str, str]]:
         """For those of a folder's files that need others, the settings that name the others."""
         return {}

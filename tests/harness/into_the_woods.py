@@ -36,6 +36,9 @@ def option_namer(engine):
         card_name = None if card == NO_CARD else engine.deck[face(card) - 1].name
         if action in _CARD_VERBS:
             return (_CARD_VERBS[action], card_name)
+        if action == Action.EFFECT:
+            victim = int(option["victim"])
+            return ("give", card_name) if card_name else ("effect", None if victim < 0 else victim)
         details = {
             Action.MOVE: (card_name, int(option["steps"])),
             Action.MEDDLE: (int(option["square"]), int(option["shift"])),
@@ -85,10 +88,23 @@ def traced_games(engine, seed, games):
             decisions, turns = [], []
 
 
+def cards_in_sight(game):
+    table = game["table"]
+    places = (
+        game["deck"][: table["deck_count"]],
+        table["discards"]["cards"],
+        table["squares"]["cards"].ravel(),
+        table["seats"]["hand"]["cards"].ravel(),
+        table["seats"]["last_stored"],
+        [game["played_card"], game["played_potion"]],
+    )
+    cards = np.concatenate(places)
+    return np.sort(cards[cards != NO_CARD])
+
+
 @cache
-def _engine(players, changes):
-    obedient = {"policy.random.mistakes": 0}
-    return engine_for(GAME, players, ["random"], obedient | rules(**dict(changes)))
+def _engine(players, settings):
+    return engine_for(GAME, players, ["random"], {"policy.random.mistakes": 0, **dict(settings)})
 
 
 class Situation:
@@ -99,8 +115,8 @@ class Situation:
     the test makes the choices.
     """
 
-    def __init__(self, players=3, **changes):
-        self._engine = _engine(players, tuple(changes.items()))
+    def __init__(self, players=3, house=None, **changes):
+        self._engine = _engine(players, tuple({**rules(**changes), **(house or {})}.items()))
         self._batch, steps = stepped(self._engine, 1, 0)
         next(steps)
         self._name, self._wanted = option_namer(self._engine), None
@@ -200,6 +216,12 @@ class Situation:
         assert option in self.next_decision()[1]
         self._wanted = option
         next(self._engine.steps(self._batch, self))
+
+    def settle(self):
+        """Lets effects that need no choice happen."""
+        while (options := self.next_decision()[1]) == [("effect", None)]:
+            self._choose(*options)
+        return self
 
     def offers(self, verb):
         """Passes until options of that kind come up in this turn, and returns them."""

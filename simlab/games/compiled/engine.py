@@ -41,7 +41,6 @@ class CompiledEngine(Engine):
     def __init__(self, rules: CompiledRules, setup: Setup) -> None:
         self.setup, self._rules = setup, rules
         self._lineup = Lineup(setup.lineup, rules.interface)
-        self._seatings = np.array(setup.seatings, dtype=np.int64)
         self._loaded = rules.state.zeros()
         self.load(self._loaded[0])
         self.compiled = self._lineup.compiled
@@ -57,6 +56,7 @@ class CompiledEngine(Engine):
     def batch(self, seed: int, deals: range) -> Batch:
         session = self._rules.session.zeros()[0]
         fill(session, seed=seed, first_deal=deals.start, deal=deals.start, gift=self.gift)
+        session.has_seating_per_deal = self.setup.has_balanced_seatings
         _bytes_of(session.base["state"])[:] = _bytes_of(self._loaded)
         return Batch(session, Result.zeros(len(deals)), self._rules.measured.zeros(len(deals)))
 
@@ -74,9 +74,9 @@ class CompiledEngine(Engine):
         """Plays the batch, giving way at each pause and at the end."""
         lineup = lineup or self._lineup
         session, results, measured = batch
-        seated = self._seated(lineup, practice)
+        seated, seatings = self._seated(lineup, practice), self._seatings(batch)
         while True:
-            status = self._rules.play_deals(session, seated.bots, self._seatings, results, measured)
+            status = self._rules.play_deals(session, seated.bots, seatings, results, measured)
             if status == Status.POLICY_FAILED:
                 deal = int(session.deal)
                 if lineup is self._lineup:  # once more in Python, which can say what went wrong
@@ -86,6 +86,12 @@ class CompiledEngine(Engine):
             yield
             if status == Status.DONE:
                 return
+
+    def _seatings(self, batch: Batch) -> Any:
+        seatings, first = self.setup.seatings, int(batch.session.first_deal)
+        if self.setup.has_balanced_seatings:  # there is no end to them
+            seatings = [seatings[deal] for deal in range(first, first + len(batch.results))]
+        return np.array(seatings, dtype=np.int64)
 
     def _seated(self, lineup: Lineup, practice: Any) -> Seated:
         seated = Seated(Bot.zeros(len(self.setup.lineup)), {})

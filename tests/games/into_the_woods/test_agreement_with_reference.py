@@ -1,15 +1,18 @@
 """The engine and the independent reference play the same games, decision by decision."""
 
 import random
+from collections import Counter
 
 import pandas as pd
 import pytest
 from harness.engines import engine_for, play, rules
+from harness.house_rules import SIX_CHARACTERS, random_house_rules
 from harness.into_the_woods import GAME, traced_games
 from harness.reference_play import KeyedChance, identities, play_random_games, reference_cards
 from reference import into_the_woods as reference
 
 from simlab.engine.settings import copies_key
+from simlab.games.into_the_woods.house_rules.settings import LAST_ROUND, owners
 from simlab.games.into_the_woods.settings import READINGS
 from simlab.games.into_the_woods.tables import COUNTS, GAME_COUNTS
 
@@ -42,13 +45,35 @@ def reference_rules(settings):
     return reference.Rules(hand_limits=limits, **given)
 
 
+def reference_house_rules(engine, characters):
+    """Parsed by simlab, as the reference has no parser."""
+    setup, by_kind = engine.setup, {"card": {}, "character": {}, "level": {}}
+    for owner in owners(setup):
+        by_kind[owner.kind][owner.index if owner.kind == "level" else owner.title] = [
+            reference.Clause(
+                c.when.name, c.effect.name, c.amount, c.target and c.target.name, c.is_optional
+            )
+            for c in owner.clauses
+        ]
+    seats = range(setup.players)
+    return reference.HouseRules(
+        by_kind["card"],
+        {seat: by_kind["character"].get(characters[seat], []) for seat in seats},
+        by_kind["level"],
+        **{
+            start: {seat: setup.settings[f"seat.{seat + 1}.{start}"] for seat in seats}
+            for start in ("head_start", "extra_cards", "level")
+        },
+    )
+
+
 def follower(decisions):
     """Makes the engine's choices for the reference, provided that both offer the same."""
     remaining = iter(decisions)
 
     def choose(seat, options):
         engine_seat, engine_options, choice = next(remaining)
-        assert (seat, sorted(options)) == (engine_seat, sorted(engine_options))
+        assert (seat, Counter(options)) == (engine_seat, Counter(engine_options))
         return choice
 
     return choose
@@ -61,14 +86,16 @@ def assert_agreement(players, policies, settings, games):
     needs = {recipe.character: recipe.needs for recipe in engine.recipes}
     tables = play(engine, games, SEED, detail=True)
     characters = tables["players"].character.to_numpy().reshape(games, players)
-    results, rows = [], []
+    results, rows, stopped = [], [], []
     for deal, (decisions, turns) in enumerate(traced_games(engine, SEED, games)):
         chance = KeyedChance(SEED, deal, card_identities)
         recipes = [needs[character] for character in characters[deal]]
-        game = reference.Game(cards, recipes, same_rules, chance, follower(decisions))
-        winner = game.play()
+        house = reference_house_rules(engine, characters[deal])
+        game = reference.Game(cards, recipes, same_rules, chance, follower(decisions), house)
+        game.play()
+        stopped.append(game.stopped_chains > 0)
         assert [{"hands": t["hands"], "levels": t["levels"]} for t in game.turns] == turns
-        shares = [float(seat == winner) for seat in range(players)]
+        shares = [1 / len(game.winners) if seat in game.winners else 0 for seat in range(players)]
         results.append([game.rounds, game.decisions, *shares])
         rows += [[deal, n, *map(t.get, TURN_COLUMNS)] for n, t in enumerate(game.turns, start=1)]
     logged = tables["turns"].assign(seat=tables["turns"].seat - 1)
@@ -76,6 +103,7 @@ def assert_agreement(players, policies, settings, games):
     shares = tables["players"].win_share.to_numpy().reshape(games, players).tolist()
     lengths = tables["games"][["rounds", "decisions"]].to_numpy().tolist()
     assert [a + b for a, b in zip(lengths, shares, strict=True)] == results
+    assert tables["games"].stopped_chain.notna().tolist() == stopped
     return tables
 
 
@@ -105,6 +133,23 @@ def test_readings_and_numbers_mixed_at_random(mixture):
     settings = {s.key: rng.choice([s.default, *s.readings]) for s in READINGS}
     settings |= rng.choice([{}, *ODD_NUMBERS.values()])
     assert_agreement(rng.choice([2, 3, 4]), rng.sample(MIXED, 3), settings, 12)
+
+
+@pytest.mark.parametrize("mixture", range(int(__import__("os").environ.get("N", 50))))
+def test_random_house_rules(mixture):
+    rng = random.Random(mixture)
+    players = rng.randint(2, 6)
+    settings = {s.key: rng.choice([s.default, *s.readings]) for s in READINGS}
+    settings |= rng.choice([{}, *(ODD_NUMBERS[name] for name in list(ODD_NUMBERS)[1:])])
+    settings |= {**SIX_CHARACTERS, **random_house_rules(rng, players), "rules.max_rounds": 8}
+    assert_agreement(players, rng.sample(MIXED, 2), settings, 4)
+
+
+@pytest.mark.parametrize("tie_break", LAST_ROUND[1].choices)
+def test_each_tie_break(tie_break):
+    settings = rules(finish_round=True, tie_break=tie_break, board_length=3)
+    tables = assert_agreement(4, ["adaptive", "runner"], settings, 40)
+    assert ("shared" in set(tables["games"].outcome)) == (tie_break != "last_home")
 
 
 def test_compared_games_meet_every_mechanism():

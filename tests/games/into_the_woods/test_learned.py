@@ -9,7 +9,6 @@ from harness.into_the_woods import stepped, twin_of
 
 from simlab.games.into_the_woods import features
 from simlab.games.into_the_woods.game import GAME
-from simlab.games.into_the_woods.limits import MAX_PLAYERS
 from simlab.games.into_the_woods.weights import __main__ as recipe
 from simlab.players.brain import MAX_INPUTS
 from simlab.players.self_play import train_stage
@@ -77,7 +76,7 @@ def test_it_keeps_to_its_restrictions():
 
 
 def test_the_largest_table_is_within_its_inputs():
-    assert features._FIRST_SEAT + MAX_PLAYERS * features._PER_SEAT <= MAX_INPUTS
+    assert features.INPUTS <= MAX_INPUTS
     largest = {"rules.board_length": 20, "rules.cards_per_square": 1, "rules.hand_limit_2": 10}
     setups, method = [engine_for(GAME.name, 4, ["random"], largest).setup], recipe._FIRST_STEPS
     learner = train_stage(GAME, None, setups, 1, 0, 1, method=replace(method, rounds=1))

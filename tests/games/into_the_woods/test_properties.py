@@ -5,30 +5,16 @@ from itertools import islice
 import numpy as np
 import pytest
 from harness.engines import engine_for, is_near_rate, play, rules
-from harness.into_the_woods import GAME, stepped, twin_of
+from harness.into_the_woods import GAME, cards_in_sight, stepped, twin_of
 
 import simlab
 from simlab.engine.policy_file import run_module
 from simlab.games.into_the_woods import game
 from simlab.games.into_the_woods.log import steps_from_winning
 from simlab.games.into_the_woods.settings import RESTRICTIONS
-from simlab.games.into_the_woods.view import NO_CARD, Action, may
+from simlab.games.into_the_woods.view import Action, may
 
 LIVELY = ["random", "careless", "meddler", "thief"]
-
-
-def cards_in_sight(game):
-    table = game["table"]
-    places = (
-        game["deck"][: table["deck_count"]],
-        table["discards"]["cards"],
-        table["squares"]["cards"].ravel(),
-        table["seats"]["hand"]["cards"].ravel(),
-        table["seats"]["last_stored"],
-        [game["played_card"], game["played_potion"]],
-    )
-    cards = np.concatenate(places)
-    return np.sort(cards[cards != NO_CARD])
 
 
 @pytest.mark.parametrize("storage", ["one", "replaceable"])

@@ -1,22 +1,31 @@
 """Checks a deck and its recipes."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from simlab.engine.game import PolicyFailure
+from simlab.engine.setup import Setup
 from simlab.errors import SimlabError
 from simlab.experiment.model import Part
 from simlab.experiment.setups import Setups
 from simlab.games.into_the_woods.components import DECK_COLUMNS, RECIPE_COLUMNS, stored_recipes
 from simlab.games.into_the_woods.deck import hopeless_characters, played_deck
+from simlab.games.into_the_woods.house_rules.settings import idle_rules, in_words
+from simlab.games.into_the_woods.house_rules.vocabulary import own_effects
+from simlab.games.into_the_woods.limits import MAX_PLAYERS
 from simlab.inputs.sheets import read_sheets
 from simlab.inputs.tables import has_table
+from simlab.inputs.text import read_text
 from simlab.workspace.game_files import CardList, GameFiles, Given, only_file
 
 _DECK = CardList("components.deck", DECK_COLUMNS)
 _RECIPES = CardList(
     "components.recipes", RECIPE_COLUMNS, ("character", "first_ingredient", "ingredient_1")
 )
+_AN_EFFECT = re.compile(r"^def \w+\(\s*view[^,]*,\s*act\b", re.MULTILINE)
+_TRIAL_GAMES = 5
 
 
 class IntoTheWoodsFiles(GameFiles):
@@ -24,6 +33,9 @@ class IntoTheWoodsFiles(GameFiles):
 
     def check_card_lists(self, path: Path, held: Sequence[CardList], given: Given) -> list[str]:
         return _check_deal(path, {**given, **{kind.setting: str(path) for kind in held}})
+
+    def check_code(self, path: Path, given: Given) -> list[str] | None:
+        return _check_effects(path, given) if _AN_EFFECT.search(read_text(path)) else None
 
     def related_files(self, files: Sequence[Path]) -> dict[Path, dict[str, str]]:
         """A deck goes with the recipes in its folder, and they with it."""
@@ -69,8 +81,36 @@ def _check_deal(path: Path, given: Given) -> list[str]:
         shows = [card.ingredient or card.type, " or ".join(map(str, card.numbers))]
         lines.append(f"  {card.copies:3} x {card.name} ({', '.join(filter(None, shows))})")
     recipes = stored_recipes(setup.components["recipes"])
-    return lines + [
-        f"  {recipe.character} needs {' and '.join(recipe.needs)}" for recipe in recipes
+    lines += [f"  {recipe.character} needs {' and '.join(recipe.needs)}" for recipe in recipes]
+    return lines + _house_rule_lines(setup)
+
+
+def _house_rule_lines(setup: Setup) -> list[str]:
+    fullest = replace(setup, players=MAX_PLAYERS)  # so that every seat's start is read back
+    lines = [f"  House rule. {rule}" for rule in in_words(fullest)]
+    return lines + [f"  Warning: {warning}" for warning in idle_rules(fullest)]
+
+
+def _check_effects(path: Path, given: Given) -> list[str]:
+    """Each effect is tried as a rule of level I, where every game starts."""
+    given = {**given, "components.effects": str(path)}
+    setups = Setups(Part(game="into-the-woods", policies=["random"], set=dict(given)))
+    effects, is_compiled = own_effects(setups.components(given)["effects"]), True
+    for effect in effects:
+        rule = f"turn_start: {effect.name} 1; move: {effect.name} 2 rivals"
+        for players in setups.game.player_counts:
+            setup = setups.make({"players": players}, {"level.1.house_rule": rule})
+            engine = setups.game.engine(setup)
+            is_compiled &= engine.compiled
+            try:
+                engine.play(0, range(_TRIAL_GAMES), False)
+            except PolicyFailure as failure:
+                raise SimlabError(failure.explanation) from None
+    how = "compiled" if is_compiled else "interpreted"
+    return [
+        f"{path} is a valid file of effects: each played some games, {how}.",
+        *(f"  {effect.name} N: {effect.in_words('N', 'the target')}" for effect in effects),
+        *_house_rule_lines(setups.make({"players": min(setups.game.player_counts)})),
     ]
 
 
