@@ -42,8 +42,7 @@ def check_file(path: Path, given: Given) -> Checked:
     if path.is_dir():
         return _folder(path, given)
     if path.suffix.lower() == ".py":
-        as_components = (game.check_code(path, given) for game in _games().values())
-        return Checked(next(filter(None, as_components), None) or check_code(path, given))
+        return Checked(_code(path, given))
     if path.suffix.lower() == ".toml":
         return _toml(path, given)
     return Checked(_sheets(path, given))
@@ -83,6 +82,13 @@ def _folder(path: Path, given: Given) -> Checked:
     problems.found = list(dict.fromkeys(problems.found))
     problems.raise_if_any()
     return checked
+
+
+def _code(path: Path, given: Given) -> list[str]:
+    for game in _games().values():
+        if lines := game.check_code(path, given):
+            return lines
+    return check_code(path, given)
 
 
 def _toml(path: Path, given: Given) -> Checked:

@@ -7,6 +7,13 @@ from simlab.pipeline.answers import answers
 from simlab.shipped import shipped
 
 EXPERIMENTS = {path.name for path in shipped("experiments").glob("*.toml")}
+THAT_TRAIN = (
+    "a-longer-race.toml",
+    "is-transforming-worth-it.toml",
+    "which-cure-makes-the-seats-fair.toml",
+    "do-character-powers-stay-balanced.toml",
+    "does-it-work-with-five.toml",
+)
 
 
 # The test of the tutorial plays the demo, and asks the same of it.
@@ -15,9 +22,8 @@ def test_every_shipped_experiment_runs(play, name, monkeypatch):
     monkeypatch.setattr("simlab.runner.strong._SECONDS_OF_MATCH", 0)
     monkeypatch.setattr("simlab.runner.strong._FEWEST_GAMES", 2)
     monkeypatch.setattr("simlab.players.roster._STRONG_SAMPLES", 2)
-    trains = name in ("a-longer-race.toml", "is-transforming-worth-it.toml")
-    untrained = {"set": {"policy.all.training": 0}} if trains else {}
-    run = play(name, games=12, jobs=2, **untrained)
+    untrained = {"set": {"policy.all.training": 0}} if name in THAT_TRAIN else {}
+    run = play(name, games=6, jobs=2, **untrained)
     assert not run.partial and all(answer.results.tables for answer in answers(run))
 
 

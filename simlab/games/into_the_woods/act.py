@@ -5,7 +5,7 @@ afterwards, in order, so no effect can lose a card or break a limit. Seats count
 """
 
 from enum import IntEnum
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 from simlab.engine.bots import Stream
 from simlab.engine.chance import below
@@ -15,7 +15,7 @@ from simlab.games.into_the_woods.house_rules.vocabulary import EFFECTS
 from simlab.games.into_the_woods.view import NO_CARD
 
 #: The vocabulary's effects, such as `Effect.DRAW`.
-Effect: Any = IntEnum(  # type: ignore[misc]
+Effect: Any = cast(Any, IntEnum)(
     "Effect", [effect.name.upper() for effect in EFFECTS], start=0, module=__name__
 )
 #: The place to `lay` a card that is to be discarded.

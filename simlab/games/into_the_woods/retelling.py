@@ -23,6 +23,7 @@ from simlab.games.into_the_woods.view import (
     Decision,
     face,
     has_trait,
+    square_at,
 )
 
 _PASSING = {
@@ -117,7 +118,8 @@ class _Teller:
         self._names = names
         self._session = session
         self._table = session.state.table
-        self._pieces: list[str] = []
+        starts, lap = session.state.box.house.starts, self._table.rules.lap
+        self._pieces = [self._piece(start.level, lap - start.head_start) for start in starts]
         self._stopped = NO_RULE
 
     def card(self, card: int) -> str:
@@ -203,28 +205,30 @@ class _Teller:
 
     def changes_by_effect(self) -> list[str]:
         before = self._pieces
-        self._pieces = [self._piece(index) for index in range(self._table.players)]
+        self._pieces = [
+            self._piece(s.level, s.to_go) for s in self._table.seats[: self._table.players]
+        ]
         if self._table.decision != Decision.EFFECT:
             return []
         return [
             f"    Seat {index + 1} is now at {piece}."
             for index, piece in enumerate(self._pieces)
-            if before[index : index + 1] != [piece]
+            if before[index] != piece
         ]
 
-    def _piece(self, index: int) -> str:
-        seat = self._table.seats[index]
-        facing = "homeward" if seat.to_go <= self._table.rules.board_length else "outward"
-        return f"level {NUMERALS[seat.level]} on {_place(seat.square)}, facing {facing}"
+    def _piece(self, level: int, to_go: int) -> str:
+        rules = self._table.rules
+        facing = "homeward" if to_go <= rules.board_length else "outward"
+        return f"level {NUMERALS[level]} on {_place(square_at(rules, to_go))}, facing {facing}"
 
     def standing(self, index: int) -> str:
         game, seat = self._session.state, self._table.seats[index]
         stored = f"; stored {self.card(seat.last_stored)}" if seat.stored_count else ""
         stored += f" and {seat.stored_count - 1} more" if seat.stored_count > 1 else ""
         is_home = self._table.rules.finish_round and game.home >> index & 1
-        return f"  Ends at {self._piece(index)}, holding {self.cards(seat.hand.cards)}{stored}." + (
-            " Is home, and the round is played out." if is_home else ""
-        )
+        home = " Is home, and the round is played out." if is_home else ""
+        piece = self._piece(seat.level, seat.to_go)
+        return f"  Ends at {piece}, holding {self.cards(seat.hand.cards)}{stored}.{home}"
 
 
 def _place(square: int) -> str:

@@ -49,7 +49,7 @@ def reference_house_rules(engine, characters):
     """Parsed by simlab, as the reference has no parser."""
     setup, by_kind = engine.setup, {"card": {}, "character": {}, "level": {}}
     for owner in owners(setup):
-        by_kind[owner.kind][owner.index if owner.kind == "level" else owner.title] = [
+        by_kind[owner.kind][owner.place if owner.kind == "level" else owner.title] = [
             reference.Clause(
                 c.when.name, c.effect.name, c.amount, c.target and c.target.name, c.is_optional
             )
@@ -135,7 +135,7 @@ def test_readings_and_numbers_mixed_at_random(mixture):
     assert_agreement(rng.choice([2, 3, 4]), rng.sample(MIXED, 3), settings, 12)
 
 
-@pytest.mark.parametrize("mixture", range(int(__import__("os").environ.get("N", 50))))
+@pytest.mark.parametrize("mixture", range(60))
 def test_random_house_rules(mixture):
     rng = random.Random(mixture)
     players = rng.randint(2, 6)

@@ -147,7 +147,7 @@ def _or_else(number: int, otherwise: Callable[[Game], None]) -> Callable[[Game],
 
 
 def _chain_of_effects() -> Callable[[Game], None]:
-    chain = _do_what_has_no_function
+    chain: Callable[[Game], None] = _do_what_has_no_function
     for number, power in enumerate(_POWERS):
         if power == NO_POWER:
             chain = _or_else(number, chain)

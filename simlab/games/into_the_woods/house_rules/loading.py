@@ -42,7 +42,7 @@ def load_house_rules(state: Any, setup: Setup, rules: list[OwnedRule]) -> None:
             marks=marks,
         )
         # Faces count from 1.
-        span = house[f"of_{owner.kind}"][owner.index + (owner.kind == "card")]
+        span = house[f"of_{owner.kind}"][owner.place + (owner.kind == "card")]
         first = span["first"] if span["end"] else number
         fill(span, first=first, end=number + 1, marks=span["marks"] | marks)
 

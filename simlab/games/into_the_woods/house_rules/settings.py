@@ -66,7 +66,7 @@ class Owner(NamedTuple):
 
     kind: str
     #: Among those of its kind: a card's place in the deck, a recipe's, or the level itself.
-    index: int
+    place: int
     title: str
     key: str
     clauses: tuple[Clause, ...]
@@ -105,11 +105,11 @@ def owners(setup: Setup) -> list[Owner]:
         *(("level", n, str(n), f"Level {NUMERALS[n]}") for n in range(1, LEVELS + 1)),
     ]
     found = []
-    for kind, index, name, title in named:
+    for kind, place, name, title in named:
         key = house_rule_key(kind, name)
         if text := setup.settings[key]:
             words = vocabulary(setup.components.get("effects"), on_a_card=kind == "card")
-            found.append(Owner(kind, index, title, key, words.parse(text)))
+            found.append(Owner(kind, place, title, key, words.parse(text)))
     return found
 
 
@@ -169,9 +169,9 @@ def _why_idle(setup: Setup, owner: Owner, clause: Clause) -> str:
         return "rules.storage=one_per_stop has no limit to raise"
     if owner.kind == "level" and when == "setup":
         levels = {start_of(setup, seat)["level"] for seat in range(1, setup.players + 1)}
-        return "" if owner.index in levels else "nobody starts at that level"
+        return "" if owner.place in levels else "nobody starts at that level"
     if owner.kind == "card":
-        card = played_deck(setup)[owner.index]
+        card = played_deck(setup)[owner.place]
         if when == "move" and not card.numbers:
             return "the card has no number to move with"
         if when == "played" and card.type == "junk":
