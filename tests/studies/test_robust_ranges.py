@@ -156,6 +156,12 @@ def test_what_the_study_asks_about_or_cannot_feel_is_not_varied():
     assert isinstance(ends["model.quarter_turn.misreading=4"], list)
 
 
+def test_a_handicap_that_only_a_house_rule_gives_is_varied():
+    ends = ends_of(set={"rules.treasure_cards": False, "rules.catch_up": "leading: upside_down"})
+    assert isinstance(ends["model.upside_down.misreading=1.6"], list)
+    assert "cannot touch" in ends["model.quarter_turn.misreading=4"]
+
+
 def test_ranges_give_way_where_a_run_would_be_too_large(monkeypatch):
     monkeypatch.setattr("simlab.studies.robust.points._MOST_ARMS_WITH_ENDS", 4)
     ends = ends_of(DUEL, robust={})

@@ -51,6 +51,8 @@ class Emulator:
     #: By game and box: what the curve expects of it, and by how much the game missed that.
     curve: Any
     misses: Any
+    #: By box. One that bots never fill in says nothing about the unknowns.
+    is_played: Any
 
     def expected(self, terms: Any) -> Any:
         return special.expit(terms @ self.coefficients) * self.ceilings
@@ -92,9 +94,8 @@ def emulate(fitter: Fitter, setup: Setup, games: int, seed: int, workers: int) -
     curve = np.broadcast_to(special.expit(terms @ coefficients) * ceilings, boxes.shape)
     by_game = (-1, boxes.shape[-1])
     misses = np.where(is_filled, boxes - curve, 0).reshape(by_game)
-    return Emulator(
-        setup, fitter.boxes(setup), coefficients, ceilings, curve.reshape(by_game), misses
-    )
+    curve, is_played = curve.reshape(by_game), counts.any(axis=0)
+    return Emulator(setup, fitter.boxes(setup), coefficients, ceilings, curve, misses, is_played)
 
 
 def _logistic(terms: Any, sums: Any, counts: Any) -> Any:

@@ -157,7 +157,9 @@ def evidence_of(
     for emulator, sittings in zip(emulators, groups, strict=True):
         boxes = [fitter.recorded(sitting, emulator.setup) for sitting in sittings]
         values, weights = np.array(boxes).swapaxes(0, 1)
-        records.append(Records(emulator, values, weights, [*map(unit, sittings)]))
+        records.append(
+            Records(emulator, values, weights * emulator.is_played, [*map(unit, sittings)])
+        )
     return Evidence(records)
 
 

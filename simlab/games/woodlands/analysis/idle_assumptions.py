@@ -11,7 +11,9 @@ _OF_THE_CLOCK = ("layouts_per_second", "seconds_per_tile", "think_seconds", "con
 def idle_assumptions(setup: Setup) -> set[str]:
     """Settings by their keys, and dials as `policy.NAME.DIAL`."""
     effects = {card.effect for card in deck.played_deck(setup) if card.copies}
-    has_cards = bool(effects)
+    house_rules = [rule for rule in played_rules(setup) if not rule.is_printed]
+    effects |= {clause.effect.name for rule in house_rules for clause in rule.clauses}
+    may_gain_cards = bool(effects)
     if gift := deck.gift(setup):
         effects.add(gift.effect)
     effects |= {clause.effect.name for rule in played_rules(setup) for clause in rule.clauses}
@@ -22,6 +24,6 @@ def idle_assumptions(setup: Setup) -> set[str]:
     for policy in setup.lineup:
         dials = [*(_OF_THE_CLOCK if policy.dials["layouts_without_clock"] else ())]
         dials += [] if policy.dials["misreading"] else ["second_look"]
-        dials += [] if has_cards else ["card_worth"]
+        dials += [] if may_gain_cards else ["card_worth"]
         idle |= {f"policy.{policy.name}.{dial}" for dial in dials}
     return idle

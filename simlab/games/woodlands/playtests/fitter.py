@@ -11,6 +11,7 @@ from simlab.engine.seatings import Seating
 from simlab.engine.setup import Policy, Setup
 from simlab.games.woodlands.analysis.measures import chapters_of
 from simlab.games.woodlands.game import GAME
+from simlab.games.woodlands.house_rules import CATCH_UP
 from simlab.games.woodlands.playtests.model import CHALICE, DETAILS, GAPS, SECONDS, ScoreSheet
 from simlab.inputs.text import fold
 from simlab.playtests.fit.fitter import Fitter, Statistic, Unknown, Values
@@ -179,9 +180,9 @@ def _may_owe_chalice(points: Any, setup: Setup) -> Any:
     """By chapter and seat. People may write "no" for all who had no need to reach it."""
     before = np.vstack([np.zeros(setup.players), points.cumsum(axis=0)[:-1]])
     is_behind = before < before.max(axis=1, keepdims=True)
-    may_owe = ~is_behind | (setup.settings["rules.chalice_lead"] != "points")
-    may_owe[0] = False
-    return may_owe & (setup.settings["rules.chalice_penalty"] > 0)
+    rules = setup.settings
+    by_points = rules["rules.chalice_lead"] == "points" and rules[CATCH_UP.key] == CATCH_UP.default
+    return ~(is_behind & by_points) & (rules["rules.chalice_penalty"] > 0)
 
 
 FITTER = WoodlandsFitter()
