@@ -65,3 +65,18 @@ def test_a_seat_of_into_the_woods_can_be_given_two_cards(play):
     assert dealt.groupby(["game_id", "seat"]).size().nunique() == 1
     with pytest.raises(simlab.SimlabError, match="two different ones"):
         play("into-the-woods", set={"study.opening_card": '["Potion", "potion"]'}, **keys)
+
+
+def test_two_ingredients_that_win_only_together_are_found_as_a_pair(play, tmp_path):
+    """A lap is four steps, so a hand with both can win at once."""
+    deck, recipes = tmp_path / "deck.csv", tmp_path / "recipes.csv"
+    rows = [f"{kind},ingredient,{kind},1,4" for kind in ("berry", "herb")]
+    rows += [f"Move {steps},number,,{steps},14" for steps in ("4", "1 or 4", "2 or 4", "3")]
+    deck.write_text("\n".join(["name,type,ingredient,numbers,copies", *rows]))
+    rows = [f"{character},berry,herb" for character in ("Bear", "Deer", "Fox", "Owl")]
+    recipes.write_text("\n".join(["character,first_ingredient,second_ingredient", *rows]))
+    settings = {"components.deck": str(deck), "components.recipes": str(recipes)}
+    keys = {"set": {**settings, "rules.board_length": 2}, "policies": "adaptive", "games": 200}
+    run = play("into-the-woods", cards={"pairs": True}, **keys)
+    pairs = simlab.results(run)["card_pairs"].query("verdict == 'matters'")
+    assert pairs["pair"].tolist() == ["berry + herb"] and pairs["low"].item() > 0.1
