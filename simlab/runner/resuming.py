@@ -179,7 +179,12 @@ def _lengthen(run: Run, study: Study, asked: Part) -> None:
         return
     if asked.plays_in_stages:
         if (asked.games, asked.precision) != (study.part.games, study.part.precision):
-            raise SimlabError(f"Cannot resume {run.path}: a search keeps its games per trial.")
+            raise SimlabError(
+                f"Cannot resume {run.path} with other games: this study chose what to try from its "
+                "first games, so it cannot be extended. To finish it, leave out --games and "
+                "--precision. For more games, start a new run with another --out and no --resume; "
+                "trained players are cached, and are not trained again."
+            )
         return
     for arm in study_arms(run.plan, study):
         if asked.games and asked.games < arm.games:
