@@ -35,6 +35,13 @@ def usual_interaction(held: Any, changes: Any) -> float:
     return float(np.median(excess / (sizes * (sizes - 1) / 2)[sizes > 1]))
 
 
+def own_effects(held: Any, results: Any, weights: Any) -> Any:
+    """Each thing's effect, by weighted least squares. Rounded, to be alike on any processor."""
+    roots = np.sqrt(weights)
+    model = np.column_stack([np.ones(len(held)), held]) * roots[:, None]
+    return np.round(np.linalg.lstsq(model, results * roots)[0][1:], 9)
+
+
 def strongest_interactions(
     held: Any, results: Any, weights: Any, count: int
 ) -> list[tuple[float, int, int]]:

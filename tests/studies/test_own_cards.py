@@ -54,15 +54,15 @@ def test_a_strong_and_a_dead_card_are_found_and_repriced(play, pedlar):
     run = play(pedlar(for_points=True), cards={}, set=planted, policies="shrewd", games=60)
     assert found(run) == {
         ("overpowered card", "C"),
-        ("card cost", "C"),
         ("dead card", "G"),
-        ("card cost", "G"),
     }
+    assert "C lies above the cost curve" in verdicts(run) and "G lies below" in verdicts(run)
     tables = simlab.results(run)
     gifts = tables["card_effects"].query("how == 'given'").set_index("card")
     assert gifts["estimate"][["A", "C", "G"]].tolist() == pytest.approx([1, 5, 1])
     assert set(gifts["unit"]) == {"points"}
     assert tables["card_usage"].set_index("card")["estimate"][["C", "G"]].tolist() == [1, 0]
+    assert tables["cost_curve"].query("is_off_curve")["card"].tolist() == ["C", "G"]
     assert tables["cost_curve"].eval("curve - cost").tolist() == pytest.approx([1] * 8)
     costs = tables["new_costs"].set_index("card")
     assert costs["new_cost"].to_dict() == {"C": 4, "G": 0} and costs["is_confirmed"].all()
@@ -74,7 +74,7 @@ def test_a_strong_and_a_dead_card_are_found_and_repriced(play, pedlar):
 def test_either_member_is_enough(without, play, pedlar):
     keys = {"set": {"card.c.points": 6, "rules.luck": 20}, "policies": "shrewd", "games": 100}
     run = play(pedlar(without=[without]), cards={}, **keys)
-    assert found(run) == {("overpowered card", "C"), ("card cost", "C")}
+    assert found(run) == {("overpowered card", "C")}
     tables = simlab.results(run)
     assert set(tables["card_effects"]["how"]) == {"given" if without == "tags" else "forbidden"}
     assert 4 <= tables["new_costs"]["new_cost"].item() <= 6
@@ -164,7 +164,9 @@ def test_a_stopped_study_resumes_to_the_same_answer(stopped, play, pedlar):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("simlab.store.writer.RunWriter.write_chunk", WRITE_CHUNK)
         run = simlab.run(game, out=run.path, resume=True, jobs=1, **keys)
-    assert verdicts(run) == verdicts(whole) and ("card cost", "C") in found(run)
+    assert verdicts(run) == verdicts(whole) and ("overpowered card", "C") in found(run)
+    with pytest.raises(simlab.SimlabError, match=r"cannot be extended.*start a new run"):
+        simlab.run(game, out=run.path, resume=True, jobs=1, **keys | {"games": 40})
 
 
 def test_the_command_gives_json_and_a_report(command, pedlar):

@@ -16,7 +16,7 @@ from simlab.inputs.toml import Model, listed
 from simlab.report.document import Block
 from simlab.stats.profile import profile_of
 from simlab.stats.scope import Results, Scope
-from simlab.studies.cards import built_in, own_game, pairs
+from simlab.studies.cards import budget, built_in, own_game, pair_screening, pairs
 from simlab.studies.cards.trials import Trials, studied_cards
 from simlab.studies.common.answer import Answer
 from simlab.studies.common.arms import study_contexts
@@ -57,20 +57,25 @@ def arms(builder: Builder) -> list[Cell]:
         raise SimlabError(f"{game.title} has no stories or chapters for --by.")
     cells = _single_cards(game.name).arms(builder)
     for context in study_contexts(builder) if options.pairs else ():
-        pairs.check(builder, builder.setup(context))
+        pair_screening.check(builder, builder.setup(context))
     return cells
 
 
 def _play_on(stages: Stages) -> None:
     """Suspects of every kind are picked from the first arms, and then tried on fresh deals."""
     scope, is_own = stages.play(list(stages.study.cells)), is_own_game(stages.study.game)
-    tables = [Trials(scope, context) for context, _ in scope.by_context()]
+    contexts = [context for context, _ in scope.by_context()]
+    if is_own:
+        for trials in (Trials(scope, context) for context in contexts):
+            own_game.narrow(stages, trials, studied_cards(stages.builder, trials.ordinary))
+        scope = stages.play(list(stages.study.cells))
+    tables = [Trials(scope, context) for context in contexts]
     outcome: dict[str, Any] = {}
     for trials in tables:
         cards = studied_cards(stages.builder, trials.ordinary)
         found = outcome[trials.key] = own_game.screen(stages, trials, cards) if is_own else {}
         if stages.study.part.options.pairs:
-            found["pairs"] = pairs.screen(stages, trials, cards)
+            found["pairs"] = pair_screening.screen(stages, trials, cards)
     scope = stages.play(stages.study.cells)
     for trials in tables if is_own else ():
         own_game.mend(stages, Trials(scope, trials.context), outcome)
@@ -108,5 +113,6 @@ STUDY = StudyKind(
     warnings=capped_warnings,
     play_on=_play_on,
     has_stages=lambda part: part.options.pairs or is_own_game(part.game),
+    expected_arms=budget.expected_arms,
     subject_name=RESTRICTED,
 )

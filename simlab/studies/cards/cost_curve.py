@@ -12,27 +12,24 @@ from simlab.engine.setup import Setup, Weights
 from simlab.report.document import Block, chart, deals, table, with_interval
 from simlab.runner.training import Course, train
 from simlab.runner.training_groups import rules_of
+from simlab.stats.claims import MATTERS
 from simlab.stats.estimates import Estimate
 from simlab.stats.measures import SHARE
 from simlab.stats.scope import Results, estimate_columns
 from simlab.stats.wording import amount, setting_of
+from simlab.studies.cards.budget import CONFIRMING, MENDED, SCREENING
 from simlab.studies.cards.findings import COST
 from simlab.studies.cards.screening import Screening, unused_below
 from simlab.studies.cards.suspects import Norm, Suspect
 from simlab.studies.cards.trials import (
-    CONFIRMING,
     FORBIDDEN,
     GIVEN,
-    MENDED,
-    SCREENING,
     Trial,
     Trials,
 )
 from simlab.studies.common.stages import Stages
 
 CONFIRMED, NOT_CONFIRMED = "confirmed", "not confirmed"
-#: On one core.
-_SECONDS_OF_A_PRICE, _SECONDS_OF_CONFIRMING = 8, 80
 _STAGES_OF_TRAINING = 10
 #: The rises to try, in steps, of which this many span the list's costs.
 _RISES, _STEPS_IN_THE_RANGE = (1, 2, 4), 6
@@ -112,7 +109,7 @@ def _tried_at(
     control, key = trials.control(FORBIDDEN), bans.cards[card].cost_key
     stage = f"{key}={show(cost)}"
     dearer = replace(control, settings={**control.settings, key: cost})
-    trials.add(stages, stage, [(FORBIDDEN, (card,))], _SECONDS_OF_A_PRICE, {FORBIDDEN: dearer})
+    trials.add(stages, stage, [(FORBIDDEN, (card,))], {FORBIDDEN: dearer})
     return Trials(stages.play(stages.study.cells), trials.context), stage
 
 
@@ -151,7 +148,7 @@ def _add_mended(
             replace(p, weights=weights[p.weights]) if p.weights else p for p in control.lineup
         )
         controls[how] = replace(control, lineup=tuple(lineup))
-    trials.add(stages, MENDED, wanted, _SECONDS_OF_CONFIRMING, controls)
+    trials.add(stages, MENDED, wanted, controls)
 
 
 def _trained_on(stages: Stages, mended: Setup) -> dict[Weights, Weights]:
@@ -178,7 +175,7 @@ def points(trials: Trials, known: Mapping[str, Any], results: Results) -> Iterat
     if not (curve := known["curve"]):
         return
     claims = (c for c in results.claims if c.context == trials.context and c.topic == COST)
-    strays = {claim.subject for claim in claims if claim.is_finding}
+    strays = {claim.subject for claim in claims if claim.verdict == MATTERS}
     for card in curve["cards"]:
         cost = known["costs"][card]
         yield (

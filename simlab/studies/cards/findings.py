@@ -10,13 +10,12 @@ from simlab.stats.estimates import Estimate
 from simlab.stats.measures import SHARE
 from simlab.stats.scope import Results, estimate_columns
 from simlab.stats.wording import amount, number, setting_of
+from simlab.studies.cards.budget import CONFIRMING, SCREENING
 from simlab.studies.cards.screening import unused_below
 from simlab.studies.cards.suspects import FEWEST_CARDS, Suspect
 from simlab.studies.cards.trials import (
-    CONFIRMING,
     FORBIDDEN,
     GIVEN,
-    SCREENING,
     TAKE_RATE,
     Trials,
     tests_in,
@@ -51,9 +50,17 @@ def judge(trials: Trials, outcome: Outcome, results: Results) -> list[dict[str, 
             | estimate_columns(rate, SHARE)
             | {"conclusion": _conclusion(claim)}
         )
-    results.claims += found
+    results.claims += _one_for_each_card(found)
     results.verdicts += _verdicts(trials, outcome[trials.key], found)
     return rows
+
+
+def _one_for_each_card(claims: list[Claim]) -> Iterator[Claim]:
+    """That an overpowered or dead card is also off the curve is no second finding."""
+    named = {claim.subject for claim in claims if claim.is_finding and claim.topic != COST}
+    for claim in claims:
+        is_echo = claim.topic == COST and claim.subject in named
+        yield replace(claim, is_obvious=True) if is_echo else claim
 
 
 def _stage(trials: Trials) -> str:
@@ -89,7 +96,10 @@ def _verdicts(trials: Trials, known: Outcome, claims: list[Claim]) -> Iterator[s
         if claim.verdict == CANT_TELL and claim.subject not in named:
             doubtful.setdefault(claim.subject, claim.topic)
     if names := ", ".join(f"{card} ({topic})" for card, topic in doubtful.items()):
-        yield f"{place}, suspected but not confirmed, which more games may settle: {names}."
+        yield (
+            f"{place}, suspected but not confirmed, which a new run with more --games may settle: "
+            f"{names}."
+        )
 
 
 def traps(trials: Trials, tests: int) -> Iterator[str]:
@@ -125,7 +135,7 @@ def gaps(trials: Trials, outcome: Outcome) -> Iterator[tuple[Suspect, Claim]]:
             effect=gap,
             margin=suspect.band(trials),
             unit=unit,
-            tests=tests_in(outcome),
+            tests=tests_in(outcome, "suspects"),
             one_sided=True,
             sentence=f"With {setting_of(trials.context)}, {sentence}",
             closer=("cards", *only, "--precision", "0.02"),
@@ -152,7 +162,7 @@ def _accusation(trials: Trials, known: Outcome, suspect: Suspect, gap: Estimate)
         return OVERPOWERED, f"{card} looks overpowered: {measured}{caveat}"
     if card in known["ordinary_gifts"]:
         return NEEDED, (
-            f"a seat cannot do without {card}: {measured} An extra one is worth no more than "
+            f"a seat relies on {card}: {measured} An extra one is worth no more than "
             "other cards are, so it may be needed rather than too strong."
         )
     return OVERPOWERED, (

@@ -16,18 +16,17 @@ from simlab.stats.headlines import capped_share
 from simlab.stats.measures import SHARE
 from simlab.stats.scope import Results, Scope, estimate_columns, frames
 from simlab.studies.cards import cost_curve, findings
+from simlab.studies.cards.budget import CONFIRMING, NARROWING, SCREENING, quick_learners, share_out
 from simlab.studies.cards.built_in import refuse_study_keys
 from simlab.studies.cards.screening import Screening
+from simlab.studies.cards.suspects import open_cases
 from simlab.studies.cards.trials import (
-    CONFIRMING,
     FORBIDDEN,
     GIVEN,
-    SCREENING,
     SIGNS,
     TAKE_RATE,
     Trials,
     names_by_trial,
-    share_screening_time,
     studied_cards,
     trial_cell,
 )
@@ -36,8 +35,6 @@ from simlab.studies.common.arms import study_contexts
 from simlab.studies.common.stages import Stages
 from simlab.studies.common.subject import cast_capable_player, with_subject
 
-#: On one core.
-_SECONDS_OF_SCREENING, _SECONDS_OF_CONFIRMING = 200, 120
 _HEADINGS = {FORBIDDEN: "Without it", GIVEN: "Given it"}
 _TRIALS = {FORBIDDEN: " (by the ban)", GIVEN: " (by the gift)"}
 _DEEDS = {FORBIDDEN: "forbidding one seat the card", GIVEN: "giving one seat the card at the start"}
@@ -47,7 +44,8 @@ def arms(builder: Builder) -> list[Cell]:
     cast_capable_player(builder)
     cells = []
     for context in study_contexts(builder):
-        ordinary = builder.setup(context)
+        dials = quick_learners(builder.setups.part, builder.setup(context))
+        ordinary = builder.setup(context, dials)
         for how, names in names_by_trial(studied_cards(builder, ordinary)).items():
             if how == GIVEN:
                 refuse_study_keys(builder, ordinary, [builder.setups.game.giving(names)])
@@ -58,8 +56,14 @@ def arms(builder: Builder) -> list[Cell]:
             control = ordinary if how == GIVEN else with_subject(ordinary)
             for cards in [(), *((name,) for name in names)]:
                 cells.append(trial_cell(builder, context, SCREENING, (how, cards), control))
-    share_screening_time(builder, cells, _SECONDS_OF_SCREENING)
+    share_out(builder, cells, SCREENING, 1)
     return cells
+
+
+def narrow(stages: Stages, trials: Trials, cards: Sequence[StudiedCard]) -> None:
+    """Adds more deals for the cards that the screening has neither cleared nor picked."""
+    norms = Screening(stages.builder.setups.game, trials, cards, is_first_look=True).norms
+    trials.add(stages, NARROWING, open_cases(norms))
 
 
 def screen(stages: Stages, trials: Trials, cards: Sequence[StudiedCard]) -> dict[str, Any]:
@@ -67,7 +71,7 @@ def screen(stages: Stages, trials: Trials, cards: Sequence[StudiedCard]) -> dict
     screening = Screening(stages.builder.setups.game, trials, cards)
     wanted = [trial for suspect in screening.suspects for trial in suspect.trials]
     wanted += [(FORBIDDEN, ())] if screening.unused else []
-    trials.add(stages, CONFIRMING, wanted, _SECONDS_OF_CONFIRMING)
+    trials.add(stages, CONFIRMING, wanted)
     return {
         "suspects": [asdict(suspect) for suspect in screening.suspects],
         "unused": screening.unused,

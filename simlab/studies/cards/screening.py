@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from simlab.engine.game import Game, StudiedCard
+from simlab.stats.estimates import Estimate
+from simlab.studies.cards.budget import NARROWING, SCREENING
 from simlab.studies.cards.suspects import FEWEST_CARDS, Norm, norms_of, pick_suspects
-from simlab.studies.cards.trials import FORBIDDEN, GIVEN, SCREENING, Trials, names_by_trial
+from simlab.studies.cards.trials import FORBIDDEN, GIVEN, Trials, names_by_trial
 
 #: A card is unused below this share of the usual take rate, and below this rate in any case.
 _SHARE_OF_THE_USUAL, _HIGHEST_UNUSED_RATE = 0.2, 0.05
@@ -15,11 +17,24 @@ def unused_below(usual_take_rate: float) -> float:
     return min(_SHARE_OF_THE_USUAL * usual_take_rate, _HIGHEST_UNUSED_RATE)
 
 
+def _worth(trials: Trials, how: str, card: str, is_first_look: bool) -> Estimate:
+    """Over all the deals so far. The interval keeps its first width, as it only helps to pick."""
+    first = trials.worth(SCREENING, how, card)
+    if is_first_look or not trials.has(NARROWING, how, card):
+        return first
+    second = trials.worth(NARROWING, how, card)
+    weight = second.deals / (first.deals + second.deals)
+    return first.shifted(weight * (second.value - first.value))
+
+
 class Screening:
-    def __init__(self, game: Game, trials: Trials, cards: Sequence[StudiedCard]) -> None:
+    def __init__(
+        self, game: Game, trials: Trials, cards: Sequence[StudiedCard], is_first_look: bool = False
+    ) -> None:
+        """A first look ignores the narrowing, which a resumed run may hold already."""
         self.trials, self.cards = trials, cards
         self.worths = {
-            how: {name: trials.worth(SCREENING, how, name) for name in names}
+            how: {name: _worth(trials, how, name, is_first_look) for name in names}
             for how, names in names_by_trial(cards).items()
         }
         self.rates = {name: rate.value for name, rate in trials.take_rates(SCREENING).items()}

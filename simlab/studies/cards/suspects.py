@@ -18,7 +18,9 @@ FEWEST_CARDS, _FEWEST_ON_A_CURVE = 3, 5
 _SCATTERS = 2.5
 #: The screening is rough, so a card is a suspect from this share of the way there.
 _SUSPICIOUS = 0.7
-_MOST_SUSPECTS = {FORBIDDEN: 2, GIVEN: 3}
+_MOST_SUSPECTS = {FORBIDDEN: 4, GIVEN: 3}
+#: For each kind of trial, this many of the cards that might yet stand out get more deals.
+_MOST_OPEN = 6
 _PEERS = 2
 
 
@@ -80,6 +82,16 @@ class Norm:
     def gap(self, card: str) -> float:
         return self.worths[card].value - self.expected(card)
 
+    def excess(self, card: str) -> float:
+        """In bands. Too little worth counts only on a curve of gifts, as no ban costs below nil."""
+        gap = self.gap(card) / self.band
+        return abs(gap) if self.is_curve and self.how == GIVEN else gap
+
+    def is_open(self, card: str) -> bool:
+        """Whether the edge of the band lies within the luck of its figure."""
+        low, high = self.worths[card].bounds()
+        return abs(self.excess(card) - 1) * self.band < (high - low) / 2
+
     def suspect(self, card: str, cost: float | None = None) -> Suspect:
         """Its peers are near the norm, and near its cost, or near the one that is given."""
         cost = self.cost(card) if cost is None else cost
@@ -114,15 +126,23 @@ def norms_of(
     return norms
 
 
+def _ranked(norms: Sequence[Norm], how: str) -> list[tuple[Norm, str]]:
+    cards = [(norm, card) for norm in norms if norm.how == how for card in norm.cards]
+    return sorted(cards, key=lambda entry: -entry[0].excess(entry[1]))
+
+
+def open_cases(norms: Sequence[Norm]) -> list[Trial]:
+    found: list[Trial] = []
+    for how in _MOST_SUSPECTS:
+        cards = [card for norm, card in _ranked(norms, how) if norm.is_open(card)]
+        found += [(how, (card,)) for card in cards[:_MOST_OPEN]]
+    return found
+
+
 def pick_suspects(norms: Sequence[Norm]) -> list[Suspect]:
-    """Too little worth is suspect only on the curve of gifts. A ban cannot cost less than nil."""
-    suspects = []
-    for how, most in _MOST_SUSPECTS.items():
-        ranked = []
-        for norm in (norm for norm in norms if norm.how == how):
-            for card in norm.cards:
-                gap = norm.gap(card) / norm.band
-                ranked.append((abs(gap) if norm.is_curve and how == GIVEN else gap, card, norm))
-        ranked.sort(key=lambda entry: -entry[0])
-        suspects += [norm.suspect(card) for gap, card, norm in ranked[:most] if gap >= _SUSPICIOUS]
-    return suspects
+    return [
+        norm.suspect(card)
+        for how, most in _MOST_SUSPECTS.items()
+        for norm, card in _ranked(norms, how)[:most]
+        if norm.excess(card) >= _SUSPICIOUS
+    ]

@@ -8,13 +8,13 @@ from typing import Any
 from simlab.engine.game import Game, StudiedCard
 from simlab.engine.setup import Setup
 from simlab.experiment.builder import Builder
-from simlab.experiment.plan import FRESH_DEALS, Arm, Cell
+from simlab.experiment.plan import Arm, Cell
 from simlab.stats.batches import Batch
 from simlab.stats.estimates import Estimate
 from simlab.stats.measures import Measure, Measured, Samples, contrast, measure, where
 from simlab.stats.scope import Scope
 from simlab.stats.weighted_sums import weighted_sum
-from simlab.studies.common.arms import share_out_time
+from simlab.studies.cards.budget import SCREENING, budget_of, share_out
 from simlab.studies.common.flags import chosen
 from simlab.studies.common.habits import of_first_policy
 from simlab.studies.common.stages import Stages
@@ -23,10 +23,6 @@ from simlab.studies.common.subject import with_subject_forbidden, yardstick
 GIVEN, FORBIDDEN = "given", "forbidden"
 #: A card's worth is what a seat gains by it, or loses without it.
 SIGNS = {GIVEN: 1, FORBIDDEN: -1}
-SCREENING, CONFIRMING, PAIRING, MENDED = "screening", "confirming", "pairing", "mended"
-#: These stages have deals that played no part in choosing their arms.
-_FIRST_DEALS = {CONFIRMING: FRESH_DEALS, PAIRING: FRESH_DEALS, MENDED: 2 * FRESH_DEALS}
-_MOST_GAMES, _CONFIRMING_FACTOR = 2000, 4
 #: How it is done, and to which cards: to none in a control.
 Trial = tuple[str, tuple[str, ...]]
 
@@ -75,7 +71,7 @@ def trial_cell(
         role_of(stage, how, cards),
         setup,
         detail=how == FORBIDDEN and not cards,
-        deal_offset=_FIRST_DEALS.get(stage, 0),
+        deal_offset=budget_of(stage).first_deal,
     )
 
 
@@ -84,10 +80,6 @@ def _intervened(game: Game, control: Setup, trial: Trial) -> Setup:
     if how == GIVEN:
         return replace(control, settings={**control.settings, **game.giving(cards)})
     return with_subject_forbidden(game, control, cards)
-
-
-def share_screening_time(builder: Builder, cells: Sequence[Cell], seconds: float) -> None:
-    share_out_time(builder, cells, seconds, _MOST_GAMES)
 
 
 class Trials:
@@ -158,10 +150,10 @@ class Trials:
         stages: Stages,
         stage: str,
         trials: Iterable[Trial],
-        seconds: float,
         controls: Mapping[str, Setup] | None = None,
+        share: float = 1,
     ) -> None:
-        """With their controls, unless the run holds them. The player counts share the seconds."""
+        """With their controls, unless the run holds them. The player counts share the time."""
         builder, trials = Builder(stages.writer.plan, stages.builder.setups), list(trials)
         held = [cell.role for cell in stages.study.cells if cell.context == self.context]
         cells = []
@@ -169,15 +161,10 @@ class Trials:
             if role_of(stage, how, cards) not in held:
                 control = controls[how] if controls else self.control(how)
                 cells.append(trial_cell(builder, self.context, stage, (how, cards), control))
-        factor = _CONFIRMING_FACTOR if stage in _FIRST_DEALS else 1
-        seconds /= len(self.scope.by_context())
-        share_out_time(builder, cells, seconds, factor * _MOST_GAMES)
-        for cell in cells if stages.study.part.games else ():
-            builder.plan.games[stages.study.game].arms[cell.arm].games *= factor
+        share_out(builder, cells, stage, share / len(self.scope.by_context()))
         stages.study.cells += cells
 
 
-def tests_in(outcome: Mapping[str, Any]) -> int:
-    """How many suspects and pairs were put to the test, at all player counts."""
-    kinds = ("suspects", "pairs")
-    return sum(len(found.get(kind, ())) for found in outcome.values() for kind in kinds)
+def tests_in(outcome: Mapping[str, Any], kind: str) -> int:
+    """How many suspects, or pairs, were put to the test, at all player counts."""
+    return sum(len(found.get(kind, ())) for found in outcome.values())
