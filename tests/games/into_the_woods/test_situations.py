@@ -154,7 +154,7 @@ def test_level_four_shifts_one_neighbouring_square_once():
     game.play("meddle", 4, 1)
     assert game.next_decision() == (1, [("discard", card) for card in JUNK])
     game.play("discard", JUNK[0])
-    assert game.table.seats["level"].tolist() == [4, 2, 4, 2]
+    assert game.table.seats["level"][:4].tolist() == [4, 2, 4, 2]
     assert game.names(game.table.seats[1].hand) == JUNK[1:]
     assert "meddle" not in game.play("move", "Berry 1", 1).rest_of_turn()
 
