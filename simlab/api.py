@@ -15,6 +15,7 @@ from simlab.notices import notice
 from simlab.pipeline import answers as analysis
 from simlab.pipeline.execution import Execution, execute
 from simlab.pipeline.reporting import report_blocks, study_blocks
+from simlab.pipeline.short_form import short_report
 from simlab.playtests.description import flag_lines
 from simlab.report.document import Chart
 from simlab.store.run import Run, load
@@ -141,7 +142,7 @@ def chapter_difficulty(run: Run | Location, targets: Targets = None) -> pd.DataF
 
 
 def findings(*runs: Run | Location, targets: Targets = None) -> pd.DataFrame:
-    """All that matters in the runs, ranked, in words."""
+    """The runs' findings, ranked, in words. `matters` marks those shown to exceed the margin."""
     found = analysis.findings([a for stored in runs for a in _answers(stored, targets)])
     return pd.DataFrame(found, columns=analysis.FINDING_COLUMNS)
 
@@ -183,8 +184,13 @@ def plot(run: Run | Location, title: str = "", targets: Targets = None) -> Any:
     raise unknown("chart", title, [chart.title for chart in charts])
 
 
-def write_report(*runs: Run | Location, out: Location, targets: Targets = None) -> Path:
-    """Writes one offline HTML file or, for a name ending in .md, Markdown with PNGs."""
+def write_report(
+    *runs: Run | Location, out: Location, targets: Targets = None, full: bool = False
+) -> Path:
+    """Writes one offline HTML file or, for a name ending in .md, Markdown with PNGs.
+
+    Without `full`, HTML folds the detail away and Markdown leaves it out.
+    """
     from simlab.report.pages import check_target, write_page
 
     check_target(Path(out))
@@ -192,4 +198,5 @@ def write_report(*runs: Run | Location, out: Location, targets: Targets = None) 
     if not opened:
         raise SimlabError("A report needs at least one run.")
     answers = [answer for stored in opened for answer in _answers(stored, targets)]
-    return write_page(list(report_blocks(opened, answers)), Path(out))
+    blocks = report_blocks(opened, answers) if full else short_report(opened, answers)
+    return write_page(list(blocks), Path(out))

@@ -44,6 +44,9 @@ Target = Annotated[
 ]
 RunFolder = Annotated[Path, Argument(metavar="RUN", help="A run's folder.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, and nothing else.")]
+Full = Annotated[
+    bool, Option("--full", help="Give every table and verdict, and not only the answer.")
+]
 Set = Annotated[
     list[str] | None,
     Option(
@@ -119,6 +122,7 @@ class RunOptions:
         str | None, Option(metavar="ADDRESS", help="Play on this Dask cluster.")
     ] = None
     json: Json = False
+    full: Full = False
 
     def file_keys(self) -> dict[str, Any]:
         """As the keys of an experiment file."""

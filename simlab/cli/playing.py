@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from simlab.cli.options import (
+    Full,
     Games,
     Jobs,
     Out,
@@ -36,13 +37,15 @@ def demo(
     seed: Seed = None,
     jobs: Jobs = None,
     resume: Resume = False,
+    full: Full = False,
 ) -> None:
     """Play both games, and write a report on win rates, cards and chapters.
 
     Example: simlab demo --out runs/demo
     """
     from simlab.pipeline.answers import answers
-    from simlab.pipeline.reporting import finding_blocks, summary_blocks, write_run_report
+    from simlab.pipeline.reporting import finding_blocks, summary_blocks
+    from simlab.pipeline.short_form import short_summary, write_run_report
     from simlab.report.document import Text
     from simlab.report.terminal import show
     from simlab.shipped import shipped
@@ -51,15 +54,14 @@ def demo(
     run = play(str(shipped("experiments") / "demo.toml"), options)
     notice("Analysing the games and drawing the report.")
     found = answers(run)
-    path = write_run_report(run, found)
+    path = write_run_report(run, found, full)
     first_plays = [one for one in found if not one.scope.study.variations]
-    show(summary_blocks(run, [one for one in first_plays if one.scope.study.kind == PLAIN]))
-    show(
-        [
-            *finding_blocks(found),
-            Text(f"\nThe report, with cards and chapters too: {path}", "verdict"),
-        ]
-    )
+    plain = [one for one in first_plays if one.scope.study.kind == PLAIN]
+    if full:
+        show([*summary_blocks(run, plain), *finding_blocks(found)])
+    else:
+        show(short_summary(run, found, plain))
+    show([Text(f"\nThe report, with cards and chapters too: {path}", "verdict")])
 
 
 COMMANDS: dict[str, Callable[..., None]] = {"demo": demo}

@@ -24,15 +24,18 @@ def _plain(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def print_summary(run: "Run", as_json: bool, targets: dict[str, Any] | None = None) -> None:
+def print_summary(
+    run: "Run", as_json: bool, targets: dict[str, Any] | None = None, full: bool = False
+) -> None:
     from simlab.pipeline.answers import answers, findings
     from simlab.pipeline.reporting import summary_blocks
+    from simlab.pipeline.short_form import short_summary
     from simlab.report.terminal import show
     from simlab.store.provenance import overview
 
     found = answers(run, targets)
     if not as_json:
-        show(summary_blocks(run, found))
+        show(summary_blocks(run, found) if full else short_summary(run, found))
         return
     studies = [
         {

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from simlab.cli.options import Json, RunFolder, Set, Targets, pairs
+from simlab.cli.options import Full, Json, RunFolder, Set, Targets, pairs
 from simlab.cli.printing import print_json, print_summary
 from simlab.errors import printable
 
@@ -17,14 +17,16 @@ Image = Annotated[
 ]
 
 
-def summary(run: RunFolder, json: Json = False, targets: Targets = None) -> None:
+def summary(
+    run: RunFolder, json: Json = False, targets: Targets = None, full: Full = False
+) -> None:
     """Print a stored run's results.
 
     Example: simlab summary runs/demo
     """
     from simlab.store.run import Run
 
-    print_summary(Run(run), json, pairs(targets))
+    print_summary(Run(run), json, pairs(targets), full)
 
 
 def report(
@@ -36,6 +38,7 @@ def report(
         ),
     ] = None,
     targets: Targets = None,
+    full: Full = False,
 ) -> None:
     """Write a report: one offline HTML file, or Markdown with PNGs.
 
@@ -45,7 +48,7 @@ def report(
 
     more = f"-and-{len(runs) - 1}-more" if len(runs) > 1 else ""
     path = out or Path("reports", f"{runs[0].resolve().name}{more}.html")
-    print(printable(write_report(*runs, out=path, targets=pairs(targets))))
+    print(printable(write_report(*runs, out=path, targets=pairs(targets), full=full)))
 
 
 def replay(

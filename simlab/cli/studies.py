@@ -27,7 +27,8 @@ def command_of(name: str) -> Callable[..., None]:
 
     def command(**given: Any) -> None:
         options = RunOptions(**{key: given.pop(key) for key in shared})
-        print_summary(play(given[target.name], options, **study.command(**given)), options.json)
+        run = play(given[target.name], options, **study.command(**given))
+        print_summary(run, options.json, full=options.full)
 
     parameters = [target, *own, *shared.values()]
     command.__doc__ = f"{STUDIES[name].summary}\n\n{inspect.getdoc(study.command)}"

@@ -11,9 +11,9 @@ from simlab.pipeline.closer_look import closer_look
 from simlab.pipeline.house_rules import stopped_chains
 from simlab.pipeline.training_luck import training_warnings
 from simlab.pipeline.weak_players import caution, weakness
-from simlab.stats.claims import Claim
-from simlab.stats.scope import Scope, estimate_columns
-from simlab.stats.wording import assignments
+from simlab.stats.claims import MATTERS, REAL, Claim
+from simlab.stats.scope import Results, Scope, estimate_columns
+from simlab.stats.wording import assignments, reworded
 from simlab.store.run import Run
 from simlab.studies.common.answer import Answer
 from simlab.studies.registry import load_study
@@ -22,7 +22,7 @@ from simlab.studies.robust import verdicts as robust
 MOST_FINDINGS = 5
 FINDING_COLUMNS = (
     *("game", "title", "topic", "subject", "finding", "estimate", "low", "high", "deals", "unit"),
-    *("policies", "robustness", "command", "caution"),
+    *("policies", "robustness", "command", "caution", "matters"),
 )
 UNTESTED = "untested against other readings, components and players"
 
@@ -33,14 +33,21 @@ def answer(run: Run, study: Study, targets: dict[str, Any] | None = None) -> Ans
     scope = Scope(run, study, study.cells, wanted)
     kind = load_study(study.kind)
     results = kind.analyse(scope)
-    if kind.warnings:
-        results.verdicts += kind.warnings(scope)
-    results.verdicts += stopped_chains(scope)
-    results.verdicts += training_warnings(scope, results)
+    warnings = list(kind.warnings(scope)) if kind.warnings else []
+    warnings += [*stopped_chains(scope), *training_warnings(scope, results)]
     if weak := weakness(scope) if results.tables else "":
-        results.verdicts.append(weak)
+        warnings.append(weak)
+    results.verdicts += warnings
     checked = robust.check(scope, results, kind.analyse) if study.variations else []
-    return Answer(scope, results, checked, weak)
+    _admit_doubts(results)
+    return Answer(scope, results, checked, weak, warnings)
+
+
+def _admit_doubts(results: Results) -> None:
+    """Whichever study quotes an effect of uncertain size, the doubt follows it."""
+    doubtful = {claim.sentence: claim.told for claim in results.claims if claim.verdict == REAL}
+    for sentence, told in doubtful.items():
+        results.verdicts = [reworded(line, sentence, told) for line in results.verdicts]
 
 
 def answers(run: Run, targets: dict[str, Any] | None = None) -> list[Answer]:
@@ -48,7 +55,7 @@ def answers(run: Run, targets: dict[str, Any] | None = None) -> list[Answer]:
 
 
 def findings(found: Sequence[Answer]) -> list[dict[str, Any]]:
-    """All that matters, ranked. Each game's topics take turns, so that one cannot fill the top."""
+    """All findings, ranked. Each game's topics take turns, so that one cannot fill the top."""
     checked = {(c.claim.key, c.claim.basis): c for one in found for c in one.checked}
     topics: dict[str, dict[str, dict[Any, tuple[Answer, Claim]]]] = {}
     mattering = [(one, c) for one in found for c in one.results.claims if c.is_finding]
@@ -64,10 +71,10 @@ def findings(found: Sequence[Answer]) -> list[dict[str, Any]]:
         rows.append(
             {
                 "game": one.scope.study.game,
-                "title": one.scope.run.plan.games[one.scope.study.game].title,
+                "title": one.game_title,
                 "topic": claim.topic,
                 "subject": claim.subject,
-                "finding": claim.sentence + _told_apart(one, found),
+                "finding": claim.told + _told_apart(one, found),
             }
             | estimate_columns(claim.effect, claim.unit)
             | {
@@ -75,7 +82,7 @@ def findings(found: Sequence[Answer]) -> list[dict[str, Any]]:
                 "robustness": test.words if test else UNTESTED,
             }
             | {"command": closer_look(one.scope, claim, tested=test is not None)}
-            | {"caution": caution(one.scope, claim)}
+            | {"caution": caution(one.scope, claim), "matters": claim.verdict == MATTERS}
         )
     return rows
 

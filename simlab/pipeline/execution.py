@@ -18,7 +18,7 @@ from simlab.notices import notice
 from simlab.pipeline.answers import answers
 from simlab.pipeline.planning import make_plan
 from simlab.pipeline.precision import refine
-from simlab.pipeline.reporting import write_run_report
+from simlab.pipeline.short_form import write_run_report
 from simlab.runner.cluster import cluster
 from simlab.runner.fielding import field_players
 from simlab.runner.interrupts import ending_at_once

@@ -18,7 +18,7 @@ def house_rule_caveats(arms: Sequence[Arm]) -> list[str]:
     """Made while planning, so that a stored run lists them without its game's code."""
     uses = Counter(rule for arm in arms for rule in game_of(arm.setup).house_rules(arm.setup))
     lines = []
-    for title, is_everywhere in (("in every arm", True), ("in some arms", False)):
+    for title, is_everywhere in (("in every set-up", True), ("in some set-ups", False)):
         rules = [rule for rule, count in uses.items() if (count == len(arms)) == is_everywhere]
         if rules:
             where = f", {title}" if len(arms) > 1 else ""

@@ -1,8 +1,8 @@
-"""Puts the studies' answers together as a summary, or as a whole report with findings first."""
+"""The full summary and the full report, and the parts that their short forms share."""
 
 import shlex
 from collections.abc import Iterator, Sequence
-from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import tomli_w
@@ -12,7 +12,7 @@ from simlab.pipeline.answers import MOST_FINDINGS, findings
 from simlab.pipeline.closer_look import policy_functions
 from simlab.pipeline.training_luck import more_learners
 from simlab.pipeline.weak_players import tiers_pointer
-from simlab.report.document import Block, Findings, Heading, Table, Text, table
+from simlab.report.document import Block, EndOfOpening, Findings, Heading, Table, Text, table
 from simlab.stats.learners import learner_count
 from simlab.stats.wording import assignments, counted
 from simlab.store.provenance import caveats, components
@@ -21,9 +21,11 @@ from simlab.studies.common.answer import Answer
 from simlab.studies.registry import load_study
 from simlab.studies.robust import showing as robust
 
+NO_ANSWER = "No finished games give an answer yet."
+
 
 def summary_blocks(run: Run, answers: list[Answer]) -> Iterator[Block]:
-    yield Text(f"Run {run.path}: {counted(run.games_played, 'game')}, seed {run.plan.seed}.")
+    yield Text(run_line(run))
     if run.partial:
         yield Text(run.partial_warning, "warning")
     for answer in answers:
@@ -33,32 +35,47 @@ def summary_blocks(run: Run, answers: list[Answer]) -> Iterator[Block]:
         yield from caveat_blocks(run, game)
 
 
-def study_blocks(answer: Answer) -> Iterator[Block]:
-    run, study, results = answer.scope.run, answer.scope.study, answer.results
-    kind = load_study(study.kind)
+def run_line(run: Run) -> str:
+    return f"Run {run.path}: {counted(run.games_played, 'game')}, seed {run.plan.seed}."
+
+
+def study_title(answer: Answer) -> str:
+    study = answer.scope.study
     retested = ", re-tested under other assumptions" if study.variations else ""
-    yield Heading(f"{run.plan.games[study.game].title}: {kind.title}{retested}")
+    return f"{answer.game_title}: {load_study(study.kind).title}{retested}"
+
+
+def study_heading(answer: Answer) -> Iterator[Block]:
+    study = answer.scope.study
+    yield Heading(study_title(answer))
     if study.part.question:
         yield Text(study.part.question)
     if study.part.set:
         yield Text(f"Played with {assignments(study.part.set)}.")
-    if study.outcome.get("precision_reached") is False:
-        yield Text(_short_of_precision(answer), "warning")
+
+
+def study_blocks(answer: Answer) -> Iterator[Block]:
+    results = answer.results
+    yield from study_heading(answer)
+    if stopped := short_of_precision(answer):
+        yield Text(stopped, "warning")
     for line in results.verdicts:
         yield Text(line, "warning" if line == answer.weakness else "verdict")
     if pointer := tiers_pointer(answer.scope):
         yield Text(pointer, "note")
     if results.tables:
-        yield from kind.blocks(answer)
+        yield from load_study(answer.scope.study.kind).blocks(answer)
         yield from robust.blocks(answer)
     elif not results.verdicts:
-        yield Text("No finished games give an answer yet.")
+        yield Text(NO_ANSWER)
 
 
-def _short_of_precision(answer: Answer) -> str:
+def short_of_precision(answer: Answer) -> str:
     study = answer.scope.study
+    if study.outcome.get("precision_reached") is not False:
+        return ""
     width = (
-        f"the widest interval is +/-{100 * study.outcome['half_width']:.2g} percentage points, "
+        f"the widest range is +/-{100 * study.outcome['half_width']:.2g} percentage points, "
         f"not the {100 * (study.part.precision or 0):g} asked for."
     )
     if study.outcome.get("needs_learners"):
@@ -70,7 +87,6 @@ def _short_of_precision(answer: Answer) -> str:
 
 
 def method(answers: Sequence[Answer]) -> Text:
-    margins = dict.fromkeys(answer.scope.margins_in_words for answer in answers)
     setups = (arm.setup for answer in answers for arm in answer.scope.run.plan.arms)
     training = ""
     if learner_count(setups):
@@ -81,20 +97,18 @@ def method(answers: Sequence[Answer]) -> Text:
     return Text(
         "Brackets hold 95% intervals. Their unit is the deal: one game's luck, which all arms "
         f"(set-ups) share.{training} Verdicts allow for the number of things tested. An effect "
-        "'matters' from the margin up, and is 'too small to matter' if its whole interval lies "
-        f"within it. The margin is {'; or '.join(margins)} (see --target).",
+        "'matters' if its whole interval lies beyond the margin, and is 'too small to matter' if "
+        f"it lies within it. The margin is {margins_in_words(answers)} (see --target).",
         "note",
     )
 
 
+def margins_in_words(answers: Sequence[Answer]) -> str:
+    return "; or ".join(dict.fromkeys(answer.scope.margins_in_words for answer in answers))
+
+
 def caveat_blocks(run: Run, game: str) -> Iterator[Block]:
     yield Text(f"{run.plan.games[game].title}. {' '.join(caveats(run, game))}", "note")
-
-
-def write_run_report(run: Run, answers: Sequence[Answer]) -> Path:
-    from simlab.report.pages import write_page  # it imports matplotlib
-
-    return write_page(list(report_blocks([run], answers)), run.path / "report.html")
 
 
 def finding_blocks(answers: Sequence[Answer]) -> Iterator[Block]:
@@ -105,7 +119,11 @@ def finding_blocks(answers: Sequence[Answer]) -> Iterator[Block]:
             "Nothing is shown to matter. That is no proof of balance: see what can't be told yet."
         )
         return
-    yield Findings(found[:MOST_FINDINGS])
+    yield from ranked_blocks(found)
+
+
+def ranked_blocks(found: Sequence[dict[str, Any]]) -> Iterator[Block]:
+    yield Findings(found[:MOST_FINDINGS], len(found[MOST_FINDINGS:]))
     if len(found) > MOST_FINDINGS:
         frame = pd.DataFrame(found[MOST_FINDINGS:])
         columns = {"Game": "title", "Finding": "finding", "Robustness": "robustness"}
@@ -114,14 +132,26 @@ def finding_blocks(answers: Sequence[Answer]) -> Iterator[Block]:
 
 
 def report_blocks(runs: Sequence[Run], answers: Sequence[Answer]) -> Iterator[Block]:
-    games = list(dict.fromkeys(game for run in runs for game in run.game_names))
+    yield from report_heading(runs)
+    yield from finding_blocks(answers)
+    yield EndOfOpening()
+    yield Heading("What was simulated")
+    yield from simulated_blocks(runs)
+    yield method(answers)
+    for answer in in_report_order(answers):
+        yield from study_blocks(answer)
+    yield from reproduction_blocks(runs)
+
+
+def report_heading(runs: Sequence[Run]) -> Iterator[Block]:
     titles = dict.fromkeys(game.title for run in runs for game in run.plan.games.values())
     yield Heading(f"Balance report: {' and '.join(titles)}", 1)
     yield from (
         Text(f"{run.path}: {run.partial_warning}", "warning") for run in runs if run.partial
     )
-    yield from finding_blocks(answers)
-    yield Heading("What was simulated")
+
+
+def simulated_blocks(runs: Sequence[Run]) -> Iterator[Block]:
     for run in runs:
         yield Text(
             f"{run.path}: {counted(run.games_played, 'game')}, seed {run.plan.seed}, simlab "
@@ -132,14 +162,19 @@ def report_blocks(runs: Sequence[Run], answers: Sequence[Answer]) -> Iterator[Bl
                 Text(block.text) for block in caveat_blocks(run, game) if isinstance(block, Text)
             )
             yield from _inventory(run, game)
-    yield method(answers)
+
+
+def in_report_order(answers: Sequence[Answer]) -> list[Answer]:
+    games = list(dict.fromkeys(answer.scope.study.game for answer in answers))
 
     def place(answer: Answer) -> tuple[int, int]:
         study = answer.scope.study
         return games.index(study.game), load_study(study.kind).report_place
 
-    for answer in sorted(answers, key=place):
-        yield from study_blocks(answer)
+    return sorted(answers, key=place)
+
+
+def reproduction_blocks(runs: Sequence[Run]) -> Iterator[Block]:
     yield Heading("To reproduce this")
     for run in runs:
         yield from _reproduction(run)

@@ -7,18 +7,22 @@ from simlab.engine.setup import Policy
 from simlab.stats.learners import BEYOND_CHANCE, MORE_LEARNERS
 from simlab.stats.measures import SHARE
 from simlab.stats.scope import Results, Scope
-from simlab.stats.wording import counted, number
+from simlab.stats.wording import Shortened, counted, number
 from simlab.studies.registry import load_study
 
 #: Columns that name a row in words of their own, and those that would only repeat another.
 _SELF_EXPLAINING = ("label", "change", "group", "how", "set_up")
 _UNSPOKEN = ("arm", "measure", "by", "wanted", "baseline", "changed")
+_DISAGREE = (
+    "Training luck shows: separately trained players disagree on some figures. The ranges allow "
+    "for it."
+)
 
 
 def training_warnings(scope: Scope, results: Results) -> Iterator[str]:
     if lone := [p.name for p in _learned(scope) if p.weights and p.weights.learners == 1]:
         yield (
-            f"Only one {lone[0]} player was trained, so the intervals leave out the luck of its "
+            f"Only one {lone[0]} player was trained, so the ranges leave out the luck of its "
             f"training. Raise policy.{lone[0]}.learners."
         )
     rows = [
@@ -27,13 +31,14 @@ def training_warnings(scope: Scope, results: Results) -> Iterator[str]:
         if "learners" in frame
         for row in frame.dropna(subset="learners").to_dict("records")
     ]
-    words = []
+    is_stuck = any(row.get("needs_learners") is True for row in rows)
+    advice = [more_learners(scope)] if is_stuck else []
     if disputed := [row for row in rows if row["learners_chance"] < BEYOND_CHANCE / len(rows)]:
-        words.append(_disagreement(disputed))
-    if any(row.get("needs_learners") is True for row in rows):
-        words.append(more_learners(scope))
-    if words:
-        yield " ".join(words)
+        yield Shortened(
+            " ".join([_disagreement(disputed), *advice]), " ".join([_DISAGREE, *advice])
+        )
+    else:
+        yield from advice
 
 
 def more_learners(scope: Scope) -> str:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from simlab.engine.settings import show
 from simlab.errors import printable
-from simlab.stats.claims import CANT_TELL, MOST_GAMES_ADVISED
+from simlab.stats.claims import CANT_TELL, MOST_GAMES_ADVISED, verdict_of
 from simlab.stats.learners import BEYOND_CHANCE
 from simlab.stats.wording import counted, number, span
 
@@ -40,6 +40,8 @@ class Table:
     cells: pd.DataFrame
     #: Details that the terminal leaves out, and that a report folds away.
     detail: bool = False
+    #: It stays in the short form. Of a study that marks none, the first does.
+    main: bool = False
 
 
 @dataclass(frozen=True)
@@ -53,9 +55,32 @@ class Chart:
 @dataclass(frozen=True)
 class Findings:
     rows: Sequence[Mapping[str, Any]]
+    #: How many lesser ones there are. The terminal cannot unfold their table, so it counts them.
+    more: int = 0
 
 
-Block = Heading | Text | Table | Chart | Findings
+@dataclass(frozen=True)
+class Fold:
+    """HTML shows its blocks on a click. The terminal and Markdown leave them out."""
+
+    title: str
+    blocks: Sequence["Block"]
+
+
+@dataclass(frozen=True)
+class EndOfOpening:
+    """In HTML the contents follow it, and in print a new page."""
+
+
+Block = Heading | Text | Table | Chart | Findings | Fold | EndOfOpening
+
+
+def grounds(finding: Mapping[str, Any]) -> str:
+    """What a finding rests on."""
+    return (
+        f"Played by {finding['policies']} on {counted(finding['deals'], 'deal')}; "
+        f"{finding['robustness']}. {finding['caution']}"
+    ).rstrip()
 
 
 def chart(title: str, kind: str, frame: pd.DataFrame, *arguments: Any, **options: Any) -> Chart:
@@ -112,8 +137,9 @@ def verdicts(frame: pd.DataFrame) -> pd.Series:
     needed = frame["games_needed"].map(_games_advised)
     if "needs_learners" in frame:
         needed = needed.mask(frame["needs_learners"].eq(True), " (needs more learners)")
-    is_near = (frame["verdict"] == CANT_TELL) & frame["is_real"].eq(True)
-    return frame["verdict"].fillna("").mask(is_near, "real, near the margin") + needed
+    told = pd.Series(list(map(verdict_of, frame.to_dict("records"))), frame.index, dtype=object)
+    is_slight = (told == CANT_TELL) & frame["is_real"].eq(True)
+    return told.fillna("").mask(is_slight, "real, but seems small") + needed
 
 
 def _disputed(frame: pd.DataFrame) -> pd.Series:
@@ -130,7 +156,11 @@ def _disputed(frame: pd.DataFrame) -> pd.Series:
 
 
 def table(
-    title: str, frame: pd.DataFrame, columns: Mapping[str, Any], detail: bool = False
+    title: str,
+    frame: pd.DataFrame,
+    columns: Mapping[str, Any],
+    detail: bool = False,
+    main: bool = False,
 ) -> Table:
     """`columns` gives each heading its column's name, or its texts. Absent and empty ones go."""
     columns = {**columns, "Learners give": _disputed(frame)}
@@ -139,7 +169,8 @@ def table(
         for heading, source in columns.items()
         if not isinstance(source, str) or source in frame
     }
-    return Table(title, pd.DataFrame({k: v for k, v in cells.items() if (v != "").any()}), detail)
+    filled = {heading: texts for heading, texts in cells.items() if (texts != "").any()}
+    return Table(title, pd.DataFrame(filled), detail, main)
 
 
 def crossed(
@@ -149,6 +180,7 @@ def crossed(
     across: Any,
     texts: pd.Series,
     detail: bool = False,
+    main: bool = False,
 ) -> Table:
     """A table with a column for each value of `across`, rows and columns in their first order."""
     rows = [row for row in rows if row in frame]
@@ -162,7 +194,7 @@ def crossed(
             for name, v in zip(rows, key, strict=True)
         }
         found.setdefault(tuple(key), named)[f"{cell(heading)} "] = text
-    return Table(title, pd.DataFrame(list(found.values())).fillna(""), detail)
+    return Table(title, pd.DataFrame(list(found.values())).fillna(""), detail, main)
 
 
 def as_csv(frame: pd.DataFrame) -> str:

@@ -13,7 +13,17 @@ from markupsafe import Markup, escape
 from simlab.errors import SimlabError, printable
 from simlab.inputs.text import reason
 from simlab.report.charts import render
-from simlab.report.document import INTERVAL, Block, Chart, Findings, Heading, Table, Text, as_csv
+from simlab.report.document import (
+    INTERVAL,
+    Block,
+    Chart,
+    Findings,
+    Heading,
+    Table,
+    Text,
+    as_csv,
+    grounds,
+)
 
 #: Marks a file as ours, and so as safe to write over.
 _SIGNATURE = "<!-- Written by simlab. -->"
@@ -63,7 +73,7 @@ def _html(blocks: Sequence[Block]) -> str:
         finalize=lambda value: value if isinstance(value, Markup) else printable(value),
     )
     pages.filters |= {"svg": svg, "download": download, "kind": lambda block: type(block).__name__}
-    pages.filters["whole_intervals"] = whole_intervals
+    pages.filters |= {"whole_intervals": whole_intervals, "grounds": grounds}
     return pages.get_template("report.html").render(blocks=blocks, signature=Markup(_SIGNATURE))
 
 
@@ -82,7 +92,7 @@ def _code(text: str, indent: str = "") -> str:
 
 
 def _markdown(blocks: Sequence[Block], path: Path) -> dict[Path, bytes]:
-    """Leaves out the tables that the HTML report folds away."""
+    """Leaves out what the HTML report folds away."""
     files: dict[Path, bytes] = {}
     paragraphs, folder = [_SIGNATURE], path.with_name(f"{path.stem}-files")
     for block in blocks:
@@ -114,12 +124,8 @@ def _paragraphs(block: Block) -> Iterator[str]:
         yield "\n".join(f"| {' | '.join(map(_escaped, row))} |" for row in rows)
     elif isinstance(block, Findings):
         for rank, row in enumerate(block.rows, start=1):
-            about = (
-                f"Policies: {row['policies']}. Deals: {row['deals']:,}. Robustness: "
-                f"{row['robustness']}. {row['caution']}"
-            )
             yield (
                 f"{rank}. **{_escaped(row['title'])}: {_escaped(row['finding'])}** "
-                f"{_escaped(about)}"
+                f"{_escaped(grounds(row))}"
             )
             yield _code(row["command"], "   ")

@@ -9,7 +9,7 @@ from rich.table import Table as RichTable
 from rich.text import Text as RichText
 
 from simlab.errors import printable
-from simlab.report.document import INTERVAL, Block, Findings, Heading, Table, Text
+from simlab.report.document import INTERVAL, Block, Findings, Heading, Table, Text, grounds
 
 _STYLES = {"verdict": "bold", "note": "dim", "warning": "bold red"}
 _WIDTH_WHEN_PIPED = 160
@@ -54,8 +54,7 @@ def show(blocks: Iterable[Block]) -> None:
         elif isinstance(block, Findings):
             for rank, row in enumerate(block.rows, start=1):
                 line(f"{rank}. {row['title']}: {row['finding']}", "bold")
-                line(
-                    f"   Policies: {row['policies']}. Deals: {row['deals']:,}. Robustness: "
-                    f"{row['robustness']}. {row['caution']}".rstrip()
-                )
+                line(f"   {grounds(row)}")
                 line(f"   Look closer: {row['command']}", "dim")
+            if block.more:
+                line(f"And {block.more} more, which `simlab report` lists.", "dim")

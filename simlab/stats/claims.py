@@ -8,6 +8,11 @@ from typing import Any
 from simlab.stats.estimates import ALPHA, Estimate
 
 MATTERS, TOO_SMALL, CANT_TELL = "matters", "too small to matter", "can't tell yet"
+#: Surely there, and estimated at the margin or more, but not shown to exceed it.
+REAL = "real, size uncertain"
+#: The verdicts that make a finding.
+STANDING_OUT = (MATTERS, REAL)
+SIZE_IN_DOUBT = "This is real, but its size is uncertain: it may be too small to act on."
 HOLDS, FADES, REVERSES, UNSURE = "holds", "fades", "reverses", "can't tell"
 #: Where more games than this are capped, a small effect may only mean that few games finish.
 MOSTLY_CAPPED = 0.5
@@ -59,8 +64,17 @@ class Claim:
         return verdict(self.effect, self.margin, self.tests, self.one_sided, self.allowed)
 
     @property
+    def stands_out(self) -> bool:
+        return self.verdict in STANDING_OUT
+
+    @property
     def is_finding(self) -> bool:
-        return self.verdict == MATTERS and not self.is_obvious
+        return self.stands_out and not self.is_obvious
+
+    @property
+    def told(self) -> str:
+        """Its sentence, and the doubt about its size if there is one."""
+        return f"{self.sentence} {SIZE_IN_DOUBT}" if self.verdict == REAL else self.sentence
 
     @property
     def weight(self) -> float:
@@ -73,10 +87,11 @@ def verdict(
     effect: Estimate, margin: float, tests: int, one_sided: bool = False, allowed: float = 0
 ) -> str:
     low, high = effect.bounds(tests)
-    if (low > allowed and effect.value >= margin) or (
-        high < 0 and effect.value <= -margin and not one_sided
-    ):
+    least, size = (low, effect.value) if one_sided else (max(low, -high), abs(effect.value))
+    if least > max(margin, allowed):
         return MATTERS
+    if least > allowed and size >= margin:
+        return REAL
     return TOO_SMALL if high < margin and (low > -margin or one_sided) else CANT_TELL
 
 
@@ -104,8 +119,7 @@ def needs_learners(effect: Estimate, margin: float, tests: int) -> bool:
 
 def _room(effect: Estimate, margin: float) -> float:
     """Half the width of an interval that would settle it."""
-    size = abs(effect.value)
-    room = max(size if size >= margin else margin - size, margin / 4)
+    room = max(abs(abs(effect.value) - margin), margin / 4)
     least, most = effect.bounds()
     if least <= 0 <= most and most - least > 2 * margin:
         # The estimate is mostly luck, so count on no effect, and on having to show that.
@@ -121,24 +135,39 @@ def judged(
     capped: float = 0,
     one_sided: bool = False,
 ) -> dict[str, Any]:
-    """The verdict columns of a table. Give `games` if the effect is seen in only some of them."""
+    """The verdict columns of a table. Give `games` if the effect is seen in only some of them.
+
+    Users' programs know three values of `verdict`, so `stands_out` tells REAL from CANT_TELL.
+    """
     effect = replace(effect, deals=games or effect.deals)
     found = verdict(effect, margin, tests, one_sided)
     if capped > MOSTLY_CAPPED and (found == TOO_SMALL or (found == CANT_TELL and capped == 1)):
-        return {"verdict": CANT_TELL, "games_needed": None, "is_real": False}
+        return without_effect(CANT_TELL)
     low, high = effect.bounds(tests)
+    is_open = found in (REAL, CANT_TELL)
     columns = {
-        "verdict": found,
-        "games_needed": games_needed(effect, margin, tests) if found == CANT_TELL else None,
+        "verdict": CANT_TELL if is_open else found,
+        "games_needed": games_needed(effect, margin, tests) if is_open else None,
         "is_real": low > 0 or (high < 0 and not one_sided),
+        "stands_out": found in STANDING_OUT,
     }
     if effect.learners:
-        columns["needs_learners"] = found == CANT_TELL and needs_learners(effect, margin, tests)
+        columns["needs_learners"] = is_open and needs_learners(effect, margin, tests)
     return columns
 
 
+def without_effect(word: str) -> dict[str, Any]:
+    """The verdict columns of a row that is known, or cannot be known, without a test."""
+    return {"verdict": word, "games_needed": None, "is_real": False, "stands_out": False}
+
+
+def verdict_of(row: Mapping[Any, Any]) -> str:
+    """Of a row with the verdict columns, as it is told: REAL is one of the values."""
+    return REAL if row["verdict"] == CANT_TELL and row["stands_out"] else row["verdict"]
+
+
 def retest(claim: Claim, again: Estimate, tests: int) -> str:
-    """What a repeat on fresh deals does to a claim that mattered."""
+    """What a repeat on fresh deals does to a finding."""
     along = again.shifted(0, 1 if claim.effect.value > 0 else -1)
     low, high = along.bounds(tests)
     if high < 0 and not claim.one_sided:

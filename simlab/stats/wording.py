@@ -10,6 +10,28 @@ from simlab.stats.estimates import Estimate
 _SUFFIXES = {"points": " points", "rounds": " rounds", "minutes": " minutes", "seconds": " s"}
 
 
+class Shortened(str):
+    """A verdict that the short form words otherwise, or leaves to its line of open questions."""
+
+    short: str
+
+    def __new__(cls, whole: str, short: str = "") -> "Shortened":
+        line = super().__new__(cls, whole)
+        line.short = short
+        return line
+
+
+def short_form(line: str) -> str:
+    return line.short if isinstance(line, Shortened) else line
+
+
+def reworded(line: str, old: str, new: str) -> str:
+    """In its short form too."""
+    if isinstance(line, Shortened):
+        return Shortened(line.replace(old, new), line.short.replace(old, new))
+    return line.replace(old, new)
+
+
 def number(value: float, unit: str, signed: bool = False) -> str:
     sign = "+" if signed and value else ""
     if unit == "share":

@@ -34,7 +34,9 @@ def caveats(run: Run, game: str, arms: Sequence[Arm] = ()) -> list[str]:
             names = [f"{row['component']} ({row['file']})" for row in own]
         else:
             kept = {_kind(row) for row in own if row["component"] not in supplied}
-            names = [_kind(row) + " in the other arms" * (_kind(row) not in kept) for row in own]
+            names = [
+                kind + " in the other set-ups" * (kind not in kept) for kind in map(_kind, own)
+            ]
         if names:
             lines.append(f"{words}: {', '.join(dict.fromkeys(names))}.")
     arms = arms or run.plan.games[game].arms

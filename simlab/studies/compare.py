@@ -26,7 +26,15 @@ from simlab.report.document import (
     verdicts,
     with_interval,
 )
-from simlab.stats.claims import CANT_TELL, MATTERS, MOST_GAMES_ADVISED, TOO_SMALL, judged
+from simlab.stats.claims import (
+    CANT_TELL,
+    MOST_GAMES_ADVISED,
+    REAL,
+    TOO_SMALL,
+    judged,
+    verdict_of,
+    without_effect,
+)
 from simlab.stats.headlines import (
     CAPPED,
     FINISHED_WIN_RATES,
@@ -43,7 +51,7 @@ from simlab.stats.profile import profile_of
 from simlab.stats.scope import Results, Scope, estimate_columns, frames
 from simlab.stats.shapes import shape_of
 from simlab.stats.sides import SIDE_WINS, side_targets
-from simlab.stats.wording import amount, assignments, counted, number, setting_of
+from simlab.stats.wording import Shortened, amount, assignments, counted, number, setting_of
 from simlab.studies.common.answer import Answer, per_table
 from simlab.studies.common.arms import refuse_non_settings, study_contexts
 from simlab.studies.common.changed_cells import add_changed_cells, changed_cell_blocks
@@ -141,11 +149,8 @@ def judge_changes(scope: Scope, changes: list[Change]) -> Results:
             is_diluted = diluted and wanted in WIN_RATES.values()
             verdict = judged(found.estimate, margin, tests * change.picked_from)
             if is_diluted or is_same:
-                word = "" if is_diluted else TOO_SMALL
-                verdict = {"verdict": word, "games_needed": None, "is_real": False}
-            direction = (
-                _direction(scope, arm_pairs[0][1], found) if verdict["verdict"] == MATTERS else ""
-            )
+                verdict = without_effect("" if is_diluted else TOO_SMALL)
+            direction = _direction(scope, arm_pairs[0][1], found) if verdict["stands_out"] else ""
             own.append(
                 {**context, "change": words, "measure": wanted.name, "label": label_of(found)}
                 | {"baseline": found.baseline, "changed": found.changed}
@@ -172,12 +177,13 @@ def judge_changes(scope: Scope, changes: list[Change]) -> Results:
                     sentence=sentence,
                     title=f"the effect of {words} on {_lower(label_of(found))}",
                     tests=tests * change.picked_from,
+                    is_obvious=is_same,
                 )
             )
         rows += own
         if own:
-            found_words = " ".join(_verdict(deciding, is_same))
-            results.verdicts.append(f"With {setting_of(context)}, {words}: {found_words}")
+            line = " ".join([f"With {setting_of(context)}, {words}:", *_verdict(deciding, is_same)])
+            results.verdicts.append(Shortened(" ".join([line, *_undecided(deciding)]), line))
     results.tables = frames({"differences": rows})
     return results
 
@@ -250,14 +256,15 @@ def _direction(scope: Scope, arm: Arm, found: Measured) -> str:
 def _verdict(rows: list[dict[str, Any]], is_same: bool) -> Iterator[str]:
     def told(row: dict[str, Any]) -> str:
         before, after = (number(row[side], row["unit"]) for side in ("baseline", "changed"))
-        return f"{row['label']} from {before} to {after}"
+        doubt = f" ({REAL})" if verdict_of(row) == REAL else ""
+        return f"{row['label']} from {before} to {after}{doubt}"
 
     def listed(*directions: str) -> str:
         return "; ".join(told(row) for row in rows if row["direction"] in directions)
 
     better, worse, other = listed(BETTER), listed(WORSE), listed("up", "down")
-    open_rows = [row for row in rows if row["verdict"] == CANT_TELL]
-    near = "; ".join(told(row) for row in open_rows if row["is_real"])
+    open_rows = [row for row in rows if verdict_of(row) == CANT_TELL]
+    slight = "; ".join(told(row) for row in open_rows if row["is_real"])
     if is_same:
         yield "no difference at all, since the change does not touch this set-up."
         return
@@ -277,10 +284,14 @@ def _verdict(rows: list[dict[str, Any]], is_same: bool) -> Iterator[str]:
         ("Better", better),
         ("Worse", worse),
         ("Side effects" if better or worse else "Changes", other),
-        ("Real, but near the margin", near),
+        ("Real, but seemingly small", slight),
     ):
         if text:
             yield f"{title}: {text}."
+
+
+def _undecided(rows: list[dict[str, Any]]) -> Iterator[str]:
+    open_rows = [row for row in rows if verdict_of(row) == CANT_TELL]
     if needed := [row["games_needed"] for row in open_rows if row["games_needed"]]:
         undecided = f"{len(open_rows)} of {len(rows)} measures are undecided"
         advised = [count for count in needed if count <= MOST_GAMES_ADVISED]
@@ -307,7 +318,7 @@ def blocks(answer: Answer, detail: bool = False) -> Iterator[Block]:
                 "Before": numbers(frame, "baseline"),
                 "After": numbers(frame, "changed"),
             }
-            columns |= {"Paired difference": with_interval(frame, True), "Deals": deals(frame)}
+            columns |= {"Change": with_interval(frame, True), "Deals": deals(frame)}
             columns |= {"Verdict": verdicts(frame), "Direction": "direction"}
             if not detail and not (shares := frame[frame["unit"] == "share"]).empty:
                 yield chart(
@@ -325,6 +336,7 @@ def blocks(answer: Answer, detail: bool = False) -> Iterator[Block]:
                 frame,
                 columns,
                 detail or untouched,
+                main=not detail,
             )
             if not (detail or untouched) and (frame["verdict"] == "").any():
                 yield Text(

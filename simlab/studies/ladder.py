@@ -10,7 +10,7 @@ from simlab.errors import SimlabError
 from simlab.experiment.builder import Builder
 from simlab.experiment.plan import IDS_PER_ARM, Cell
 from simlab.report.document import Block, chart, deals, numbers, table, verdicts, with_interval
-from simlab.stats.claims import MATTERS, judged, verdict
+from simlab.stats.claims import STANDING_OUT, judged, verdict
 from simlab.stats.headlines import CAPPED, MATCH_UPS
 from simlab.stats.measures import SHARE, measure
 from simlab.stats.profile import profile_of
@@ -109,7 +109,7 @@ def _verdicts(
     beats = {
         pair if share.value > 0.5 else pair[::-1]
         for pair, share in matches.items()
-        if verdict(share.shifted(-0.5), margin, tests) == MATTERS
+        if verdict(share.shifted(-0.5), margin, tests) in STANDING_OUT
     }
     dominant = [a for a in names if all((a, b) in beats for b in names if b != a)]
     unbeaten = [a for a in names if not any((b, a) in beats for b in names)]
@@ -153,6 +153,7 @@ def blocks(answer: Answer) -> Iterator[Block]:
             f"{where}: ratings (Elo scale)",
             frame,
             {"Policy": "policy", "Rating": with_interval(frame), "Deals": deals(frame)},
+            main=True,
         )
     for where, frame in per_table(answer, answer.results.tables["match_ups"]):
         mirrored = frame.assign(
@@ -181,6 +182,7 @@ def blocks(answer: Answer) -> Iterator[Block]:
             f"{where}: match-ups (par 50%)",
             frame,
             columns | {"Deals": deals(frame), "Edge": verdicts(frame)},
+            main=True,
         )
 
 

@@ -20,11 +20,11 @@ from simlab.report.document import (
     verdicts,
     with_interval,
 )
-from simlab.stats.claims import CANT_TELL, MATTERS, TOO_SMALL, judged
+from simlab.stats.claims import CANT_TELL, TOO_SMALL, judged
 from simlab.stats.headlines import capped_share
 from simlab.stats.measures import SHARE, Measured, contrast
 from simlab.stats.scope import Results, Scope, estimate_columns, frames
-from simlab.stats.wording import amount, number, setting_of
+from simlab.stats.wording import Shortened, amount, number, setting_of
 from simlab.studies.common.answer import Answer, per_table
 from simlab.studies.common.arms import share_out_time, study_contexts
 from simlab.studies.common.capped import capped_warnings
@@ -118,16 +118,15 @@ def analyse(scope: Scope) -> Results:
                         narrowing=("--only", name),
                     )
                 )
-                if verdict["verdict"] == MATTERS:
+                if verdict["stands_out"]:
                     gain = " This policy does better without it." if effect.value > 0 else ""
                     results.verdicts.append(sentence + gain)
                 else:
                     others[verdict["verdict"]].append(name)
         for verdict_name, note in ((TOO_SMALL, ", as this policy plays"), (CANT_TELL, "")):
             if named := ", ".join(others[verdict_name]):
-                results.verdicts.append(
-                    f"With {setting_of(context)}, {verdict_name}{note}: {named}."
-                )
+                line = f"With {setting_of(context)}, {verdict_name}{note}: {named}."
+                results.verdicts.append(Shortened(line) if verdict_name == CANT_TELL else line)
     results.tables = frames({"restrictions": rows})
     results.verdicts += who_played(scope) if rows else ()
     return results
@@ -162,7 +161,7 @@ def blocks(answer: Answer) -> Iterator[Block]:
             f"{verb} if free": numbers(frame, "baseline"),
         }
         columns |= {
-            "Paired difference": with_interval(frame, True),
+            "Change": with_interval(frame, True),
             "Deals": deals(frame),
             "Verdict": verdicts(frame),
         }

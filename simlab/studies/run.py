@@ -38,6 +38,7 @@ from simlab.stats.headlines import (
     in_order,
     is_about_points,
     label_of,
+    own_measures,
     side_measures,
 )
 from simlab.stats.measures import SHARE, Measured, histogram, measure, median_of
@@ -45,7 +46,7 @@ from simlab.stats.profile import profile_of
 from simlab.stats.scope import Results, Scope, estimate_columns, frames
 from simlab.stats.shapes import shape_of
 from simlab.stats.sides import SIDE_WINS, seat_edges
-from simlab.stats.wording import amount, counted, number, setting_of
+from simlab.stats.wording import Shortened, amount, counted, number, setting_of
 from simlab.studies.common.answer import Answer, context_columns, context_keys, with_table
 from simlab.studies.common.arms import study_contexts
 from simlab.studies.common.kind import StudyKind
@@ -67,6 +68,7 @@ _ENOUGH_CYCLES = 20
 _NO_WINNER = Estimate(0, 0, lambda _: (-1, 1))
 Rows = dict[str, list[dict[str, Any]]]
 _MANY_CAPPED = 0.01
+_MAIN_HEALTH = ("rounds", "minutes", CAPPED.name, LOST.name)
 
 
 def command(target: str) -> dict[str, Any]:
@@ -128,7 +130,6 @@ def analyse(scope: Scope) -> Results:
                 row["games_needed"] = None  # the cure is a game that ends, not more of them
     lines = [*shape_verdicts(scope, claims, rows), *scores]
     lines += _verdicts([claim for claim in claims if claim.topic not in TOPICS], rows["win_rates"])
-    lines += _uneven_line_ups(scope)
     return Results(frames(rows), claims, lines)
 
 
@@ -288,37 +289,38 @@ def _verdicts(claims: list[Claim], rates: list[dict[str, Any]]) -> list[str]:
     lines = []
     for topic in WIN_RATES:
         if about := [claim for claim in claims if claim.topic == topic]:
-            if mattering := [claim for claim in about if claim.verdict == MATTERS]:
-                clearest = max(mattering, key=lambda claim: (claim.is_finding, claim.weight))
-                lines.append(f"{topic.title()} matters. {clearest.sentence}")
+            if shown := [claim for claim in about if claim.stands_out]:
+                clearest = max(shown, key=lambda claim: (claim.is_finding, claim.weight))
+                how = "matters" if clearest.verdict == MATTERS else "makes a difference"
+                lines.append(f"{topic.title()} {how}. {clearest.sentence}")
             elif all(claim.effect is _NO_WINNER for claim in about):
                 lines.append(f"Can't tell whether {topic} matters: no game had a winner.")
             elif any(claim.verdict == CANT_TELL for claim in about):
-                needed = max(
-                    (row.get("games_needed") or 0 for row in rates if row["by"] == topic), default=0
-                )
-                is_real = any(row.get("is_real") for row in rates if row["by"] == topic)
-                state = (
-                    "there is an edge, but near the margin"
-                    if is_real
-                    else "no edge is shown, and none is ruled out"
-                )
-                if any(row.get("needs_learners") for row in rates if row["by"] == topic):
-                    needed = 0
-                is_advised = 0 < needed <= MOST_GAMES_ADVISED
-                advice = f" About {needed:,} games per arm would tell." if is_advised else ""
-                lines.append(f"Can't tell yet whether {topic} matters: {state}.{advice}")
+                lines.append(_undecided(topic, [row for row in rates if row["by"] == topic]))
             else:
                 lines.append(
                     f"Any edge by {topic} is too small to matter (under {100 * about[0].margin:g} "
                     "percentage points)."
                 )
-    others = [
-        claim for claim in claims if claim.topic not in WIN_RATES and claim.verdict == MATTERS
-    ]
+    others = [claim for claim in claims if claim.topic not in WIN_RATES and claim.stands_out]
     strongest = {claim.topic: claim for claim in sorted(others, key=lambda claim: claim.weight)}
     capped = [strongest.pop("capped").sentence] if "capped" in strongest else []
     return [*capped, *lines, *(claim.sentence for claim in strongest.values())]
+
+
+def _undecided(topic: str, rates: list[dict[str, Any]]) -> str:
+    needed = max((row.get("games_needed") or 0 for row in rates), default=0)
+    if any(row.get("needs_learners") for row in rates):
+        needed = 0
+    is_advised = 0 < needed <= MOST_GAMES_ADVISED
+    advice = f" About {needed:,} games per arm would tell." if is_advised else ""
+    question = f"Can't tell yet whether {topic} matters"
+    if any(row.get("is_real") for row in rates):
+        return Shortened(
+            f"{question}: there is an edge, but it seems small.{advice}",
+            f"There is an edge by {topic}, but it seems small.",
+        )
+    return Shortened(f"{question}: no edge is shown, and none is ruled out.{advice}")
 
 
 def blocks(answer: Answer) -> Iterator[Block]:
@@ -378,20 +380,9 @@ def blocks(answer: Answer) -> Iterator[Block]:
 def _health(answer: Answer, tables: dict[str, pd.DataFrame]) -> Iterator[Block]:
     profile, health = profile_of(answer.scope.study.game), tables["health"]
     yield Heading("Health", 3)
-    variants = context_keys(answer, health)[1:]
-    fullest = health["players"].max()
-    for players, frame in health.groupby("players") if variants else [(fullest, health)]:
-        title = f"{sample_size(frame)} each"
-        title = f"{players} players, {title}" if variants else title
-        across = frame[variants[0]] if variants else frame["table"]
-        yield crossed(
-            title,
-            frame,
-            ["label"],
-            across,
-            with_interval(frame),
-            detail=players != fullest or bool(answer.scope.study.variations),
-        )
+    own = [found.name for found in own_measures(answer.scope)]
+    is_main = health["measure"].isin([*_MAIN_HEALTH, *own])
+    yield from _health_tables(answer, "How games end", health[is_main], main=True)
     if profile.minutes:
         note = f"Minutes assume {profile.minutes_assume(answer.scope.targets)}."
         if box := profile.box_minutes:
@@ -406,6 +397,7 @@ def _health(answer: Answer, tables: dict[str, pd.DataFrame]) -> Iterator[Block]:
                 f"{', '.join(own['rule'])}.",
                 "note",
             )
+    yield from _health_tables(answer, "How games go", health[~is_main])
     if (lengths := tables.get("lengths")) is not None:
         yield chart(
             "Game length",
@@ -415,6 +407,26 @@ def _health(answer: Answer, tables: dict[str, pd.DataFrame]) -> Iterator[Block]:
             "rounds",
             "games",
             ("Rounds", "% of games"),
+        )
+
+
+def _health_tables(
+    answer: Answer, name: str, health: pd.DataFrame, main: bool = False
+) -> Iterator[Block]:
+    if health.empty:
+        return
+    variants = context_keys(answer, health)[1:]
+    fullest = health["players"].max()
+    for players, frame in health.groupby("players") if variants else [(fullest, health)]:
+        where = f", {players} players" if variants else ""
+        yield crossed(
+            f"{name}{where} ({sample_size(frame)} each)",
+            frame,
+            ["label"],
+            frame[variants[0]] if variants else frame["table"],
+            with_interval(frame),
+            detail=players != fullest or bool(answer.scope.study.variations),
+            main=main,
         )
 
 
@@ -448,7 +460,8 @@ def _win_rates(answer: Answer, tables: dict[str, pd.DataFrame]) -> Iterator[Bloc
             line="par",
             line_label="par",
         )
-        yield table(f"Win share by {by}", frame, context_columns(answer, frame) | columns)
+        columns = context_columns(answer, frame) | columns
+        yield table(f"Win share by {by}", frame, columns, main=True)
 
 
 STUDY = StudyKind(
@@ -458,4 +471,5 @@ STUDY = StudyKind(
     title="who wins, and how games go",
     blocks=blocks,
     report_place=10,
+    warnings=_uneven_line_ups,
 )

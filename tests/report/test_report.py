@@ -136,7 +136,7 @@ def test_every_kind_of_chart_in_a_real_browser(oddly_named, play, coin, tmp_path
         play("woodlands", games=10, chapters={"overlay_sets": 0}),
         coin(games=20, tune={"move": {"rules.length": "4..6"}, "goals": {"rounds": ">5.5"}}),
     ]
-    path = simlab.write_report(*runs, out=tmp_path / "report.html")
+    path = simlab.write_report(*runs, out=tmp_path / "report.html", full=True)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page, events = browser.new_page(viewport={"width": 1100, "height": 900}), []

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from simlab.pipeline.precision import next_look
-from simlab.stats.claims import CANT_TELL, MATTERS, TOO_SMALL, games_needed, verdict
+from simlab.stats.claims import CANT_TELL, MATTERS, STANDING_OUT, TOO_SMALL, games_needed, verdict
 from simlab.stats.estimates import Moments, largest_gap, median, of_samples, wilson
 
 STUDIES = 3000
@@ -107,7 +107,7 @@ def test_twenty_four_blank_cards_seldom_raise_a_finding():
         effects = (
             difference(chance.random(200) < 0.25, chance.random(200) < 0.25) for _ in range(24)
         )
-        return any(verdict(effect, 0.02, tests) == MATTERS for effect in effects)
+        return any(verdict(effect, 0.02, tests) in STANDING_OUT for effect in effects)
 
     chance = np.random.default_rng(2)
     assert np.mean([finds_something(chance, 24) for _ in range(400)]) <= 0.05

@@ -9,6 +9,7 @@ from simlab.stats.claims import (
     FADES,
     HOLDS,
     MATTERS,
+    REAL,
     REVERSES,
     TOO_SMALL,
     UNSURE,
@@ -57,7 +58,9 @@ def test_students_intervals_for_the_mean_and_for_one_more_value(predicting, half
 @pytest.mark.parametrize(
     ("effect", "expected"),
     [
-        ((0.1, 2, 4), MATTERS),
+        ((2.1, 3, 4), MATTERS),
+        ((2, 3, 4), REAL),
+        ((0.1, 2, 4), REAL),
         ((0, 2, 4), CANT_TELL),
         ((0.1, 1.9, 4), CANT_TELL),
         ((0.1, 1, 2), CANT_TELL),
@@ -71,7 +74,9 @@ def test_the_verdict_at_each_threshold(effect, expected, sign):
 
 def test_a_one_sided_claim_ignores_the_other_side_and_respects_what_is_allowed():
     assert verdict(between(-5, -4, -3), MARGIN, 1, one_sided=True) == TOO_SMALL
-    assert verdict(between(1, 3, 5), MARGIN, 1, one_sided=True, allowed=0.9) == MATTERS
+    assert verdict(between(1, 3, 5), MARGIN, 1, one_sided=True, allowed=0.9) == REAL
+    assert verdict(between(2.1, 3, 5), MARGIN, 1, one_sided=True, allowed=0.9) == MATTERS
+    assert verdict(between(2.1, 3, 5), MARGIN, 1, one_sided=True, allowed=2.5) == CANT_TELL
     assert verdict(between(1, 3, 5), MARGIN, 1, one_sided=True, allowed=1) == CANT_TELL
 
 

@@ -90,6 +90,6 @@ def test_a_change_to_one_chapter_leads_with_that_chapter(play):
 def test_a_real_effect_near_the_margin_is_called_real(coin, command):
     run = coin(compare={"rules.edge": 0.1}, games=2000)
     size = abs(simlab.results(run)["differences"].iloc[0]["estimate"])
-    said = command("summary", run.path, "--target", f"margin={size + 0.001:.3f}").stdout
-    assert "Real, but near the margin: Win share of seat 1" in said
+    said = command("summary", run.path, "--full", "--target", f"margin={size + 0.001:.3f}").stdout
+    assert "Real, but seemingly small: Win share of seat 1" in said
     assert f"The margin is {100 * round(size + 0.001, 3):g} percentage points" in said

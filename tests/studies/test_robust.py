@@ -32,7 +32,7 @@ def test_robust_names_the_reading_under_which_a_fair_game_turns_unfair(coin):
         "rules.edge_is=flipped": "2",
     }
     assert favoured["estimate"].tolist() == pytest.approx([0.3, 0.3], abs=0.04)
-    assert "do matter under rules.edge_is=" in verdicts(run)
+    assert "do show under rules.edge_is=" in verdicts(run)
 
 
 @pytest.mark.parametrize(

@@ -21,12 +21,12 @@ from simlab.report.document import (
     verdicts,
     with_interval,
 )
-from simlab.stats.claims import CANT_TELL, MATTERS, TOO_SMALL, judged
+from simlab.stats.claims import CANT_TELL, STANDING_OUT, TOO_SMALL, judged, verdict_of
 from simlab.stats.headlines import capped_share, in_order, label_of
 from simlab.stats.measures import Measured, contrast, measure
 from simlab.stats.profile import profile_of
 from simlab.stats.scope import Results, Scope, estimate_columns, frames
-from simlab.stats.wording import amount, number, setting_of, span
+from simlab.stats.wording import Shortened, amount, number, setting_of, span
 from simlab.studies.common.answer import Answer, context_columns, per_table
 from simlab.studies.common.arms import study_contexts
 from simlab.studies.common.flags import chosen
@@ -131,24 +131,26 @@ def _verdicts(rows: list[dict[str, Any]]) -> Iterator[str]:
             measured = sorted(
                 (r for r in own if r["measure"] == name), key=lambda r: -abs(r["estimate"])
             )
-            parts = []
-            for verdict in (
-                (MATTERS, TOO_SMALL, CANT_TELL) if name == own[0]["measure"] else (MATTERS,)
-            ):
-                if alike := [row for row in measured if row["verdict"] == verdict]:
-                    parts.append(f"{verdict}: {_named(alike, verdict)}")
+            parts, others = {}, (TOO_SMALL, CANT_TELL) if name == own[0]["measure"] else ()
+            for verdict in (*STANDING_OUT, *others):
+                if alike := [row for row in measured if verdict_of(row) == verdict]:
+                    parts[verdict] = f"{verdict}: {_named(alike, verdict)}"
             if parts:
                 what = (
                     "characters' win shares"
                     if name == "character"
                     else measured[0]["label"].lower()
                 )
-                yield f"{deed}, for the {what} - {'; '.join(parts)}."
+                decided = "; ".join(parts[verdict] for verdict in parts if verdict != CANT_TELL)
+                yield Shortened(
+                    f"{deed}, for the {what} - {'; '.join(parts.values())}.",
+                    f"{deed}, for the {what} - {decided}." if decided else "",
+                )
 
 
 def _named(rows: list[dict[str, Any]], verdict: str) -> str:
     cards = list(dict.fromkeys(row["card"] for row in rows))
-    if verdict == MATTERS or len(cards) <= _MOST_NAMED:
+    if verdict in STANDING_OUT or len(cards) <= _MOST_NAMED:
         return ", ".join(cards)
     least, *_, most = (
         f"{row['card']} at {number(row['estimate'], row['unit'], True)} "
@@ -254,7 +256,7 @@ def blocks(answer: Answer) -> Iterator[Block]:
                 f"{where}: the effect of {deed} ({sample_size(lead)}; shares change in "
                 "percentage points)"
             )
-            yield table(title, lead, columns)
+            yield table(title, lead, columns, main=True)
             if not others.empty:
                 columns = {
                     "Card": "card",

@@ -89,7 +89,7 @@ def _verdicts(trials: Trials, known: Outcome, claims: list[Claim]) -> Iterator[s
     elif not any(claim.is_finding and claim.topic != DEAD for claim in claims):
         yield (
             f"{place}, none of the {known['compared']} cards compared is shown to be overpowered. "
-            "That is no proof of balance: the intervals show what could hide."
+            "That is no proof of balance: the ranges show what could hide."
         )
     doubtful: dict[str, str] = {}
     for claim in claims:

@@ -20,6 +20,12 @@ class Answer:
     checked: list["Robustness"] = field(default_factory=list)
     #: The one among its verdicts that warns of weak players, if any.
     weakness: str = ""
+    #: All among its verdicts that warn of a wrong answer.
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def game_title(self) -> str:
+        return self.scope.run.plan.games[self.scope.study.game].title
 
 
 def context_keys(answer: Answer, frame: pd.DataFrame) -> list[str]:

@@ -44,7 +44,7 @@ def changed_cell_blocks(results: Results) -> Iterator[Block]:
         columns["Column"] = "column"
         for side in ("before", "after"):
             columns[side.title()] = frame[side].map(lambda v: "" if v is None else show(v))
-        yield table("What differs between the card lists", frame, columns)
+        yield table("What differs between the card lists", frame, columns, main=True)
 
 
 def _entries(source: Source) -> list[Entry]:

@@ -13,12 +13,12 @@ from simlab.experiment.plan import Arm, Cell
 from simlab.games.registry import BUILT_IN
 from simlab.report.document import Block, chart, deals, numbers, table, verdicts, with_interval
 from simlab.stats.batches import Batch
-from simlab.stats.claims import MATTERS, TOO_SMALL, judged
+from simlab.stats.claims import CANT_TELL, TOO_SMALL, judged, verdict_of
 from simlab.stats.headlines import SCORES_BY, is_about_points
 from simlab.stats.measures import Measure, Measured, Samples, contrast, measure
 from simlab.stats.scope import Results, Scope, estimate_columns, frames
 from simlab.stats.score_spread import percentile, score_counts, standard_deviation
-from simlab.stats.wording import amount, setting_of
+from simlab.stats.wording import Shortened, amount, setting_of
 from simlab.studies.common.answer import Answer, per_table
 from simlab.studies.common.kind import StudyKind
 
@@ -135,7 +135,7 @@ def score_blocks(answer: Answer, scores: pd.DataFrame) -> Iterator[Block]:
             if len(frame) > 1:
                 yield chart(title, "intervals", frame, "group", what)
             columns = {by.capitalize(): "group", what: with_interval(frame), "Deals": deals(frame)}
-            yield table(title, frame, columns)
+            yield table(title, frame, columns, main=True)
 
 
 def _analyse(
@@ -162,8 +162,9 @@ def _analyse(
             f"With {setting_of(context)}, {ahead} leads {behind} by "
             f"{amount(lead.shifted(0, sign), unit, signed=True)}."
         )
-        doubt = {MATTERS: "", TOO_SMALL: " That is too small to matter."}
-        results.verdicts.append(sentence + doubt.get(verdict["verdict"], " Can't tell yet."))
+        doubt = {CANT_TELL: " Can't tell yet.", TOO_SMALL: " That is too small to matter."}
+        line = sentence + doubt.get(verdict_of(verdict), "")
+        results.verdicts.append(Shortened(line) if verdict_of(verdict) == CANT_TELL else line)
         results.claims.append(
             scope.claim(
                 own,

@@ -9,7 +9,7 @@ from simlab.errors import suggestion
 from simlab.experiment.plan import Cell
 from simlab.inputs.text import fold
 from simlab.report.document import Block, Heading, chart, deals, table, with_interval
-from simlab.stats.claims import CANT_TELL, MATTERS, TOO_SMALL, Claim
+from simlab.stats.claims import CANT_TELL, MATTERS, REAL, TOO_SMALL, Claim
 from simlab.stats.estimates import Estimate
 from simlab.stats.headlines import LOST, has_rivalry
 from simlab.stats.measures import SHARE, Measured
@@ -20,7 +20,12 @@ from simlab.stats.wording import amount, counted, number, setting_of, span
 
 TOPICS = (SIDE_WINS.name, LOST.name)
 Rows = Mapping[str, list[dict[str, Any]]]
-_STANDINGS = {MATTERS: "off target", TOO_SMALL: "on target", CANT_TELL: "can't tell yet"}
+_STANDINGS = {
+    MATTERS: "off target",
+    REAL: "off target",
+    TOO_SMALL: "on target",
+    CANT_TELL: "can't tell yet",
+}
 
 
 def shape_claims(scope: Scope, cell: Cell, measured: Sequence[Measured]) -> Iterator[Claim]:

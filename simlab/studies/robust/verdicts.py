@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from simlab.experiment.plan import END, Variation
-from simlab.stats.claims import FADES, HOLDS, MATTERS, REVERSES, UNSURE, Claim
+from simlab.stats.claims import FADES, HOLDS, REVERSES, UNSURE, Claim
 from simlab.stats.profile import profile_of
 from simlab.stats.scope import Results, Scope, estimate_columns, frames
 from simlab.studies.common.tiers import TierFinding, tier_findings
@@ -94,7 +94,7 @@ def check(scope: Scope, found: Results, analyse: Analyse) -> list[Robustness]:
     }
     if hidden := list(_appearing(found.claims, repeats)):
         names = some_of(list(dict.fromkeys(row["assumption"] for row in hidden)))
-        found.verdicts.append(f"Effects that were not found at first do matter under {names}.")
+        found.verdicts.append(f"Effects that were not found at first do show under {names}.")
     by_skill = _by_skill(scope, found.claims, repeats)
     found.verdicts += [one.claim.sentence for one in by_skill[:MOST_TIER_VERDICTS]]
     found.claims += [one.claim for one in by_skill]
@@ -203,7 +203,7 @@ def _appearing(claims: list[Claim], repeats: Repeats) -> Iterator[dict[str, Any]
         (claim, again[claim.key], name, key)
         for name, (key, again) in repeats.items()
         for claim in claims
-        if key and claim.verdict != MATTERS and claim.key in again
+        if key and not claim.stands_out and claim.key in again
     ]
     for claim, other, name, key in sorted(pairs, key=lambda pair: -pair[1].weight):
         if replace(other, tests=len(pairs)).is_finding:

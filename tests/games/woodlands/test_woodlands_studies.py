@@ -11,7 +11,7 @@ pytestmark = pytest.mark.usefixtures("unrendered")
 
 
 def markdown(run):
-    return simlab.write_report(run, out=run.path / "report.md").read_text("utf-8")
+    return simlab.write_report(run, out=run.path / "report.md", full=True).read_text("utf-8")
 
 
 @pytest.fixture

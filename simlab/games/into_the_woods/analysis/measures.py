@@ -42,8 +42,8 @@ PROFILE = Profile(
     minutes=lambda rows, targets: rows["rounds"] * rows["players"] * targets.seconds_per_turn / 60,
     minutes_assume=lambda targets: f"{targets.seconds_per_turn:g} seconds a turn, and whole rounds",
     box_minutes=(30, float("inf")),
-    standing="The game keeps no score, so the lead and the margin go by the steps to the village "
-    "plus half a lap for each missing ingredient.",
+    standing="The game keeps no score, so the lead and the winning margin go by the steps to the "
+    "village plus half a lap for each missing ingredient.",
     card_effects={
         "given": (HOLDER_WINS,),
         "replaced": (

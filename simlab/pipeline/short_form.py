@@ -1,0 +1,143 @@
+"""The summary and the report as they are by default: the answer first, in everyday words."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from simlab.pipeline import reporting
+from simlab.pipeline.answers import MOST_FINDINGS, findings
+from simlab.pipeline.open_questions import open_questions
+from simlab.pipeline.weak_players import tiers_pointer
+from simlab.report.document import Block, EndOfOpening, Fold, Heading, Text
+from simlab.report.folding import split_off_detail
+from simlab.stats.wording import short_form
+from simlab.store.run import Run
+from simlab.studies.common.answer import Answer
+from simlab.studies.registry import load_study
+from simlab.studies.robust import showing as robust
+
+_NO_FINDING = "Nothing is shown to matter. That is no proof of balance."
+_BRACKETS = "Brackets give the range in which the true figure very likely lies."
+
+
+def short_summary(
+    run: Run, answers: Sequence[Answer], tabled: Sequence[Answer] | None = None
+) -> Iterator[Block]:
+    """Of several studies, those in `tabled` get a part of their own. By default all do."""
+    if run.partial:
+        yield Text(run.partial_warning, "warning")
+    if len(answers) == 1:
+        yield from reporting.study_heading(answers[0])
+        yield from _verdicts(answers[0])
+        yield from _doubts(answers)
+        yield from _evidence(answers[0])
+    else:
+        yield from _opening(answers)
+        yield from _study_parts(answers if tabled is None else tabled)
+    yield from _caveats([run])
+    yield _key(answers)
+    yield Text(f"{reporting.run_line(run)} For every table and verdict, add --full.", "note")
+
+
+def short_report(runs: Sequence[Run], answers: Sequence[Answer]) -> Iterator[Block]:
+    yield from reporting.report_heading(runs)
+    yield from _opening(answers)
+    yield from _caveats(runs)
+    yield _key(answers)
+    yield EndOfOpening()
+    yield from _study_parts(reporting.in_report_order(answers))
+    yield from reporting.reproduction_blocks(runs)
+    simulated = [*reporting.simulated_blocks(runs), reporting.method(answers)]
+    yield Fold("What was simulated, and how it was judged", simulated)
+
+
+def write_run_report(run: Run, answers: Sequence[Answer], full: bool = False) -> Path:
+    from simlab.report.pages import write_page  # it imports matplotlib
+
+    blocks = reporting.report_blocks([run], answers) if full else short_report([run], answers)
+    return write_page(list(blocks), run.path / "report.html")
+
+
+def _opening(answers: Sequence[Answer]) -> Iterator[Block]:
+    found = findings(answers)
+    leads = list(_leads(answers))
+    yield Heading("Findings")
+    yield from leads
+    if found:
+        yield from reporting.ranked_blocks(found)
+    elif not leads or any(answer.results.claims for answer in answers):
+        yield Text(_NO_FINDING)
+    yield from _doubts(answers)
+
+
+def _leads(answers: Sequence[Answer]) -> Iterator[Block]:
+    """The answers that a list of findings would miss: a lone study's, and a search's."""
+    for answer in answers:
+        if len(answers) == 1 or not answer.results.claims:
+            title = f"{answer.game_title}. " if len(answers) > 1 else ""
+            quoted = [claim.sentence for claim in answer.results.claims if claim.is_finding]
+            lines = [line for line in _decided(answer) if not any(q in line for q in quoted)]
+            yield from (Text(title + line, "verdict") for line in lines[:MOST_FINDINGS])
+
+
+def _decided(answer: Answer) -> list[str]:
+    lines = (short_form(line) for line in answer.results.verdicts if line not in answer.warnings)
+    return list(filter(None, lines))
+
+
+def _verdicts(answer: Answer) -> Iterator[Block]:
+    yield from (Text(line, "verdict") for line in _decided(answer))
+    if not (answer.results.tables or answer.results.verdicts):
+        yield Text(reporting.NO_ANSWER)
+
+
+def _doubts(answers: Sequence[Answer]) -> Iterator[Block]:
+    if undecided := open_questions(answers):
+        yield Text(undecided, "verdict")
+    yield from _warnings(answers)
+
+
+def _warnings(answers: Sequence[Answer]) -> Iterator[Block]:
+    """Each is given once for a game, even if the studies would follow it up differently."""
+    alike: dict[tuple[str, str], list[tuple[Answer, str]]] = defaultdict(list)
+    for answer in answers:
+        lines = [reporting.short_of_precision(answer), *map(short_form, answer.warnings)]
+        for line in filter(None, lines):
+            alike[answer.game_title, line.partition(": simlab ")[0]].append((answer, line))
+    for (answer, line), *others in alike.values():
+        where = answer.game_title if others else reporting.study_title(answer)
+        yield Text(f"{where}. {line}" if len(answers) > 1 else line, "warning")
+
+
+def _study_parts(answers: Sequence[Answer]) -> Iterator[Block]:
+    for answer in answers:
+        yield from reporting.study_heading(answer)
+        yield from _verdicts(answer)
+        yield from _evidence(answer)
+
+
+def _evidence(answer: Answer) -> Iterator[Block]:
+    verdicts = answer.results.verdicts
+    detail: list[Block] = [Text(line) for line in verdicts if short_form(line) != line]
+    if answer.results.tables:
+        for blocks in (load_study(answer.scope.study.kind).blocks, robust.blocks):
+            shown, folded = split_off_detail(blocks(answer))
+            yield from shown
+            detail += folded
+    if pointer := tiers_pointer(answer.scope):
+        yield Text(pointer, "note")
+    if detail:
+        yield Fold("More on this study", detail)
+
+
+def _caveats(runs: Sequence[Run]) -> list[Block]:
+    games = ((run, game) for run in runs for game in run.game_names)
+    return list(dict.fromkeys(block for one in games for block in reporting.caveat_blocks(*one)))
+
+
+def _key(answers: Sequence[Answer]) -> Text:
+    return Text(
+        f"{_BRACKETS} An effect matters if it is shown to exceed "
+        f"{reporting.margins_in_words(answers)} (see --target).",
+        "note",
+    )
