@@ -24,6 +24,16 @@ class CardList:
     telltales: Collection[str] = ()
 
 
+@dataclass(frozen=True)
+class Measured:
+    """What a game's extra `to_difficulty` gives."""
+
+    components: Components
+    #: A DataFrame of what was wanted and measured, and the same in words.
+    table: Any
+    lines: Sequence[str]
+
+
 class GameFiles:
     """Every check imports this of every game, so import compiled code only where it is used."""
 
@@ -46,6 +56,10 @@ class GameFiles:
     def related_files(self, files: Sequence[Path]) -> dict[Path, dict[str, str]]:
         """For those of a folder's files that need others, the settings that name the others."""
         return {}
+
+    def remarks_on_generating(self, kind: str, components: Components) -> list[str]:
+        """What the designer should know of how that kind of component is made from these."""
+        return []
 
     def components_in_play(
         self, components: Components, contexts: Sequence[Mapping[str, Any]]

@@ -10,7 +10,7 @@ A position is a table from a positions file, as `tomllib` reads it. It may also 
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise, takewhile
+from itertools import pairwise, product, takewhile
 from typing import NamedTuple
 
 Field = tuple[int, int]  # column and row, from 0 at the top left
@@ -311,9 +311,28 @@ class Scene:
         return sum(self.ground[field] in grounds for field in self.fields_of(kind))
 
     def reaching(self, kind: str, targets: list[Field], *grounds: str) -> list[Item]:
-        """Return the figures on one of these grounds that get to a target without leaving it."""
+        """Return the figures on one of these grounds that get to a target without leaving it.
+
+        The targets are fields of other things. `linked` is for a kind that is its own target.
+        """
         areas = {self.area[field] for field in targets if self.ground[field] in grounds}
         return [item for item in self.of_kind(kind) if self.area[item.at] in areas]
+
+    def linked(self, kinds: list[str], to: list[str], grounds: list[str], paired: bool) -> int:
+        """Count the figures that are joined to a target, which is never the figure itself.
+
+        If paired, no two share a target, and every way of sharing them out is tried.
+        """
+        targets = [item for item in self.items if item.kind in to]
+        targets += [Item("hero", (self.start,))] if "hero" in to else []
+        choices = [
+            [t for t in targets if t is not item and self.area[t.at] == self.area[item.at]]
+            for item in self.items
+            if item.kind in kinds and self.ground[item.at] in grounds
+        ]
+        if not paired:
+            return sum(map(bool, choices))
+        return max(len(set(picks)) for picks in product(*filter(None, choices)))
 
     # The walk
 

@@ -35,12 +35,12 @@ def refuse_explosions(setup: Setup, puzzles: Sequence[Puzzle]) -> None:
             _probed.add(key)
 
 
-def _side_in_use(puzzle: Puzzle, tiles: Source) -> Any:
+def side_in_use(puzzle: Puzzle, tiles: Source) -> Any:
     return load_tile_sets(tiles)[int(puzzle.on_backs) :]
 
 
 def probe(puzzle: Puzzle, tiles: Source) -> None:
-    bench = Bench(puzzle, _side_in_use(puzzle, tiles))
+    bench = Bench(puzzle, side_in_use(puzzle, tiles))
     bench.set_scene([PATH * SIDE] * SIDE, absent=0, held=[1] * (len(COLOURS) + 1))
     bench.outcomes()
     if bench.work.scorer.found.count > MAX_WALK_STATES // _HEADROOM:
@@ -52,19 +52,36 @@ def probe(puzzle: Puzzle, tiles: Source) -> None:
 class _Search(Record):
     mind: Mind
     scorer: Scorer
+    layouts: int
+    key: int
+    absent: int
 
 
 def search_layouts(searches: Any, sheets: Any, tile_sets: Any) -> bool:
-    mind, sheet, tiles = searches[0].mind, sheets[0], tile_sets[0]
-    clear_board(sheet, tiles, mind.board, sheet.chalices, 0)
-    start(mind.luck, 1)
+    search, sheet, tiles = searches[0], sheets[0], tile_sets[0]
+    mind = search.mind
+    clear_board(sheet, tiles, mind.board, search.absent, 0)
+    start(mind.luck, search.key)
     mark_wanted_ground(sheet, mind.board.scene, mind.wishes)
     lay_at_random(tiles, mind.board, mind.luck)
     reconsider(sheet, mind)
-    return solve(sheet, tiles, mind, searches[0].scorer, LAYOUTS_SEARCHED)
+    return solve(sheet, tiles, mind, search.scorer, search.layouts)
 
 
 _SEARCH_LAYOUTS = EntryPoint(search_layouts, RULES_DIGEST, "the search for layouts")
+
+
+def searched_layout(
+    bench: Bench, side: Any, maximum: int, layouts: int, key: int, absent: int
+) -> list[int]:
+    """The faces that score most among so many tries. It stops at the maximum."""
+    searches = _Search.zeros()
+    top = max(1, min(POINT_LEVELS - 1, maximum))
+    fill(searches[0], layouts=layouts, key=key, absent=absent)
+    fill(searches[0].mind.wishes, top=top, points=list(range(top + 1)))
+    if not _SEARCH_LAYOUTS(searches, bench.sheets, side):
+        raise too_large(bench.puzzle.name)
+    return list(searches[0].mind.plan.faces.tolist())
 
 
 @dataclass(frozen=True)
@@ -77,16 +94,12 @@ class BestLayout:
 
 def best_layout(puzzle: Puzzle, tiles: Source, witness: Sequence[int] | None = None) -> BestLayout:
     """The better of the witness and a long search. Below the maximum, it proves nothing."""
-    side = _side_in_use(puzzle, tiles)
+    side = side_in_use(puzzle, tiles)
     bench, maximum = Bench(puzzle, side), puzzle.maximum() + puzzle.maximum("expert")
     candidates = [list(witness)] if witness else []
     if not witness or bench.score_layout(witness).points < maximum:
-        searches = _Search.zeros()
-        top = max(1, min(POINT_LEVELS - 1, maximum))
-        fill(searches[0].mind.wishes, top=top, points=list(range(top + 1)))
-        if not _SEARCH_LAYOUTS(searches, bench.sheets, side):
-            raise too_large(puzzle.name)
-        candidates.append(searches[0].mind.plan.faces.tolist())
+        chalices = int(bench.sheets[0].chalices)
+        candidates.append(searched_layout(bench, side, maximum, LAYOUTS_SEARCHED, 1, chalices))
     points, faces = max((int(bench.score_layout(faces).points), faces) for faces in candidates)
     hits = (bench.random_trials(RANDOM_LAYOUTS, 0)["points"] >= maximum).sum()
     return BestLayout(faces, points, int(hits))

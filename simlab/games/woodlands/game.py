@@ -14,6 +14,7 @@ from simlab.engine.setup import Setup, Source
 from simlab.engine.tables import Table
 from simlab.errors import SimlabError
 from simlab.games.woodlands import deck, settings
+from simlab.games.woodlands.corrections import CORRECTIONS
 from simlab.games.woodlands.data import loading
 from simlab.games.woodlands.data.chapters import NO_EXPERT, printed_puzzle
 from simlab.games.woodlands.data.stories import EXPERTS, Story
@@ -52,6 +53,7 @@ class Woodlands(Game):
     other_policies = ("novice", "expert", "route_builder")
     second_opinion = "route_builder"
     generated = ("treasure", "tiles", "overlays")
+    corrections = CORRECTIONS
     extras = {
         "profile": f"{__package__}.analysis.measures:PROFILE",
         "chapters": f"{__package__}.analysis.chapters",
@@ -156,18 +158,13 @@ class Woodlands(Game):
             return {"tiles": generate_tiles(seed, components["tiles"])}
         if kind == "treasure":
             return {"treasure": generate_treasure(seed, components["treasure"])}
-        spare = import_module(f"{__package__}.spare_overlays").spare_overlay
-        generated: dict[str, Source] = {}
-        for key, story in loading.stories(components).items():
-            needs = tuple((name, components[name]) for name in ("goals", "tiles", f"stories.{key}"))
-            generated |= {f"overlays.{name}": spare(needs, name, seed) for name in story.chapters}
-        return generated
+        spare = import_module(f"{__package__}.spare_overlays").spare_overlays
+        return dict(spare(components, loading.chapter_names(components), seed))
 
 
 def _idle_readings(story: Story) -> set[str]:
     """Readings about goals that this story does not have."""
-    tables = [table for c in story.chapter for table in (c.goals, *c.under.values())]
-    goals = [goal for table in tables for goal in table.values()]
+    goals = [goal for chapter in story.chapter for goal in chapter.goals_under_any_reading]
     idle = {"rules.coach", "rules.sunbeam"}
     idle |= set() if any(goal.enter for goal in goals) else {"rules.repeat_contact"}
     idle |= set() if any(goal.passage for goal in goals) else {"rules.bats"}

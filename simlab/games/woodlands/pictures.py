@@ -44,7 +44,9 @@ class Picture:
         return signs
 
     def role(self, item: Item) -> str:
-        """`loot`, `hazard` or `goal`."""
+        """`loot`, `hazard`, `goal` or `scenery`."""
+        if item.kind in self.puzzle.scenery:
+            return "scenery"
         goals = [goal for goal in self.puzzle.goals.values() if item.kind in goal.kinds]
         if item.kind == "chalice" or any(goal.gain for goal in goals):
             return "loot"
@@ -98,5 +100,6 @@ def picture_of(
     backs: bool = False,
     walk: Sequence[int] = (),
 ) -> Picture:
-    features = [Item(kind, (field,)) for kind, field in laid_features(tiles, faces).items()]
+    laid = laid_features(tiles, faces)
+    features = [Item(puzzle.features[kind], (field,)) for kind, field in laid.items()]
     return Picture(title, tiles.terrain(faces, backs), puzzle, [*puzzle.printed, *features], walk)

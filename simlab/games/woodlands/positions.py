@@ -9,7 +9,6 @@ from simlab.errors import unknown
 from simlab.games.woodlands.board import COLOURS, field_name
 from simlab.games.woodlands.data.chapters import NO_EXPERT, bare_puzzle
 from simlab.games.woodlands.data.overlays import Position, Positions
-from simlab.games.woodlands.data.stories import FEATURES
 from simlab.games.woodlands.scoring.bench import Bench, Result
 from simlab.games.woodlands.scoring.sheet import CARD, KEY
 from simlab.inputs.text import read_text
@@ -35,11 +34,16 @@ def set_up(
     absent = (0 if position.leader else sheet.chalices) | (0 if with_theft else sheet.thieves)
     if not settings.get("rules.treasure_cards", True):
         absent |= sheet.loot[KEY] | sheet.loot[CARD]
+    first_fields = {item.kind: item.fields[0] for item in position.printed}
     bench.set_scene(
         position.terrain,
         absent=int(absent),
         gaps=position.missing_tiles,
-        features={item.kind: item.fields[0] for item in position.printed if item.kind in FEATURES},
+        features={
+            feature: first_fields[kind]
+            for feature, kind in puzzle.features.items()
+            if kind in first_fields
+        },
         held=[*(position.gems.get(colour, 0) for colour in COLOURS), position.keys],
         immune=position.immunity,
     )

@@ -1,7 +1,7 @@
 """A chapter as a set-up plays it: its goals under the settings in force, and its items."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -12,12 +12,14 @@ from simlab.errors import SimlabError, unknown
 from simlab.games.woodlands.board import SPACES, space_fields
 from simlab.games.woodlands.data.loading import chapter_names, stories
 from simlab.games.woodlands.data.overlays import Item, check_items, read_overlay
+from simlab.games.woodlands.data.own_words import common_goal_name, free_word, with_kinds
 from simlab.games.woodlands.data.stories import (
     EXPERTS,
     FEATURES,
     HERO,
     START,
     TILE_SPACE,
+    UNPRINTED,
     Chapter,
     Goal,
     read_common_goals,
@@ -40,6 +42,10 @@ class Puzzle:
     parts: Mapping[str, str]
     hero_keeps_medium: bool
     villains_seek_final_position: bool
+    #: What each of `FEATURES` is called here, where the chapter may have taken its word.
+    features: Mapping[str, str]
+    #: Kinds in the chapter's `print` table that no goal uses.
+    scenery: Sequence[str]
     #: Everyone builds on the backs of the tiles.
     on_backs: bool = False
     #: Kinds of `enter` goals that a reading has made visits: they charge on the first entry only.
@@ -50,8 +56,8 @@ class Puzzle:
     @cached_property
     def items(self) -> list[Item]:
         """By index on the sheet: the start, the features, the print, and tile spaces if used."""
-        features = [Item(kind, ()) for kind in FEATURES]
-        printed = [item for item in self.printed if item.kind not in FEATURES]
+        features = [Item(kind, ()) for kind in self.features.values()]
+        printed = [item for item in self.printed if item.kind not in self.features.values()]
         for goal in self.goals.values():
             if goal.steals:  # the thief and his red spaces strike once between them
                 gang = [item for item in printed if item.kind in goal.kinds]
@@ -78,6 +84,9 @@ class Puzzle:
     def _payouts(self, goal: Goal) -> list[int]:
         """The most that a goal pays for each count that the items allow, from 0."""
         own = [item for item in self.items if item.kind in goal.kinds]
+        targets = [item for item in self.items if item.kind in goal.to]
+        if len(targets) == 1 and HERO not in goal.to:  # nothing is linked to itself
+            own = [item for item in own if item is not targets[0]]
         most = len(own) if goal.limit is None else min(len(own), goal.limit)
         if goal.paired or (goal.spends and goal.spends != "key"):
             most = min(most, sum(item.kind in (*goal.to, goal.spends) for item in self.items))
@@ -111,7 +120,7 @@ class Puzzle:
         return sum(self.possible(name) for name in self.goals if self.parts[name] == part)
 
     def with_print(self, hero: int, printed: Sequence[Item], where: str) -> "Puzzle":
-        check_items(printed, self.goals, where)
+        check_items(printed, self.goals, self.scenery, where)
         return replace(self, hero=hero, printed=printed)
 
 
@@ -131,27 +140,32 @@ def bare_puzzle(components: Components, settings: Settings, name: str, expert: s
         raise unknown("expert overlay", expert, EXPERTS)
     own, settings = _under_readings(name, chapter, settings)
     if expert != NO_EXPERT:
-        _check_apart(name, own, expert, common.expert[expert].goals)
+        _check_apart(name, own, chapter.print, expert, common.expert[expert].goals)
     chalice = {0: -settings.get("rules.chalice_penalty", 3), 1: 0}
     always = {
         **common.always,
         "chalice": common.always["chalice"].model_copy(update={"table": chalice}),
     }
+    taken = chapter.kinds_of_goals | set(chapter.print)
+    features = {kind: free_word(kind, taken, "enchanted") for kind in FEATURES}
+    enchanted = {key: with_kinds(goal, features) for key, goal in common.enchanted.items()}
     groups = [
         ("story", f"{name}.", own),
         ("always", "", always),
-        ("enchanted", "", common.enchanted),
+        ("enchanted", "", enchanted),
     ]
     groups += [("expert", f"{expert}.", common.expert[expert].goals)] if expert != NO_EXPERT else []
     goals, parts, entered_once = {}, {}, []
     for part, prefix, group in groups:
-        for goal_name, goal in group.items():
+        for key, goal in group.items():
+            goal_name = key if prefix else common_goal_name(key, own, part)
             if goal_name in goals:
                 raise SimlabError(f"{name}: the goal name '{goal_name}' is taken. Choose another.")
-            goals[goal_name] = _adjusted(goal, f"points.{prefix}{goal_name}", settings)
+            goals[goal_name] = _adjusted(goal, f"points.{prefix}{key}", settings)
             parts[goal_name] = part
             entered_once += goal.enter if goals[goal_name].visit else []
-    _check_goals(name, goals)
+    _check_goals(name, goals, parts)
+    used = {*UNPRINTED, *(kind for goal in goals.values() for kind in goal.mentions)}
     final_position = settings.get("rules.bats") == "final_position"
     return Puzzle(
         name,
@@ -160,6 +174,8 @@ def bare_puzzle(components: Components, settings: Settings, name: str, expert: s
         parts,
         hero_keeps_medium=chapter.hero_moves == "own",
         villains_seek_final_position=final_position,
+        features=features,
+        scenery=[kind for kind in chapter.print if kind not in used],
         on_backs=settings.get("rules.tile_backs", False),
         entered_once=entered_once,
     )
@@ -196,12 +212,16 @@ def _adjusted(goal: Goal, key: str, settings: Settings) -> Goal:
 
 
 def _check_apart(
-    chapter: str, own: Mapping[str, Goal], expert: str, added: Mapping[str, Goal]
+    chapter: str,
+    own: Mapping[str, Goal],
+    printed: Iterable[str],
+    expert: str,
+    added: Mapping[str, Goal],
 ) -> None:
     """Both overlays' items go on one sheet, where a shared kind would serve the goals of both."""
     kinds = [{kind for goal in goals.values() for kind in goal.mentions} for goals in (own, added)]
     clashes = [f"the goal name '{name}'" for name in own if name in added]
-    clashes += [f"the kind '{kind}'" for kind in sorted(kinds[0] & kinds[1] - {HERO})]
+    clashes += [f"the kind '{kind}'" for kind in sorted({*kinds[0], *printed} & kinds[1] - {HERO})]
     if clashes:
         raise SimlabError(
             f"{chapter} cannot take the {expert} overlay: both use {' and '.join(clashes)}. "
@@ -209,13 +229,18 @@ def _check_apart(
         )
 
 
-def _check_goals(chapter: str, goals: Mapping[str, Goal]) -> None:
+def _check_goals(chapter: str, goals: Mapping[str, Goal], parts: Mapping[str, str]) -> None:
     if len(goals) > MAX_GOALS:
         raise SimlabError(f"{chapter} has {len(goals)} goals in all; the limit is {MAX_GOALS}.")
     walked: dict[tuple[str, bool], str] = {}
     for name, goal in goals.items():
         for kind in goal.kinds if goal.counter not in ("on", "link") else ():
             if (other := walked.setdefault((kind, goal.counter == "against"), name)) != name:
+                if parts[name] == "always":
+                    raise SimlabError(
+                        f"{chapter}, '{other}': the kind '{kind}' is taken, since every chapter "
+                        "has a rule for walking on it. Choose another word."
+                    )
                 raise SimlabError(
                     f"{chapter}: '{other}' and '{name}' both count walking on {kind}."
                 )
@@ -248,18 +273,21 @@ def printed_puzzle(components: Components, settings: Settings, name: str) -> Puz
     source = components[f"overlays.{name}"]
     overlay = read_overlay(source)
     printed = overlay.printed
-    if strays := [item.kind for item in printed if item.kind in FEATURES]:
+    bare = bare_puzzle(components, settings, name, expert)
+    if strays := [item.kind for item in printed if item.kind in bare.features.values()]:
         raise SimlabError(f"{source.name}: {strays[0]} belongs on an enchanted tile.")
     printed += read_overlay(components[f"overlays.{expert}"]).printed if expert != NO_EXPERT else []
-    puzzle = bare_puzzle(components, settings, name, expert).with_print(
-        overlay.hero, printed, source.name
-    )
+    puzzle = bare.with_print(overlay.hero, printed, source.name)
+    check_walk_choices(puzzle, source.name)
+    return puzzle
+
+
+def check_walk_choices(puzzle: Puzzle, where: str) -> None:
     if (choices := _walk_choices(puzzle)) > MAX_WALK_CHOICES:
         raise SimlabError(
-            f"{source.name} has {choices} hazards, webs, streets, keys and chests between which a "
+            f"{where} has {choices} hazards, webs, streets, keys and chests between which a "
             f"walk must choose; the limit for exact scoring is {MAX_WALK_CHOICES}."
         )
-    return puzzle
 
 
 def _walk_choices(puzzle: Puzzle) -> int:

@@ -1,7 +1,7 @@
 """Overlays and scored positions: where the hero starts and where each item is printed."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -13,10 +13,7 @@ from simlab.engine.setup import Source
 from simlab.errors import Problems, suggestion
 from simlab.games.woodlands.board import SIDE, SPACES, distance, field_name, parse_grid
 from simlab.games.woodlands.data.stories import (
-    ENCHANTED_TILE,
-    HERO,
-    START,
-    TILE_SPACE,
+    UNPRINTED,
     FieldIndex,
     Goal,
     Keyed,
@@ -104,32 +101,42 @@ def read_overlay(source: Source) -> Overlay:
     return validate(Overlay, parse_toml(source.text, source.name), source.name)
 
 
-def check_items(items: Sequence[Item], goals: Mapping[str, Goal], where: str) -> None:
+def check_items(
+    items: Sequence[Item], goals: Mapping[str, Goal], scenery: Sequence[str], where: str
+) -> None:
     problems = Problems()
-    unprinted = (START, HERO, TILE_SPACE, ENCHANTED_TILE)
-    known = [kind for goal in goals.values() for kind in goal.mentions if kind not in unprinted]
+    known = [kind for goal in goals.values() for kind in goal.mentions if kind not in UNPRINTED]
+    known += scenery
     if len(items) > MAX_PRINTED_ITEMS:
         problems.add(where, f"has {len(items)} items; the limit is {MAX_PRINTED_ITEMS}.")
     street_fields: set[int] = set()
     for item in items[:MAX_PRINTED_ITEMS]:
         place = f"{where}, {item.kind} at {field_name(item.fields[0])}"
-        own = [goal for goal in goals.values() if item.kind in goal.kinds]
         if item.kind not in known:
             problems.add(place, f"no goal here uses this kind. {suggestion(item.kind, known)}")
-        elif any(goal.points == "printed" for goal in own) != (item.points is not None):
-            need = "takes no points" if item.points is not None else "needs its printed points"
-            problems.add(place, f'{need}. The full form is {{ at = "C3", points = -2 }}.')
-        if len({*item.fields, *item.line}) < len(item.fields) + len(item.line):
-            problems.add(place, "names a field twice.")
-        if any(goal.counter in ("along", "against") for goal in own):
-            if item.line or any(distance(*step) != 1 for step in pairwise(item.fields)):
-                problems.add(place, "a street's fields must each lie next to the one before.")
+            continue
+        for fault in item_faults(item, goals, '{ at = "C3", points = -2 }'):
+            problems.add(place, fault)
+        if any(item.kind in (*goal.along, *goal.against) for goal in goals.values()):
             if street_fields & set(item.fields):
                 problems.add(place, "streets may not share a field.")
             street_fields |= set(item.fields)
-        if len(item.fields) > 1 and any(goal.passage for goal in own):
-            problems.add(place, "a passage is one field.")
     problems.raise_if_any()
+
+
+def item_faults(item: Item, goals: Mapping[str, Goal], with_points: str) -> Iterator[str]:
+    """Where its form does not fit its goals. `with_points` shows how points are written."""
+    own = [goal for goal in goals.values() if item.kind in goal.kinds]
+    if any(goal.points == "printed" for goal in own) != (item.points is not None):
+        need = "takes no points" if item.points is not None else "needs its printed points"
+        yield f"{need}. The full form is {with_points}."
+    if len({*item.fields, *item.line}) < len(item.fields) + len(item.line):
+        yield "names a field twice."
+    is_street = any(goal.along or goal.against for goal in own)
+    if is_street and (item.line or any(distance(*step) != 1 for step in pairwise(item.fields))):
+        yield "a street's fields must each lie next to the one before."
+    if len(item.fields) > 1 and any(goal.passage for goal in own):
+        yield "a passage is one field."
 
 
 def overlay_text(chapter: str, hero: int, items: Sequence[Item], witness: str, note: str) -> str:

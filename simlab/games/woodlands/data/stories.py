@@ -26,6 +26,7 @@ COUNTERS = ("on", "link", "visit", "enter", "along", "against")
 LOOT = ("red_gem", "blue_gem", "green_gem", "yellow_gem", "key", "card")
 #: Kinds that no overlay prints.
 START, HERO, TILE_SPACE, ENCHANTED_TILE = "start", "hero", "tile_space", "enchanted_tile"
+UNPRINTED = (START, HERO, TILE_SPACE, ENCHANTED_TILE)
 FEATURES = ("tile_chest", "open_chest", "tile_spirit", "dwarf", "dwarf_house")
 EXPERTS = ("unicorn", "troll")
 
@@ -169,6 +170,14 @@ class Printing(Model):
     under: Kind | None = None
     ends: Kind | None = None
 
+    @property
+    def length(self) -> int:
+        return self.fields + self.line
+
+    @property
+    def carrier(self) -> str | None:
+        return self.under or self.ends
+
 
 def _printing(value: Any) -> Any:
     return value if isinstance(value, dict) else {"count": value}
@@ -181,6 +190,14 @@ class Chapter(Model):
     print: Annotated[dict[str, Annotated[Printing, BeforeValidator(_printing)]], Keyed] = {}
     #: Goals that replace others under a reading, such as "rules.coach=optional".
     under: Annotated[dict[str, Goals], Keyed] = {}
+
+    @property
+    def goals_under_any_reading(self) -> list[Goal]:
+        return [goal for table in (self.goals, *self.under.values()) for goal in table.values()]
+
+    @property
+    def kinds_of_goals(self) -> set[str]:
+        return {kind for goal in self.goals_under_any_reading for kind in goal.mentions}
 
 
 def _plain(value: object) -> str:

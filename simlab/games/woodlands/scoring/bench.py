@@ -113,16 +113,17 @@ class Bench:
         self.puzzle = puzzle
         self.sheets = load_sheet(puzzle)
         self._tile_sets = tile_sets
-        self._workspaces = Workspace.zeros()
-        self.work = self._workspaces[0]
+        #: The same as `work`, as an array of one, whose fields are quicker to reach.
+        self.workspaces = Workspace.zeros()
+        self.work = self.workspaces[0]
         fill(self.work, itemised=NONE, absent=self.sheets[0].chalices)
 
     def _score(self, trials: Any) -> None:
-        if not _SCORE_TRIALS(self._workspaces, self.sheets, self._tile_sets, trials):
+        if not _SCORE_TRIALS(self.workspaces, self.sheets, self._tile_sets, trials):
             raise too_large(self.puzzle.name)
 
     def score(self, trials: Any) -> Any:
-        self.work["at_random"] = False
+        self.workspaces["at_random"] = False
         self._score(trials)
         return trials
 
@@ -175,14 +176,18 @@ class Bench:
             for o in found
         ]
 
+    def itemised(self, index: int) -> list[int]:
+        """That outcome's points by goal. The scorer then holds its walk, and what was counted."""
+        self.workspaces["itemised"] = index
+        self._score(_NO_TRIALS)
+        self.workspaces["itemised"] = NONE
+        return list(self.workspaces["by_goal"][0, : len(self.puzzle.goals)].tolist())
+
     def explain(self, index: int) -> tuple[dict[str, int | str], list[int]]:
         """That outcome's points by goal, and its walk, field by field."""
-        self.work["itemised"] = index
-        self._score(_NO_TRIALS)
-        self.work["itemised"] = NONE
         by_goal: dict[str, int | str] = {
-            name: "wipes out" if points < WIPE_OUT // 2 else int(points)
-            for name, points in zip(self.puzzle.goals, self.work.by_goal, strict=False)
+            name: "wipes out" if points < WIPE_OUT // 2 else points
+            for name, points in zip(self.puzzle.goals, self.itemised(index), strict=True)
             if points
         }
         last_step = int(self.work.scorer.outcomes[index].walk)

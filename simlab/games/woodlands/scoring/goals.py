@@ -2,6 +2,7 @@
 
 from simlab.engine.bits import bit_count, lowest_bit
 from simlab.engine.compiling import inlined, rule
+from simlab.games.woodlands.limits import MAX_ITEMS
 from simlab.games.woodlands.scoring.fields import (
     EVERYWHERE,
     NOWHERE,
@@ -82,10 +83,11 @@ def pay(sheet: Sheet, goal: Goal, counted: int) -> int:
 
 @rule
 def _linked(goal: Goal, scene: Scene, hero: Fields, medium: Fields) -> int:
+    """The items that are joined to a target other than themselves."""
     movers = anchors(scene, goal.items) & medium
     if not movers:
         return 0
-    if not goal.paired:
+    if not goal.paired and not goal.items & goal.targets:
         targets = anchors(scene, goal.targets) | (hero if goal.targets_hero else NOWHERE)
         return anchored_in(scene, goal.items, flood(targets, medium))
     counted, waiting = 0, anchored_in(scene, goal.items, movers)
@@ -93,9 +95,27 @@ def _linked(goal: Goal, scene: Scene, hero: Fields, medium: Fields) -> int:
         area = flood(load(scene.places[lowest_bit(waiting)].anchor), medium)
         together = anchored_in(scene, waiting, area)
         waiting &= ~together
-        for _ in range(min(bit_count(together), bit_count(anchored_in(scene, goal.targets, area)))):
+        met = anchored_in(scene, goal.targets, area)
+        partners = bit_count(met) + bool(goal.targets_hero and bool(hero & area))
+        if partners == 1:
+            together &= ~met
+        most = partners if goal.paired or partners == 0 else MAX_ITEMS
+        for _ in range(min(bit_count(together), most)):
             counted |= together & -together
             together &= together - 1
+    return counted
+
+
+@inlined
+def placed_items(goal: Goal, scene: Scene, hero: Fields) -> int:
+    """The items that a goal counts, if it counts items and its condition holds."""
+    if goal.counter != Counter.LINK:
+        return lying_on(scene, goal.items, ground(scene, goal.terrain))
+    counted = 0
+    if goal.terrain != Terrain.FOREST:
+        counted |= _linked(goal, scene, hero, load(scene.path))
+    if goal.terrain != Terrain.PATH:
+        counted |= _linked(goal, scene, hero, forest(scene))
     return counted
 
 
@@ -104,18 +124,11 @@ def placement_points(sheet: Sheet, goal: Goal, scene: Scene, hero: Fields) -> in
     """`hero` holds at least one field of each area where villains can get at him."""
     if not applies(goal, scene):
         return 0
-    if goal.counter == Counter.LINK:
-        counted = 0
-        if goal.terrain != Terrain.FOREST:
-            counted |= _linked(goal, scene, hero, load(scene.path))
-        if goal.terrain != Terrain.PATH:
-            counted |= _linked(goal, scene, hero, forest(scene))
-        return pay(sheet, goal, counted)
     if goal.terrain == Terrain.EMPTY:
         return goal.pays[scene.gaps]
     if goal.terrain == Terrain.UNUSED:
         return goal.pays[scene.unused_tiles]
-    return pay(sheet, goal, lying_on(scene, goal.items, ground(scene, goal.terrain)))
+    return pay(sheet, goal, placed_items(goal, scene, hero))
 
 
 @rule

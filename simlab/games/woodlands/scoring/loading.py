@@ -48,20 +48,25 @@ def load_sheet(puzzle: Puzzle) -> Any:
         max_points=puzzle.maximum(),
         max_bonus=puzzle.maximum("expert"),
     )
-    for index, item in enumerate(puzzle.items):
-        place_item(sheet, index, item)
-    mark_arrows(sheet, puzzle.items)
-    printed = [item for item in puzzle.items if item.kind != TILE_SPACE]
-    sheet.blank["printed"] = slot(field for item in printed for field in item.fields + item.line)
+    place_items(sheets, puzzle)
     return sheets
 
 
-def place_item(sheet: Any, index: int, item: Item) -> None:
-    place = sheet["blank"]["places"][index]
-    place["fields"], place["anchor"] = slot(item.fields), slot(item.fields[:1])
-    if route := item.fields if (sheet["streets"] >> index) & 1 else item.line:
+def place_items(sheets: Any, puzzle: Puzzle) -> None:
+    """All on a sheet that depends on where its items lie."""
+    sheet = sheets[0]
+    for index, item in enumerate(puzzle.items):
+        place_item(sheets, index, item)
+    mark_arrows(sheet, puzzle.items)
+    printed = [item for item in puzzle.items if item.kind != TILE_SPACE]
+    sheet.blank["printed"] = slot(field for item in printed for field in item.fields + item.line)
+
+
+def place_item(sheets: Any, index: int, item: Item) -> None:
+    sheets["blank"]["places"][0, index] = slot(item.fields), slot(item.fields[:1])
+    if route := item.fields if (sheets["streets"].item() >> index) & 1 else item.line:
         fill(
-            sheet["items"][index],
+            sheets["items"][0, index],
             route=list(route),
             route_length=len(route),
             route_fields=slot(route),
@@ -69,7 +74,8 @@ def place_item(sheet: Any, index: int, item: Item) -> None:
 
 
 def mark_arrows(sheet: Any, items: list[Item]) -> None:
-    streets = [item for index, item in enumerate(items) if (sheet["streets"] >> index) & 1]
+    street_bits = int(sheet["streets"])
+    streets = [item for index, item in enumerate(items) if street_bits >> index & 1]
     steps = [step for street in streets for step in pairwise(street.fields)]
     for way, step in enumerate(board.STEPS):
         sheet["wrong_way"][way] = slot(after for before, after in steps if before - after == step)
@@ -155,7 +161,7 @@ class _Loader:
                 bool(test(name, g)) << n for n, (name, g) in enumerate(self._puzzle.goals.items())
             )
 
-        features = set(FEATURES)
+        features = set(self._puzzle.features.values())
         return {
             "placement_goals": chosen(lambda _, goal: goal.counter in _PLACEMENT),
             "walk_goals": chosen(lambda _, goal: goal.counter not in (*_PLACEMENT, "against")),
@@ -174,7 +180,8 @@ class _Loader:
         fines = self._of_goals(goal for goal in walk if goal.enter)
         limited = self._of_goals(goal for goal in walk if goal.limit is not None)
         tolls = self._where(lambda g, i: g.visit and _each(g, i) < 0) & ~switches
-        overlay = (1 << len(self._puzzle.items)) - 1 & ~self._of([*FEATURES, TILE_SPACE])
+        unprinted = [*self._puzzle.features.values(), TILE_SPACE]
+        overlay = (1 << len(self._puzzle.items)) - 1 & ~self._of(unprinted)
         hazards = self._where(_can_cost) & overlay & ~self._of(["chalice"])
         return {
             "switches": switches,

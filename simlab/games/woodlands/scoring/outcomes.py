@@ -5,7 +5,7 @@ from typing import Annotated
 from simlab.engine.bits import bit_count, lowest_bit
 from simlab.engine.compiling import inlined, rule
 from simlab.engine.records import Record
-from simlab.games.woodlands.limits import MAX_OUTCOMES
+from simlab.games.woodlands.limits import MAX_GOALS, MAX_OUTCOMES
 from simlab.games.woodlands.scoring.fields import NOWHERE, Fields, load
 from simlab.games.woodlands.scoring.goals import (
     WIPE_OUT,
@@ -15,6 +15,7 @@ from simlab.games.woodlands.scoring.goals import (
     cover_with_print,
     exposed,
     pay,
+    placed_items,
     placement_points,
     set_present,
 )
@@ -41,6 +42,8 @@ class Scorer(Record):
     removed: int
     outcome_count: int
     outcomes: Annotated[list[Outcome], MAX_OUTCOMES + 1]
+    #: The items that each goal counted, in the outcome that was last itemised.
+    counted: Annotated[list[int], MAX_GOALS]
 
 
 @rule
@@ -165,7 +168,7 @@ def itemise(
 ) -> None:
     """Each goal's points in that outcome. Afterwards the scorer holds that outcome's walk."""
     for index in range(sheet.goal_count):
-        by_goal[index] = 0
+        by_goal[index] = scorer.counted[index] = 0
     if outcome.walk == NONE:
         return
     present = _remove(sheet, scene, outcome.removed)
@@ -176,10 +179,14 @@ def itemise(
     while goals:
         index = lowest_bit(goals)
         goals &= goals - 1
+        goal = sheet.goals[index]
         if (sheet.placement_goals >> index) & 1:
-            by_goal[index] = placement_points(sheet, sheet.goals[index], scene, hero)
+            by_goal[index] = placement_points(sheet, goal, scene, hero)
+            counted = placed_items(goal, scene, hero)
         else:
-            by_goal[index] = _walk_points(sheet, sheet.goals[index], scene, touched)
+            by_goal[index] = _walk_points(sheet, goal, scene, touched)
+            counted = touched & goal.items
+        scorer.counted[index] = counted if applies(goal, scene) else 0
     step = outcome.walk
     while step != NONE:
         fined_by = scorer.found.walks[step].fined_by

@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from simlab.engine.game import Retelling
+from simlab.engine.game import Components, Retelling
 from simlab.engine.setup import Source
 from simlab.errors import SimlabError
+from simlab.experiment.model import DEFAULT_SEED
 from simlab.games.woodlands.board import field_name
 from simlab.games.woodlands.checking import LAYOUTS_SEARCHED, RANDOM_LAYOUTS, best_layout, probe
 from simlab.games.woodlands.data.chapters import (
@@ -15,11 +16,13 @@ from simlab.games.woodlands.data.chapters import (
     printed_puzzle,
 )
 from simlab.games.woodlands.data.overlays import read_overlay
+from simlab.games.woodlands.data.print_tables import print_remarks
 from simlab.games.woodlands.data.stories import HERO, TILE_SPACE, read_story
 from simlab.games.woodlands.data.tiles import ENCHANTED, read_tiles
 from simlab.games.woodlands.pictures import Picture, picture_of
 from simlab.games.woodlands.positions import set_up
 from simlab.games.woodlands.scoring.bench import Bench
+from simlab.games.woodlands.spare_overlays import spare_overlays
 from simlab.games.woodlands.workspace.position_files import named_positions, placed, woodlands_with
 from simlab.inputs.text import read_text
 from simlab.workspace.game_files import Given
@@ -74,11 +77,13 @@ def _story(path: Path, given: Given) -> Retelling:
     lines = [f"{source.name} is a valid story, '{story.story}', of {length}."]
     for name, chapter in story.chapters.items():
         bare_puzzle(components, settings, name, NO_EXPERT)
+        about_print = _try_print_table(components, name)
         try:
             printed_puzzle(components, settings, name)
             lines.append(name)
         except SimlabError as error:  # the designer's own overlay may be yet to come
             lines.append(f"{name} cannot be played yet: {error}")
+        lines += [f"  {line}" for line in about_print]
         wanted = {kind for goal in chapter.goals.values() for kind in (*goal.needs, goal.spends)}
         for goal_name, goal in chapter.goals.items():
             lines.append(f"  {goal_name}: {goal.words}")
@@ -86,6 +91,15 @@ def _story(path: Path, given: Given) -> Retelling:
             if not has_effect and wanted.isdisjoint(goal.kinds):
                 lines.append("    This goal does nothing. Has it been given its points?")
     return Retelling(lines)
+
+
+def _try_print_table(components: Components, name: str) -> list[str]:
+    """Raises whatever `generate` would."""
+    if not find_chapter(components, name).print:
+        return ["It has no `print` table, so `simlab generate` cannot make its overlay."]
+    if components[f"stories.{name.rpartition('-')[0]}"].origin == "supplied":
+        spare_overlays(components, [name], DEFAULT_SEED)
+    return print_remarks(components, name)
 
 
 def _absent_kinds(puzzle: Puzzle) -> list[str]:

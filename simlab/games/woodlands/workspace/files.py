@@ -8,6 +8,9 @@ from simlab.engine.game import Components, Retelling
 from simlab.experiment.model import Part
 from simlab.experiment.setups import Setups
 from simlab.games.woodlands.data import treasure
+from simlab.games.woodlands.data.chapters import find_chapter
+from simlab.games.woodlands.data.loading import chapter_names
+from simlab.games.woodlands.data.print_tables import print_remarks
 from simlab.games.woodlands.house_rules import card_in_words
 from simlab.inputs.text import fold
 from simlab.workspace.game_files import CardList, GameFiles, Given, only_file, peek_toml
@@ -69,6 +72,11 @@ class WoodlandsFiles(GameFiles):
                 ),
             }
         return related
+
+    def remarks_on_generating(self, kind: str, components: Components) -> list[str]:
+        chapters = chapter_names(components) if kind == "overlays" else ()
+        printed = (name for name in chapters if find_chapter(components, name).print)
+        return [f"{name}: {line}" for name in printed for line in print_remarks(components, name)]
 
     def components_in_play(
         self, components: Components, contexts: Sequence[Mapping[str, Any]]
