@@ -49,7 +49,12 @@ class Chart:
     title: str
     #: Gives a matplotlib figure. It is called only where pictures are shown.
     draw: Callable[[], Any]
-    data: pd.DataFrame
+    #: What it shows or, if that is slow to work out, a function that gives it.
+    source: pd.DataFrame | Callable[[], pd.DataFrame]
+
+    @property
+    def data(self) -> pd.DataFrame:
+        return self.source if isinstance(self.source, pd.DataFrame) else self.source()
 
 
 @dataclass(frozen=True)

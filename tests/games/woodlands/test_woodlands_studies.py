@@ -6,7 +6,7 @@ import simlab
 from simlab.errors import SimlabError
 from simlab.games.woodlands.game import GAME
 
-ALONE = {"overlay_sets": 0, "variants": False}
+ALONE = {"overlay_sets": 0, "tile_sets": 0, "variants": False, "second_opinion": False}
 pytestmark = pytest.mark.usefixtures("unrendered")
 
 
@@ -50,14 +50,11 @@ def test_a_variant_that_clashes_with_the_story_is_skipped(play, one, caplog):
     assert "one-1 cannot take the troll overlay" in caplog.text
 
 
-def test_a_story_without_a_print_table_costs_only_its_own_generated_sets(
-    play, one, caplog, monkeypatch
-):
+def test_a_story_whose_overlay_stays_costs_only_its_own_generated_sets(play, one, monkeypatch):
     monkeypatch.setattr(type(GAME), "variants", lambda *_: {"story": ["red", "one"]})
     run = study(play, one, overlay_sets=2)
-    assert list(simlab.results(run)["overlay_sets"]["chapter"]) == [f"red-{n}" for n in range(1, 5)]
-    assert "one-1 has no `print` table" in caplog.text
-    assert "No other overlays could be generated for one-1" in markdown(run)
+    assert simlab.results(run)["overlay_sets"]["overlays"].tolist() == [2, 2, 2, 2, 1]
+    assert "Not varied: the stand-in tiles; your overlays for one-1" in markdown(run)
 
 
 @pytest.mark.parametrize(

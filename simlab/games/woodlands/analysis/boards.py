@@ -13,7 +13,12 @@ from simlab.games.woodlands.pictures import HERO_SIGN, KEY, Picture
 from simlab.report.charts import WIDTH, label, panels
 
 _GROUND = {FOREST: "#5d8a68", WATER: "#b5dcf2", BRAMBLES: "#7a5c48", PATH: "#f6edd5"}
-_MARKS = {"goal": ("o", "#0072B2"), "hazard": ("s", "#B84A00"), "loot": ("D", "#222222")}
+MARKS = {
+    "goal": ("o", "#0072B2"),
+    "hazard": ("s", "#B84A00"),
+    "loot": ("D", "#222222"),
+    "scenery": ("h", "#707070"),
+}
 
 
 def boards(pictures: Sequence[Picture], columns: int = 4) -> Figure:
@@ -51,7 +56,7 @@ def _draw(plot: Any, picture: Picture, size: float) -> None:
     plot.plot(*_xy(picture.walk), color="#E69F00", linewidth=2.5 * size)
     signs, marks = picture.signs, {}
     for item in picture.items:
-        shape, colour = _MARKS[picture.role(item)]
+        shape, colour = MARKS[picture.role(item)]
         if item.line or len(item.fields) > 1:
             xs, ys = _xy(item.fields + item.line)
             plot.plot(xs, ys, ":" if item.line else "-", color=colour, linewidth=2 * size)

@@ -1,12 +1,15 @@
 """The chapter study's part of a report, with pictures of best and typical boards."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from typing import Any
 
 import pandas as pd
 
+from simlab.experiment.plan import Arm
+from simlab.games.woodlands.analysis.cause_blocks import SHARE_AXIS, cause_blocks
+from simlab.games.woodlands.board import SIDE, TILE_SIDE
 from simlab.games.woodlands.data.chapters import printed_puzzle
 from simlab.games.woodlands.data.tiles import read_tiles
 from simlab.games.woodlands.pictures import KEY, picture_of
@@ -17,14 +20,13 @@ from simlab.report.document import (
     chart,
     crossed,
     deals,
-    numbers,
     sample_size,
     table,
     with_interval,
 )
+from simlab.store.run import Run
 from simlab.studies.common.answer import Answer
 
-_SHARE = "Share of the maximum (%)"
 _WORST_GOALS = 2
 
 
@@ -43,7 +45,7 @@ def blocks(answer: Answer) -> Iterator[Block]:
             "intervals",
             shares,
             "chapter",
-            _SHARE,
+            SHARE_AXIS,
             series="skill",
         )
         places = (
@@ -124,9 +126,10 @@ def blocks(answer: Answer) -> Iterator[Block]:
                 f"points, {sample_size(costs)})"
             )
             yield crossed(title, costs, ["chapter"], "variant", with_interval(costs, True))
-        if (sets := tables.get("overlay_sets")) is not None:
-            yield from _overlay_sets(sets, ranks, who)
-        yield from _boards(answer, tables["boards"].query("skill == @skill"), who)
+        yield from cause_blocks({name: own for name, own in tables.items() if len(own)}, who)
+        boards = tables["boards"].query("skill == @skill")
+        yield from _heat_maps(answer, boards, who)
+        yield from _boards(answer, boards, who)
 
 
 def _worst_goals(lost: pd.DataFrame, skill: str) -> dict[str, str]:
@@ -137,33 +140,33 @@ def _worst_goals(lost: pd.DataFrame, skill: str) -> dict[str, str]:
     return {chapter: ", ".join(own[:_WORST_GOALS]) for chapter, own in texts}
 
 
-def _overlay_sets(sets: pd.DataFrame, ranks: pd.DataFrame, who: str) -> Iterator[Block]:
-    count = sets["overlays"].iloc[0]
-    both = pd.concat(
-        [
-            ranks.assign(on="the overlay in use"),
-            sets.assign(on=f"mean of {count} generated overlays"),
-        ]
+def _heat_maps(answer: Answer, boards: pd.DataFrame, who: str) -> Iterator[Block]:
+    arms = {arm.name: arm for arm in map(answer.scope.arm, answer.scope.cells)}
+    for name, own in boards.groupby("arm", sort=False):
+        yield _heat_map(answer.scope.run, arms[name], list(own["chapter"].unique()), who)
+
+
+def _heat_map(run: Run, arm: Arm, chapters: list[str], who: str) -> Chart:
+    """Its boards are scored again, which needs Numba, so only where the picture is shown."""
+
+    @cache
+    def lost() -> pd.DataFrame:
+        return import_module(f"{__package__}.lost_points").lost_by_field(run, arm, chapters)
+
+    def draw() -> Any:
+        marks = import_module(f"{__package__}.boards").MARKS
+        shapes = {"start": "", **{role: shape for role, (shape, _) in marks.items()}}
+        scale = f"Points lost per board ({sample_size(lost())})"
+        board_maps = import_module("simlab.report.board_maps").board_maps
+        return board_maps(lost(), "chapter", SIDE, TILE_SIDE, shapes, scale)
+
+    return Chart(
+        f"{who}, story {arm.setup.settings['story']}: where the points are lost, on missed "
+        "rewards (circles) and on hazards (squares). Diamonds are loot, and H is the start. "
+        "The chart's data has the intervals.",
+        draw,
+        lost,
     )
-    yield chart(
-        f"{who}: the rules, or the overlay?",
-        "intervals",
-        both[["chapter", "on", "estimate", "low", "high", "deals", "unit"]],
-        "chapter",
-        _SHARE,
-        series="on",
-    )
-    columns = {
-        "Chapter": "chapter",
-        "Overlay in use": numbers(sets, "in_use"),
-        f"Mean of {count} generated": with_interval(sets),
-    }
-    columns |= {
-        "Their range": numbers(sets, "hardest") + " to " + numbers(sets, "easiest"),
-        "The rules are": "rules",
-        "This overlay is": "overlay",
-    }
-    yield table(f"{who}: share of the maximum over many overlays", sets, columns)
 
 
 def _boards(answer: Answer, boards: pd.DataFrame, who: str) -> Iterator[Block]:
