@@ -14,11 +14,13 @@ if TYPE_CHECKING:
         chapter_difficulty,
         findings,
         fit_playtests,
+        generate,
         health,
         plot,
         results,
         run,
         win_rates,
+        write_printout,
         write_report,
     )
     from simlab.engine.settings import Setting
@@ -39,12 +41,14 @@ __all__ = [
     "check_game",
     "findings",
     "fit_playtests",
+    "generate",
     "health",
     "load",
     "plot",
     "results",
     "run",
     "win_rates",
+    "write_printout",
     "write_report",
 ]
 _HOMES = {

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from simlab.engine.setup import Source
 from simlab.errors import SimlabError, unknown
 from simlab.experiment.files import make_experiment
 from simlab.experiment.functions import source_of
-from simlab.inputs.toml import flatten
+from simlab.inputs.toml import flatten, listed
 from simlab.notices import notice
 from simlab.pipeline import answers as analysis
 from simlab.pipeline.execution import Execution, execute
@@ -19,6 +20,7 @@ from simlab.pipeline.short_form import short_report
 from simlab.playtests.description import flag_lines
 from simlab.report.document import Chart
 from simlab.store.run import Run, load
+from simlab.workspace.generated_files import Difficulty, Generated, generate_files
 
 if TYPE_CHECKING:
     from simlab.playtests.fit.fitting import Fit
@@ -46,6 +48,17 @@ def run(
     """
     if not isinstance(target, str | os.PathLike):
         raise SimlabError("Name a game, or the path of its .py file or of an experiment file.")
+    names, functions = _named(policies)
+    experiment = make_experiment(
+        os.fspath(target), {**_plain(keys), **({"policies": names} if names else {})}
+    )
+    return execute(
+        experiment, Execution(Path(out) if out else None, jobs, resume, scheduler, (), functions)
+    )
+
+
+def _named(policies: Sequence[PolicyLike] | PolicyLike) -> tuple[list[str], dict[str, Source]]:
+    """The policies' names or paths, and the text of those that are functions."""
     if isinstance(policies, str):
         policies = policies.split(",")
     elif callable(policies) or isinstance(policies, os.PathLike):
@@ -55,12 +68,41 @@ def run(
     if len(functions) < len({policy for policy in policies if callable(policy)}):
         raise SimlabError("Two different policy functions have the same name. Rename one.")
     names = [policy.__name__ if callable(policy) else os.fspath(policy) for policy in policies]
-    experiment = make_experiment(
-        os.fspath(target), {**_plain(keys), **({"policies": names} if names else {})}
-    )
-    return execute(
-        experiment, Execution(Path(out) if out else None, jobs, resume, scheduler, (), functions)
-    )
+    return names, functions
+
+
+def generate(
+    game: str,
+    *,
+    only: Sequence[str] | str = (),
+    seed: int = 1,
+    out: Location | None = None,
+    set: Mapping[str, Any] | None = None,
+    difficulty: Any = None,
+    players: int | None = None,
+    policies: Sequence[PolicyLike] | PolicyLike = (),
+    jobs: int | None = None,
+    printable: bool = False,
+) -> Generated:
+    """Writes stand-in components, as `simlab generate` does, and returns what it made.
+
+    `difficulty` is text as on the command line, a share such as `0.55`, a range such as
+    `(0.5, 0.6)`, or a curve such as `[0.8, 0.7, 0.5]`, whose steps may be ranges too.
+    """
+    counts = [] if players is None else listed(_plain(players))
+    wanted = Difficulty(difficulty, counts, *_named(policies), jobs)
+    kinds = only.split(",") if isinstance(only, str) else list(only)
+    folder, given = Path(out) if out else None, _plain(set or {})
+    return generate_files(game, kinds, seed, folder, given, wanted, printable)
+
+
+def write_printout(
+    game: str, *, out: Location, paper: str = "", set: Mapping[str, Any] | None = None
+) -> list[Path]:
+    """Writes overlays and tiles as PDFs, as `simlab print` does, and returns their paths."""
+    from simlab.workspace.printouts import write_printouts
+
+    return write_printouts(game, Path(out), [paper] if paper else [], _plain(set or {}))
 
 
 def _plain(value: Any) -> Any:

@@ -27,7 +27,7 @@ def _share(text: str) -> float:
         raise BadParameter(f"'{text}' is not a share, such as 0.01 or 1%.") from None
 
 
-def _player_counts(text: str | None) -> list[str]:
+def player_counts(text: str | None) -> list[str]:
     if span := re.fullmatch(r"(\d)(?:-|\.\.)(\d)", text or ""):
         return [str(count) for count in range(int(span[1]), int(span[2]) + 1)] or [span[0]]
     return split(text, "--players")
@@ -128,7 +128,7 @@ class RunOptions:
         """As the keys of an experiment file."""
         keys = {name: getattr(self, name) for name in ("games", "precision", "max_games", "seed")}
         keys |= {
-            "players": _player_counts(self.players) or None,
+            "players": player_counts(self.players) or None,
             "policies": split(self.policies, "--policies") or None,
             "set": pairs(self.settings) or None,
             "targets": pairs(self.targets) or None,

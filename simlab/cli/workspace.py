@@ -1,4 +1,4 @@
-"""Commands for a designer's own files: `list`, `init`, `check`, `generate` and `notebooks`."""
+"""Commands for a designer's own files, such as `init`, `check`, `generate` and `print`."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from simlab.cli.options import Json, Seed, Set, pairs, split
+from simlab.cli.options import Jobs, Json, Seed, Set, pairs, player_counts, split
 from simlab.cli.printing import print_json
 from simlab.cli.reading import Image
 from simlab.errors import SimlabError, printable
@@ -101,17 +101,59 @@ def generate(
         Path | None, Option(metavar="DIR", help="Default: components/generated/GAME-SEED.")
     ] = None,
     settings: Set = None,
+    difficulty: Annotated[
+        str | None,
+        Option(
+            metavar="50..60%",
+            help="The share of each chapter's maximum that players shall score: a range, or a "
+            "curve through the story, such as 80%,50% or 80%,70%,65%,50%.",
+        ),
+    ] = None,
+    players: Annotated[
+        str | None, Option(metavar="N", help="How many play, for --difficulty. Default: 4.")
+    ] = None,
+    policies: Annotated[
+        str | None,
+        Option(metavar="A,B", help="Who shares the table, for --difficulty. Default: family."),
+    ] = None,
+    jobs: Jobs = None,
+    sheets: Annotated[
+        bool, Option("--print", help="Also write the overlays and tiles as PDFs to print.")
+    ] = False,
 ) -> None:
     """Make up stand-in components: overlays, tiles, or a deck.
 
     Example: simlab generate woodlands --seed 7 --set story=red
     """
-    from simlab.workspace.generated_files import generate_files
+    from simlab.workspace.generated_files import Difficulty, generate_files
 
-    lines = generate_files(
-        game, split(only, "--only"), 1 if seed is None else seed, out, pairs(settings)
+    wanted = Difficulty(
+        difficulty, player_counts(players), split(policies, "--policies"), jobs=jobs
     )
-    print(printable("\n".join(lines)))
+    kinds, seed = split(only, "--only"), 1 if seed is None else seed
+    print(printable(generate_files(game, kinds, seed, out, pairs(settings), wanted, sheets)))
+
+
+def print_(
+    game: Annotated[str, Argument(metavar="GAME", help="woodlands.")],
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="A folder, or one .pdf file. Default: print.")
+    ] = None,
+    paper: Annotated[
+        str | None, Option(metavar="a4|letter", help="Default: both, or a4 for one file.")
+    ] = None,
+    settings: Set = None,
+) -> None:
+    """Write overlays and tiles as a PDF, to print and play.
+
+    Example: simlab print woodlands --set story=red --set components.tiles=tiles.toml
+    """
+    from simlab.workspace.printouts import write_printouts
+
+    paths = write_printouts(game, out, split(paper, "--paper"), pairs(settings))
+    print(
+        printable(f"Wrote {' and '.join(map(str, paths))}. Print at 100%, not fitted to the page.")
+    )
 
 
 def notebooks(
@@ -133,5 +175,6 @@ def notebooks(
 
 
 COMMANDS: dict[str, Callable[..., None]] = {
-    command.__name__.rstrip("_"): command for command in (list_, init, check, generate, notebooks)
+    command.__name__.rstrip("_"): command
+    for command in (list_, init, check, generate, print_, notebooks)
 }

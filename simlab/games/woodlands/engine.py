@@ -1,5 +1,7 @@
 """Loads a set-up into the compiled game, and plays it."""
 
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,7 @@ from simlab.engine.tables import Rows
 from simlab.games.woodlands import deck
 from simlab.games.woodlands.data.chapters import printed_puzzle
 from simlab.games.woodlands.data.loading import stories
+from simlab.games.woodlands.data.overlays import Item
 from simlab.games.woodlands.digest import RULES_DIGEST
 from simlab.games.woodlands.house_rules import leader_owes_chalice, played_rules
 from simlab.games.woodlands.house_table import load_house
@@ -23,7 +26,7 @@ from simlab.games.woodlands.playing.thinking import LayoutSearch
 from simlab.games.woodlands.retelling import retell
 from simlab.games.woodlands.rows import Played, table_rows
 from simlab.games.woodlands.scoring.bench import too_large
-from simlab.games.woodlands.scoring.loading import load_sheet, load_tile_sets
+from simlab.games.woodlands.scoring.loading import load_sheet, load_tile_sets, place_items
 from simlab.games.woodlands.scoring.sheet import CARD, NONE
 from simlab.games.woodlands.settings import HANDICAPS, SKILL_DIALS
 from simlab.games.woodlands.view import Effect, Option, View
@@ -35,9 +38,10 @@ _CHOICES_IN_A_REPLAY = 20_000
 
 
 class WoodlandsEngine(Engine):
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, chapters: Iterable[str] = ()) -> None:
+        """Given `chapters`, it plays only those, as if they were the whole story."""
         self.setup = setup
-        chapters = stories(setup.components)[setup.settings["story"]].chapters
+        chapters = chapters or stories(setup.components)[setup.settings["story"]].chapters
         self._puzzles = [
             printed_puzzle(setup.components, setup.settings, name) for name in chapters
         ]
@@ -50,6 +54,14 @@ class WoodlandsEngine(Engine):
         self._lineup = Lineup(setup.lineup, _INTERFACE)
         self.compiled = self._lineup.compiled
         self.slowdown = 1 if self.compiled else 30
+
+    def move_items(self, hero: int, printed: Sequence[Item]) -> None:
+        """Gives the first chapter's own items other fields, far quicker than a new engine would."""
+        puzzle = self._puzzles[0]
+        of_expert = puzzle.printed[len(printed) :]
+        moved = [*sorted(printed, key=lambda item: item.kind), *of_expert]
+        self._puzzles[0] = replace(puzzle, hero=hero, printed=moved)
+        place_items(self._sheets, self._puzzles[0])
 
     def play(self, seed: int, deals: range, detail: bool) -> dict[str, Rows]:
         return table_rows(self.run(seed, deals))

@@ -60,6 +60,8 @@ class Woodlands(Game):
         "starter": f"{__package__}.workspace.starter:STARTER",
         "files": f"{__package__}.workspace.files:FILES",
         "scorer": f"{__package__}.workspace.position_files:SCORER",
+        "to_difficulty": f"{__package__}.workspace.difficulty:make_to_difficulty",
+        "print_sheets": f"{__package__}.workspace.print_sheets:print_sheets",
         "draw_boards": f"{__package__}.analysis.boards:boards_with_key",
         "playtest_reader": f"{__package__}.playtests.reader:ScoreSheetReader",
         "yardstick": f"{__package__}.playtests.yardstick:YARDSTICK",

@@ -1,0 +1,74 @@
+"""Writes components as a PDF to print and play, through a game's extra `print_sheets`."""
+
+import io
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from matplotlib.backends.backend_pdf import PdfPages
+
+from simlab.engine.game import Components
+from simlab.errors import SimlabError, unknown
+from simlab.experiment.model import Part
+from simlab.experiment.setups import NOTHING, Setups
+from simlab.games.registry import built_in_extras, find_game
+from simlab.inputs.text import fold, reason
+from simlab.report.charts import house_style
+
+PAPERS = ("a4", "letter")
+#: Marks a file as ours, and so as safe to write over.
+_CREATOR = "simlab print"
+
+
+def write_printouts(
+    name: str, out: Path | None, papers: Sequence[str], given: Mapping[str, Any]
+) -> list[Path]:
+    """`out` is a folder, which gets a file for each paper, or one file, by default for A4."""
+    setups, papers = Setups(Part(game=name, set=dict(given))), [*map(fold, papers)]
+    for paper in papers:
+        if paper not in PAPERS:
+            raise unknown("paper", paper, PAPERS)
+    if out and out.suffix.lower() == ".pdf":
+        if len(papers) > 1:
+            raise SimlabError(f"{out} can hold one paper size. For both, name a folder.")
+        paths = {papers[0] if papers else PAPERS[0]: out}
+    elif out and out.suffix.lower() in (".png", ".svg", ".html"):
+        raise SimlabError(
+            f"Sheets are written as PDF, so --out is a .pdf file or a folder, not {out}."
+        )
+    else:
+        paths = printout_paths(setups, out or Path("print"), papers or PAPERS)
+    return write_sheets(setups, NOTHING, paths)
+
+
+def printout_paths(setups: Setups, folder: Path, papers: Sequence[str] = PAPERS) -> dict[str, Path]:
+    return {paper: folder / f"{setups.game.name}-{paper}.pdf" for paper in papers}
+
+
+def check_printable(setups: Setups) -> None:
+    if "print_sheets" not in setups.game.extras:
+        titles = " and ".join(find_game(name).title for name in built_in_extras("print_sheets"))
+        raise SimlabError(f"{setups.game.title} has no sheets to print. They are for {titles}.")
+
+
+def write_sheets(setups: Setups, generated: Components, paths: Mapping[str, Path]) -> list[Path]:
+    check_printable(setups)
+    for path in paths.values():
+        if path.is_dir() or (path.exists() and f"({_CREATOR})".encode() not in path.read_bytes()):
+            raise SimlabError(f"{path} exists and is not simlab's printout. Choose another name.")
+    for paper, path in paths.items():
+        data = _pdf(setups, generated, paper)
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
+        except OSError as error:
+            raise SimlabError(f"Cannot write {path}: {reason(error)}.") from None
+    return list(paths.values())
+
+
+def _pdf(setups: Setups, generated: Components, paper: str) -> bytes:
+    out = io.BytesIO()
+    with house_style(), PdfPages(out, metadata={"Creator": _CREATOR, "CreationDate": None}) as pdf:
+        for figure in setups.game.extra("print_sheets")(setups, generated, paper):
+            pdf.savefig(figure)
+    return out.getvalue()
