@@ -48,6 +48,7 @@ from simlab.store.run import Run
 from simlab.store.writer import open_run
 from simlab.studies.common.answer import Answer, context_columns
 from simlab.studies.common.arms import axes_of, study_contexts
+from simlab.studies.common.experiment_keys import as_experiment
 from simlab.studies.common.flags import pairs, typed
 from simlab.studies.common.kind import StudyKind
 from simlab.studies.common.smallest_change import Point, Search, load_optuna
@@ -215,28 +216,11 @@ def _search(stages: Stages) -> None:
 
 
 def _experiment_text(setups: Setups, study: Study, start: Point, best: Point) -> str:
-    def fixed(value: Any, is_path: bool) -> Any:
-        return Path(value).resolve().as_posix() if is_path and value else value
-
-    part = study.part
-    data = part.model_dump(
-        include={"game", "players", "policies", "policy", "targets"}, exclude_defaults=True
-    )
-    data["game"] = fixed(part.game, part.game.endswith(".py"))
-    data["players"] = sorted({cell.context["players"] for cell in study.cells})
-    data["policies"] = [fixed(name, name.endswith(".py")) for name in setups.cast]
-    for definition in data.get("policy", {}).values():
-        if "file" in definition:
-            definition["file"] = fixed(definition["file"], True)
     # Left out, a story that was free to move would mean all stories.
-    variants = setups.game.variants(setups.components(part.set))
+    variants = setups.game.variants(setups.components(study.part.set))
     kept = {key: value for key, value in start.items() if key in variants}
-    data["set"] = {
-        key: fixed(value, fold(key).startswith("components."))
-        for key, value in layered(part.set, kept, best).items()
-    }
     heading = "# The best set-up that `simlab tune` found. Run it with `simlab run`."
-    return f"{heading}\n{tomli_w.dumps(data)}"
+    return f"{heading}\n{tomli_w.dumps(as_experiment(setups, study, kept, best))}"
 
 
 def _measures(scope: Scope, arm: Arm) -> list[Measure]:
