@@ -74,6 +74,17 @@ class Restriction:
 
 
 @dataclass(frozen=True)
+class Tactic:
+    """A choice that is open to a player of any skill, as a dial and the values worth trying."""
+
+    name: str
+    dial: str
+    values: tuple[float, ...]
+    #: What a seat does, to follow "a seat that". The value is formatted into it.
+    words: str
+
+
+@dataclass(frozen=True)
 class CardTrial:
     """One way to intervene on one card, as changed settings."""
 
@@ -140,6 +151,8 @@ class Game(ABC):
     #: Dials that every policy of this game has, because the engine applies them.
     dials: tuple[Setting, ...] = ()
     restrictions: tuple[Restriction, ...] = ()
+    #: What `exploit` searches, in this order, instead of trying simlab's own players.
+    tactics: tuple[Tactic, ...] = ()
     #: Policies that `ladder` plays, and among them some in order of rising skill.
     ladder: tuple[str, ...] = ()
     skill_ladder: tuple[str, ...] = ()

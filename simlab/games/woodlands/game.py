@@ -48,6 +48,7 @@ class Woodlands(Game):
     component_settings = settings.COMPONENTS
     dials = (*settings.DIALS, *HANDICAP_DIALS)
     restrictions = settings.RESTRICTIONS
+    tactics = settings.TACTICS
     skill_ladder = ("random", "novice", "family", "expert")
     ladder = (*skill_ladder, "rusher", "perfectionist", "gem_hunter", "chest_hunter", "trailer")
     other_policies = ("novice", "expert", "route_builder")

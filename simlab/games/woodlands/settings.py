@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from simlab.engine.game import Restriction
+from simlab.engine.game import Restriction, Tactic
 from simlab.engine.policy_file import MISTAKES
 from simlab.engine.settings import Setting, copies_setting
 from simlab.engine.setup import Source
@@ -124,6 +124,34 @@ RESTRICTIONS = (
     Restriction("timer", "never grabs the timer", {"may_grab_timer": False}),
     Restriction("gems", "picks up no gems", {"may_take_gems": False}),
     Restriction("chests", "opens no chests", {"may_open_chests": False}),
+)
+TACTICS = (
+    Tactic(
+        "thinking",
+        "think_seconds",
+        (5, 10, 15, 20, 25, 30, 45),
+        "thinks for {:g} seconds between layings",
+    ),
+    Tactic(
+        "timer",
+        "content",
+        (0, 0.5, 0.7, 0.8, 0.9, 1),
+        "grabs the timer once its board makes {:.0%} of the maximum",
+    ),
+    Tactic(
+        "patience",
+        "patience",
+        (0, 5, 15, 45, 180),
+        "settles for its board after {:g} seconds without a better idea",
+    ),
+    Tactic("gems", "gem_worth", (0, 0.5, 1, 1.5, 3), "values gems at {:g} times their points"),
+    Tactic("chests", "card_worth", (0, 0.75, 1.5, 3, 5), "values a treasure card at {:g} points"),
+    Tactic(
+        "chalice",
+        "chalice_dread",
+        (0, 0.5, 1),
+        "shuns the lead as if it cost {:.0%} of the chalice's penalty",
+    ),
 )
 
 

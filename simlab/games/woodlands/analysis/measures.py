@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from simlab.engine.setup import Setup
+from simlab.games.woodlands.analysis.habits import HABITS
 from simlab.games.woodlands.data.chapters import NO_EXPERT, expert_of
 from simlab.games.woodlands.data.loading import stories
 from simlab.games.woodlands.data.stories import EXPERTS
@@ -208,6 +209,7 @@ PROFILE = Profile(
         "story": {},
         "chapter": {"after_chapter": lambda r: r.of_game("gift_chapter")},
     },
+    habits=HABITS,
     gift="after a chapter, against a blank card",
     tiers=(),
     stronger="expert",
