@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from pkgutil import resolve_name
@@ -12,9 +12,11 @@ from typing import TYPE_CHECKING, Any
 from simlab.engine.settings import Setting, Value
 from simlab.engine.setup import USUAL_LEARNERS, Policy, Setup, Source
 from simlab.errors import SimlabError
+from simlab.steps import Step
 
 if TYPE_CHECKING:
     from simlab.engine.house_rules import Vocabulary
+    from simlab.engine.person import Hosted, Person
     from simlab.engine.tables import Rows, Table
 
 Components = Mapping[str, Source]
@@ -28,7 +30,7 @@ class PolicyFailure(Exception):
         self.deal = deal
         self.explanation = explanation
         #: In a replay: the game as far as it got.
-        self.lines_before: list[str] = []
+        self.steps_before: list[Step] = []
 
 
 @dataclass
@@ -37,6 +39,19 @@ class Retelling:
 
     lines: list[str] = field(default_factory=list)
     boards: list[Any] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, steps: Iterable[Step]) -> Retelling:
+        told = cls()
+        try:
+            for step in steps:
+                told.steps.append(step)
+                told.lines += step.lines
+        except PolicyFailure as failure:
+            failure.steps_before = told.steps
+            raise
+        return told
 
 
 class Engine(ABC):
@@ -52,7 +67,12 @@ class Engine(ABC):
         """The rows of each table, a pure function of the set-up, the seed and the deals."""
 
     @abstractmethod
-    def retell(self, seed: int, deal: int) -> Retelling: ...
+    def retell(self, seed: int, deal: int, with_table: bool = False) -> Retelling:
+        """Only `with_table` must its steps show the table."""
+
+    def host(self, person: Person, seed: int, deal: int) -> Iterator[Hosted]:
+        """One game as that seat may know it. The person must answer each `Question`."""
+        raise NotImplementedError
 
     def new_memory(self, thinker: Any) -> Any:
         """A blank memory for that `Thinker`. Only turn games have one."""
@@ -162,6 +182,8 @@ class Game(ABC):
     second_opinion = ""
     #: Whether a player can try moves on a copy in which all that it cannot know is drawn afresh.
     can_redraw = False
+    #: Why a person cannot take a seat in it. Empty if its engine can `host` one.
+    why_no_person = "its engine seats only bots"
     #: Whether its own code leaves Python's global lock free, so that threads can train for it.
     compiled = False
     #: Settings that are no reason to train a learned player anew. It trains at their defaults.

@@ -40,6 +40,7 @@ class Session(Record):
     first_deal: int
     deal: int
     in_game: bool
+    pauses_after_set_up: bool
     pauses_after_moves: bool
     #: The seatings are those of just these deals, and not a cycle that all deals go through.
     has_seating_per_deal: bool
@@ -96,6 +97,8 @@ def make_loop(rules: TurnRules) -> Callable[[Session, Any, Any, Any, Any], int]:
             result = results[row]
             if not session.in_game:
                 start_game(session, bots, seatings, result)
+                if session.pauses_after_set_up:
+                    return Status.PAUSED.value
             while True:
                 mind.seat, choice = to_move(state), 0
                 if mind.seat == OVER:

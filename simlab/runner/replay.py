@@ -1,7 +1,7 @@
 """Plays a stored game again, to retell it. No moves are stored: a game follows from its deal."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from simlab.engine.game import PolicyFailure, Retelling
 from simlab.engine.setup import Setup, Source
@@ -9,6 +9,7 @@ from simlab.errors import SimlabError
 from simlab.experiment.plan import IDS_PER_ARM, Arm
 from simlab.games.registry import BUILT_IN, game_of
 from simlab.runner.stored_rows import RowsDiffer, check_games, check_sample
+from simlab.steps import ENDING, Step
 from simlab.store.older_runs import installed_file, playable
 from simlab.store.run import Run
 from simlab.store.weight_files import lost_weights
@@ -16,9 +17,22 @@ from simlab.store.weight_files import lost_weights
 _MOST_ARMS_SAMPLED = 8
 
 
+@dataclass(kw_only=True)
+class Replay(Retelling):
+    heading: str
+    #: What could not be checked or shown.
+    notes: list[str]
+    arm: Arm
+    deal: int
+
+
 def replay(
-    run: Run, game_id: int, game: str | None, may_run: Callable[[list[str]], bool]
-) -> Retelling:
+    run: Run,
+    game_id: int,
+    game: str | None,
+    may_run: Callable[[list[str]], bool],
+    with_table: bool = False,
+) -> Replay:
     """`may_run` is asked before any code that came with the run is executed."""
     name = run.resolve_game(game)
     stored, place = _arm_of(run, name, game_id), game_id % IDS_PER_ARM
@@ -27,14 +41,28 @@ def replay(
     except RowsDiffer as error:
         raise SimlabError(f"Cannot replay from {run.path}: {error}") from None
     deal = arm.first_deal + place
-    try:
-        told = game_of(arm.setup).engine(arm.setup).retell(run.plan.seed, deal)
-    except PolicyFailure as failure:
-        told = Retelling([*failure.lines_before, f"The game stops here. {failure.explanation}"])
+    told = _retold(arm.setup, run.plan.seed, deal, with_table=False)
+    if with_table:
+        shown = _retold(arm.setup, run.plan.seed, deal, with_table=True)
+        if shown.lines == told.lines:
+            told = shown
+        else:
+            notes.append(
+                "The table is not shown: asking for a view or the scores changes the game."
+            )
     title = run.plan.games[name].title
     heading = f"{title}, game {game_id}: arm {arm.name}, deal {deal}, seed {run.plan.seed}."
     legend = "In brackets: what the policy thought each option worth."
-    return replace(told, lines=[heading, *notes, legend, "", *told.lines])
+    lines = [heading, *notes, legend, "", *told.lines]
+    return Replay(lines, told.boards, told.steps, heading=heading, notes=notes, arm=arm, deal=deal)
+
+
+def _retold(setup: Setup, seed: int, deal: int, with_table: bool) -> Retelling:
+    try:
+        return game_of(setup).engine(setup).retell(seed, deal, with_table)
+    except PolicyFailure as failure:
+        stop = Step(ENDING, [f"The game stops here. {failure.explanation}"])
+        return Retelling.of([*failure.steps_before, stop])
 
 
 def _checked_arm(

@@ -1,5 +1,6 @@
 """Plays a compiled turn game: seats the bots, and drives the loop."""
 
+import ctypes
 from abc import abstractmethod
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -7,9 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simlab.engine.bots import Bot
+from simlab.engine.compiled_files import C_FUNCTION
 from simlab.engine.compiled_policies import Lineup
 from simlab.engine.game import Engine
 from simlab.engine.loop import NO_GIFT, Result, Status
+from simlab.engine.person import Person
 from simlab.engine.records import fill
 from simlab.engine.setup import Policy, Setup
 from simlab.games.compiled.rules import CompiledRules, compiled_thinker, memory_of
@@ -68,18 +71,35 @@ class CompiledEngine(Engine):
         list(self.steps(batch, practice=memory))
         return batch.results["shares"][:, : self.setup.players].copy()
 
+    def values_in(self, batch: Batch) -> list[float]:
+        """What this engine's first policy thinks of the options at which a batch stands."""
+        twin = self.batch(batch.session.seed, range(batch.session.deal, batch.session.deal + 1))
+        _bytes_of(twin.session.base)[:] = _bytes_of(batch.session.base)
+        next(self.steps(twin))
+        return twin.session.mind.values.tolist()
+
     def steps(
-        self, batch: Batch, lineup: Lineup | None = None, practice: Any = None
+        self,
+        batch: Batch,
+        lineup: Lineup | None = None,
+        practice: Any = None,
+        person: Person | None = None,
     ) -> Iterator[None]:
-        """Plays the batch, giving way at each pause and at the end."""
+        """Plays the batch, giving way at each pause, when a person is asked, and at the end."""
         lineup = lineup or self._lineup
         session, results, measured = batch
         seated, seatings = self._seated(lineup, practice), self._seatings(batch)
+        if person:
+            asking = C_FUNCTION(lambda *_: person.think(session.mind))
+            _bytes_of(seated.bots)[person.seat] = 0
+            address = ctypes.cast(asking, ctypes.c_void_p).value
+            fill(seated.bots[person.seat].thinker, function=address)
         while True:
             status = self._rules.play_deals(session, seated.bots, seatings, results, measured)
-            if status == Status.POLICY_FAILED:
+            if status == Status.POLICY_FAILED and not (person and person.is_asked):
                 deal = int(session.deal)
-                if lineup is self._lineup:  # once more in Python, which can say what went wrong
+                if lineup is self._lineup and not person:
+                    # Once more in Python, which can say what went wrong.
                     again = self.batch(session.seed, range(deal, deal + 1))
                     list(self.steps(again, lineup.in_python(), practice))
                 raise lineup.failure(deal)

@@ -1,6 +1,7 @@
 """Loads a set-up into the compiled game, and turns what it fills in into table rows."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -10,6 +11,7 @@ from simlab.engine.chance import identity
 from simlab.engine.compiled_policies import Lineup
 from simlab.engine.game import Components, Retelling
 from simlab.engine.house_rules import STOPPED_CHAIN
+from simlab.engine.person import Finished, Hosted, Person
 from simlab.engine.records import fill
 from simlab.engine.setup import Policy, Setup
 from simlab.engine.standings import race_columns
@@ -17,6 +19,8 @@ from simlab.engine.tables import Named, Optional, Rows, result_rows
 from simlab.games.compiled.engine import INTERPRETED_SLOWDOWN, Batch, CompiledEngine
 from simlab.games.into_the_woods import deck as decks
 from simlab.games.into_the_woods import view
+from simlab.games.into_the_woods.analysis.names import Names
+from simlab.games.into_the_woods.analysis.retelling import Teller
 from simlab.games.into_the_woods.components import stored_recipes
 from simlab.games.into_the_woods.dealing import SECOND_GIFT
 from simlab.games.into_the_woods.game import GAME
@@ -24,7 +28,6 @@ from simlab.games.into_the_woods.house_rules.loading import load_house_rules, nu
 from simlab.games.into_the_woods.house_rules.own_effects import OwnEffects
 from simlab.games.into_the_woods.limits import LEVELS, MAX_VARIANTS
 from simlab.games.into_the_woods.protocol import RULES
-from simlab.games.into_the_woods.retelling import Names, retell
 from simlab.games.into_the_woods.state import FIRST_LEVEL_TAG, NOBODY, Happening
 from simlab.games.into_the_woods.tables import COUNTS, GAME_COUNTS
 from simlab.games.into_the_woods.view import Action
@@ -53,9 +56,13 @@ class IntoTheWoodsEngine(CompiledEngine):
             self.compiled, self.slowdown = False, INTERPRETED_SLOWDOWN
 
     def steps(
-        self, batch: Batch, lineup: Lineup | None = None, practice: Any = None
+        self,
+        batch: Batch,
+        lineup: Lineup | None = None,
+        practice: Any = None,
+        person: Person | None = None,
     ) -> Iterator[None]:
-        for _ in super().steps(batch, lineup, practice):
+        for _ in super().steps(batch, lineup, practice, person):
             if self._own_effects:
                 self._own_effects.raise_if_failed()
             yield
@@ -70,13 +77,32 @@ class IntoTheWoodsEngine(CompiledEngine):
             tables |= {"cards": self._card_rows(events), "turns": _turn_rows(turns)}
         return tables
 
-    def retell(self, seed: int, deal: int) -> Retelling:
+    def retell(self, seed: int, deal: int, with_table: bool = False) -> Retelling:
+        batch, teller = self._watched(seed, deal, with_table)
+        return Retelling.of(teller.steps(_emptied(batch.session.log) for _ in self.steps(batch)))
+
+    def host(self, person: Person, seed: int, deal: int) -> Iterator[Hosted]:
+        """Hands lie face up, so a person may be told all that happens."""
+        batch, teller = self._watched(seed, deal, with_table=True)
+
+        def values_to(policy: Policy) -> list[float]:
+            adviser = IntoTheWoodsEngine(replace(self.setup, lineup=(policy,)))
+            return adviser.values_in(batch)[: batch.session.state.option_count]
+
+        for _ in self.steps(batch, person=person):
+            if person.is_asked:
+                yield teller.question(values_to)
+            else:
+                yield teller.step(*_emptied(batch.session.log))
+        yield Finished(self._result_tables(batch, range(deal, deal + 1)))
+
+    def _watched(self, seed: int, deal: int, with_table: bool) -> tuple[Batch, Teller]:
         batch = self.batch(seed, range(deal, deal + 1))
         session = batch.session
-        session.pauses_after_moves = session.mind.explains = session.state.keeps_events = True
-        logs = (_emptied(session.log) for _ in self.steps(batch))
+        session.pauses_after_set_up = session.pauses_after_moves = True
+        session.mind.explains = session.state.keeps_events = True
         names = Names([card.name for card in self.deck], self.recipes, self.house_rules)
-        return retell(self.setup, names, batch, logs)
+        return batch, Teller(self.setup, names, batch, with_table)
 
     def forbidden_tags(self, policy: Policy) -> int:
         actions = [action for dial, action in _PERMISSIONS.items() if not policy.dials[dial]]

@@ -43,6 +43,7 @@ class IntoTheWoods(Game):
     former_default_policy = "adaptive"
     former_default_dials = ("rollouts", "doubt")
     can_redraw = True
+    why_no_person = ""
     default_games = 10_000
     caveats = ("Players are bots, not people.",)
     component_settings = settings.COMPONENTS

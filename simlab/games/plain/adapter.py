@@ -55,6 +55,7 @@ _ROUNDS_OF_ANY_SEAT = Correction(
 class PlainGame(Game):
     caveats: tuple[str, ...] = ("Players are bots, not people.",)
     dials: tuple[Setting, ...] = (MISTAKES,)
+    why_no_person = ""
 
     def __init__(
         self, rules: type[TurnGame], name: str, code: Source, is_file: bool, components: Components

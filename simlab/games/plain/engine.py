@@ -1,17 +1,19 @@
 """Plays a plain-Python game."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
 import numpy as np
 
 from simlab.engine.bots import Bot
+from simlab.engine.chooser import make_chooser
 from simlab.engine.game import Engine, PolicyFailure, Retelling
 from simlab.engine.loop import Result, Session, Status, make_loop
+from simlab.engine.person import Finished, Hosted, Person
 from simlab.engine.policy_file import BadValue, checked, explain, interpreted, is_shared
 from simlab.engine.seatings import Seating
 from simlab.engine.setup import Policy, Setup, Source
@@ -22,12 +24,14 @@ from simlab.games.plain.answers import GAME_ERRORS, failure_in
 from simlab.games.plain.endings import Ending, ending_of, ending_rows
 from simlab.games.plain.members import Members
 from simlab.games.plain.protocol import RULES, Table, Trail, ViewWritten
+from simlab.games.plain.retelling import SeatTeller, Teller, option_values
 from simlab.games.plain.tags import TagBits, Usage, forbidden_to, usage_rows
 from simlab.players.brain import Brain
 from simlab.players.learned import LEARNED
 from simlab.players.reading import Reading, settings_of
 from simlab.players.roster import is_practising, thinker_of
 from simlab.players.thinker import Think, Thinker
+from simlab.steps import SET_UP, Step
 
 #: Of each chunk, one game in this many is played twice, to catch chance from elsewhere.
 _REPEATED_ONE_IN = 32
@@ -79,29 +83,57 @@ class PlainEngine(Engine):
         with self._blaming_the_game(deal):
             return ending_of(session.state, result), trail
 
-    def retell(self, seed: int, deal: int) -> Retelling:
-        seating = self._seating(deal)
-        names = [self.setup.lineup[slot].name for slot in seating]
-        lines = [f"Seat {seat} is {name}." for seat, name in enumerate(names, start=1)]
-        session, result = self._session(seed), Result.in_python()
-        if gifts := session.state.gifts:
-            subject = deal // len(self._seatings_for(deal)) % self.setup.players
-            lines.append(f"Seat {subject + 1} is given {' and '.join(gifts)}.")
-        session.pauses_after_moves = session.mind.explains = True
+    def retell(self, seed: int, deal: int, with_table: bool = False) -> Retelling:
+        return Retelling.of(self._told(seed, deal, with_table))
+
+    def _told(self, seed: int, deal: int, with_table: bool) -> Iterator[Step]:
+        session, result = self._watched(seed), Result.in_python()
+        teller = Teller(session, self._players(deal), with_table)
+        pauses = self._steps(session, self._bots(), deal, result)
         try:
-            for _ in self._steps(session, self._bots(), deal, result):
-                with self._blaming_the_game(deal):
-                    lines.append(_last_move(session))
-            with self._blaming_the_game(deal):
-                lines += _sides_in_words(session.state)
-        except PolicyFailure as failure:
-            failure.lines_before = lines
+            next(pauses)
+        except PolicyFailure:
+            yield Step(SET_UP, teller.seating())
             raise
-        seats = " and ".join(f"seat {seat + 1}" for seat in session.state.winners)
-        ending = f"The win goes to {seats}" if seats else "The game is capped"
-        if session.state.is_lost:
-            ending = "The game is lost"
-        return Retelling([*lines, f"{ending} after {result.rounds} rounds."])
+        with self._blaming_the_game(deal):
+            yield teller.opening(result.subject)
+        for _ in pauses:
+            with self._blaming_the_game(deal):
+                yield teller.last_move()
+        with self._blaming_the_game(deal):
+            yield teller.ending(result.rounds)
+
+    def host(self, person: Person, seed: int, deal: int) -> Iterator[Hosted]:
+        session, result, bots = self._watched(seed), Result.in_python(), self._bots()
+        bots[person.seat] = Bot.in_python()
+        bots[person.seat].thinker.function = lambda table, mind: person.think(mind)
+        teller = SeatTeller(session, self._players(deal), person.seat)
+
+        def values_to(policy: Policy) -> list[float]:
+            adviser = PlainEngine(self._rules, self._code, replace(self.setup, lineup=(policy,)))
+            with self._blaming_the_game(deal):
+                make_chooser(RULES).choose(session.state, adviser._bots()[0], session.mind)
+            return option_values(session)
+
+        pauses = self._steps(session, bots, deal, result)
+        next(pauses)
+        with self._blaming_the_game(deal):
+            yield teller.opening(result.subject)
+        for _ in pauses:
+            with self._blaming_the_game(deal):
+                yield teller.question(values_to) if person.is_asked else teller.last_move()
+        with self._blaming_the_game(deal):
+            ending = ending_of(session.state, result)
+            yield teller.ending(result.rounds)
+        yield Finished(ending_rows(self.setup, self._members, range(deal, deal + 1), [ending]))
+
+    def _watched(self, seed: int) -> Any:
+        session = self._session(seed)
+        session.pauses_after_set_up = session.pauses_after_moves = session.mind.explains = True
+        return session
+
+    def _players(self, deal: int) -> list[str]:
+        return [self.setup.lineup[slot].name for slot in self._seating(deal)]
 
     def _seating(self, deal: int) -> Seating:
         return self._seatings[deal % len(self._seatings)]
@@ -260,25 +292,3 @@ def _features(table: Table, seat: int) -> Any:
 @cache
 def _think_of(thinker: Thinker) -> Think:
     return thinker.make(RULES)
-
-
-def _sides_in_words(table: Table) -> list[str]:
-    if not table.members.has_sides:
-        return []
-    sides = (f"seat {seat + 1}, {table.members.side(table.game, seat)}" for seat in table.seats)
-    return [f"Sides: {'; '.join(sides)}."]
-
-
-def _shown(value: float) -> str:
-    return "forbidden" if math.isnan(value) else f"{value:.2f}"
-
-
-def _last_move(session: Any) -> str:
-    table, mind = session.state, session.mind
-    line = f"Seat {table.seat + 1} chooses {table.options[session.choice]}"
-    if len(table.options) > 1 and mind.slipped:
-        line += f" at random among: {'; '.join(map(str, table.options))}"
-    elif len(table.options) > 1:
-        valued = (f"{option} ({_shown(mind.values[n])})" for n, option in enumerate(table.options))
-        line += f" among: {'; '.join(valued)}"
-    return f"{line}. {table.told or ''}".strip()

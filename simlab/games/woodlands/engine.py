@@ -14,6 +14,7 @@ from simlab.engine.records import fill
 from simlab.engine.setup import Setup
 from simlab.engine.tables import Rows
 from simlab.games.woodlands import deck
+from simlab.games.woodlands.analysis.retelling import retell
 from simlab.games.woodlands.data.chapters import printed_puzzle
 from simlab.games.woodlands.data.loading import stories
 from simlab.games.woodlands.data.overlays import Item
@@ -23,7 +24,6 @@ from simlab.games.woodlands.house_table import load_house
 from simlab.games.woodlands.playing.rules import Batch, Kit, play_deals
 from simlab.games.woodlands.playing.state import Bot, ChapterRow, Choice, Draw, GameRow, Status
 from simlab.games.woodlands.playing.thinking import LayoutSearch
-from simlab.games.woodlands.retelling import retell
 from simlab.games.woodlands.rows import Played, table_rows
 from simlab.games.woodlands.scoring.bench import too_large
 from simlab.games.woodlands.scoring.loading import load_sheet, load_tile_sets, place_items
@@ -66,8 +66,8 @@ class WoodlandsEngine(Engine):
     def play(self, seed: int, deals: range, detail: bool) -> dict[str, Rows]:
         return table_rows(self.run(seed, deals))
 
-    def retell(self, seed: int, deal: int) -> Retelling:
-        return retell(self.run(seed, range(deal, deal + 1), _CHOICES_IN_A_REPLAY))
+    def retell(self, seed: int, deal: int, with_table: bool = False) -> Retelling:
+        return retell(self.run(seed, range(deal, deal + 1), _CHOICES_IN_A_REPLAY), with_table)
 
     def run(
         self, seed: int, deals: range, choices_kept: int = 0, lineup: Lineup | None = None

@@ -53,6 +53,7 @@ class Woodlands(Game):
     ladder = (*skill_ladder, "rusher", "perfectionist", "gem_hunter", "chest_hunter", "trailer")
     other_policies = ("novice", "expert", "route_builder")
     second_opinion = "route_builder"
+    why_no_person = "it has no turns, since all players lay their tiles at once against a timer"
     generated = ("treasure", "tiles", "overlays")
     corrections = CORRECTIONS
     extras = {

@@ -8,17 +8,10 @@ from typing import Any
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
-from simlab.games.woodlands.board import BRAMBLES, FOREST, PATH, ROW, SIDE, WATER
+from simlab.games.woodlands.analysis.colours import GROUND, MARKS
+from simlab.games.woodlands.board import ROW, SIDE
 from simlab.games.woodlands.pictures import HERO_SIGN, KEY, Picture
 from simlab.report.charts import WIDTH, label, panels
-
-_GROUND = {FOREST: "#5d8a68", WATER: "#b5dcf2", BRAMBLES: "#7a5c48", PATH: "#f6edd5"}
-MARKS = {
-    "goal": ("o", "#0072B2"),
-    "hazard": ("s", "#B84A00"),
-    "loot": ("D", "#222222"),
-    "scenery": ("h", "#707070"),
-}
 
 
 def boards(pictures: Sequence[Picture], columns: int = 4) -> Figure:
@@ -46,7 +39,7 @@ def _draw(plot: Any, picture: Picture, size: float) -> None:
         for sign, run in groupby(row):
             right = left + len(list(run))
             strips.append([(left, y - 0.5), (right, y - 0.5), (right, y + 0.5), (left, y + 0.5)])
-            colours.append(_GROUND[sign])
+            colours.append(GROUND[sign])
             left = right
     plot.add_collection(
         PolyCollection(strips, facecolors=colours, edgecolors="face", linewidths=0.3)

@@ -9,6 +9,7 @@ import pandas as pd
 
 from simlab.experiment.plan import Arm
 from simlab.games.woodlands.analysis.cause_blocks import SHARE_AXIS, cause_blocks
+from simlab.games.woodlands.analysis.colours import MARKS
 from simlab.games.woodlands.board import SIDE, TILE_SIDE
 from simlab.games.woodlands.data.chapters import printed_puzzle
 from simlab.games.woodlands.data.tiles import read_tiles
@@ -154,8 +155,7 @@ def _heat_map(run: Run, arm: Arm, chapters: list[str], who: str) -> Chart:
         return import_module(f"{__package__}.lost_points").lost_by_field(run, arm, chapters)
 
     def draw() -> Any:
-        marks = import_module(f"{__package__}.boards").MARKS
-        shapes = {"start": "", **{role: shape for role, (shape, _) in marks.items()}}
+        shapes = {"start": "", **{role: shape for role, (shape, _) in MARKS.items()}}
         scale = f"Points lost per board ({sample_size(lost())})"
         board_maps = import_module("simlab.report.board_maps").board_maps
         return board_maps(lost(), "chapter", SIDE, TILE_SIDE, shapes, scale)

@@ -9,6 +9,7 @@ from simlab.games.woodlands.limits import LONGEST_CHAIN
 from simlab.games.woodlands.playing.clauses import MAX_HAPPENINGS
 from simlab.games.woodlands.rows import Played
 from simlab.games.woodlands.vocabulary import CHOSEN_TARGETS
+from simlab.steps import Choice, Told
 
 Phase = Literal["before building", "timer", "after scoring"]
 _CAUSES = {
@@ -22,9 +23,9 @@ _CAUSES = {
 }
 
 
-def house_lines(played: Played, decisions: Iterator[str]) -> dict[tuple[int, Phase], list[str]]:
+def house_lines(played: Played, decisions: Iterator[Choice]) -> dict[tuple[int, Phase], list[Told]]:
     """By chapter, from 1. `decisions` are those that house rules asked for, in their order."""
-    lines: dict[tuple[int, Phase], list[str]] = defaultdict(list)
+    lines: dict[tuple[int, Phase], list[Told]] = defaultdict(list)
     draws = played.draws[0, : played.games[0].draw_count]
     drawn = (played.cards[draw.card].name for draw in draws if draw.depth)
     for entry in played.happenings:
@@ -43,7 +44,7 @@ def house_lines(played: Played, decisions: Iterator[str]) -> dict[tuple[int, Pha
         is_aimed = clause.target is not None and clause.target.name in CHOSEN_TARGETS
         choices = is_aimed + (clause.effect.name == "return_gem")
         own.append(f"{opening} {_deed(played, entry, drawn)}.")
-        own += (f"  {line}" for line in islice(decisions, choices))
+        own += (one._replace(line=f"  {one.line}") for one in islice(decisions, choices))
     if len(played.happenings) == MAX_HAPPENINGS:
         lines[entry.chapter, "after scoring"].append("  Later house rules are too many to tell.")
     return lines
