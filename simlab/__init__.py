@@ -21,6 +21,7 @@ if TYPE_CHECKING:
         run,
         win_rates,
         write_printout,
+        write_replay,
         write_report,
     )
     from simlab.engine.settings import Setting
@@ -49,6 +50,7 @@ __all__ = [
     "run",
     "win_rates",
     "write_printout",
+    "write_replay",
     "write_report",
 ]
 _HOMES = {

@@ -242,3 +242,21 @@ def write_report(
     answers = [answer for stored in opened for answer in _answers(stored, targets)]
     blocks = report_blocks(opened, answers) if full else short_report(opened, answers)
     return write_page(list(blocks), Path(out))
+
+
+def write_replay(
+    run: Run | Location,
+    game_id: int,
+    *,
+    out: Location,
+    game: str | None = None,
+    trust: bool = False,
+) -> Path:
+    """Writes one stored game as an offline HTML page to step through.
+
+    `trust` allows it to execute policy or game code that is stored in the run.
+    """
+    from simlab.report import replay_page
+
+    replay_page.write_replay(_opened(run), game, int(game_id), Path(out), lambda files: trust)
+    return Path(out)

@@ -60,6 +60,10 @@ def replay(
     game: Annotated[
         str | None, Option("--game", metavar="GAME", help="Needed if the run holds several.")
     ] = None,
+    out: Annotated[
+        Path | None,
+        Option(metavar="FILE.html", help="Write a page to step through, in place of the text."),
+    ] = None,
     image: Image = None,
     trust: Annotated[
         bool, Option("--trust", help="Run policy or game code stored in the run, without asking.")
@@ -68,8 +72,9 @@ def replay(
     """Retell one stored game, with the values behind each choice.
 
     Example: simlab replay runs/demo 17 --game woodlands --image boards.png
+
+    To watch it in a browser: simlab replay runs/demo 17 --game woodlands --out game.html
     """
-    from simlab.experiment.plan import IDS_PER_ARM
     from simlab.runner.replay import replay as retell
     from simlab.store.provenance import caveats
     from simlab.store.run import Run
@@ -82,15 +87,19 @@ def replay(
         return trust or (sys.stdin.isatty() and typer.confirm(question, err=True))
 
     stored = Run(run)
-    told = retell(stored, game_id, game, may_run)
-    name = stored.resolve_game(game)
-    arm = stored.plan.games[name].arms[game_id // IDS_PER_ARM]
+    if out:
+        from simlab.report.replay_page import write_replay
+
+        told = write_replay(stored, game, game_id, out, may_run)
+    else:
+        told = retell(stored, game_id, game, may_run)
+    name, arm = stored.resolve_game(game), told.arm
     if image:
         from simlab.games.registry import game_of
         from simlab.workspace.board_images import write_image
 
         write_image(game_of(arm.setup), told.boards, image, arm.setup.players)
-    print(printable("\n".join([*told.lines, "", *caveats(stored, name, [arm])])))
+    print(printable(out or "\n".join([*told.lines, "", *caveats(stored, name, [arm])])))
 
 
 def score(

@@ -33,8 +33,12 @@ _BYTE_ORDER_MARK = "\ufeff"  # makes Excel read UTF-8
 def check_target(path: Path) -> None:
     if path.suffix.lower() not in (".html", ".htm", ".md"):
         raise SimlabError(f"A report's name must end in .html or .md, not '{path.name}'.")
-    if path.is_dir() or (path.exists() and _SIGNATURE.encode() not in path.read_bytes()[:200]):
+    if not is_free_for(_SIGNATURE, path):
         raise SimlabError(f"{path} exists and is not a simlab report. Choose another name.")
+
+
+def is_free_for(signature: str, path: Path) -> bool:
+    return not path.exists() or (path.is_file() and signature.encode() in path.read_bytes()[:200])
 
 
 def write_page(blocks: Sequence[Block], path: Path) -> Path:
@@ -42,6 +46,12 @@ def write_page(blocks: Sequence[Block], path: Path) -> Path:
     files = (
         _markdown(blocks, path) if path.suffix.lower() == ".md" else {path: _html(blocks).encode()}
     )
+    write_files(files, path)
+    return path
+
+
+def write_files(files: dict[Path, bytes], path: Path) -> None:
+    """Each is written whole or not at all. `path` is the one that was asked for."""
     try:
         for file, data in files.items():
             file.parent.mkdir(parents=True, exist_ok=True)
@@ -50,7 +60,16 @@ def write_page(blocks: Sequence[Block], path: Path) -> Path:
             temporary.replace(file)
     except OSError as error:
         raise SimlabError(f"Cannot write {path}: {reason(error)}.") from None
-    return path
+
+
+def templates() -> Environment:
+    return Environment(
+        loader=PackageLoader("simlab.report"),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: value if isinstance(value, Markup) else printable(value),
+    )
 
 
 def _html(blocks: Sequence[Block]) -> str:
@@ -65,13 +84,7 @@ def _html(blocks: Sequence[Block]) -> str:
     def whole_intervals(text: str) -> Markup:
         return Markup(INTERVAL.sub(r"<span>\g<0></span>", str(escape(printable(text)))))
 
-    pages = Environment(
-        loader=PackageLoader("simlab.report"),
-        autoescape=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: value if isinstance(value, Markup) else printable(value),
-    )
+    pages = templates()
     pages.filters |= {"svg": svg, "download": download, "kind": lambda block: type(block).__name__}
     pages.filters |= {"whole_intervals": whole_intervals, "grounds": grounds}
     return pages.get_template("report.html").render(blocks=blocks, signature=Markup(_SIGNATURE))
