@@ -77,7 +77,8 @@ def test_only_stand_ins_are_labelled_so_and_the_legend_follows_the_settings(fair
     assert "STAND-IN" not in words(own) and "Your overlay, fair-1.toml" in words(own)
     assert "Tent visited: +7 each." in words(own)
     assert "Ride visited: +2 each; uses up one ticket." in words(own)
-    assert "STAND-IN" in words(pages(story="red")[-1])
+    shipped = words(pages(story="robin")[5])
+    assert "STAND-IN" in shipped and "soldier: -3 each. Its line of sight counts too." in shipped
 
 
 def test_a_long_legend_goes_on_to_another_page(tmp_path):

@@ -143,6 +143,8 @@ def _legend(picture: Picture) -> Iterator[str]:
         if is_shown or name == "missing_tiles":
             only = " For the leader only." * (name == "chalice")
             words = goal_in_words(goal)
+            if any(item.line and item.kind in (*goal.enter, *goal.visit) for item in picture.items):
+                words += " Its line of sight counts too."
             if set(goal.visit) & set(puzzle.entered_once):
                 words += " Starting there does not count."
             yield from wrapped(f"{_signs_of(goal.kinds, picture, signs)}{words}{only}")
