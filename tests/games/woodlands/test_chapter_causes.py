@@ -1,5 +1,7 @@
 """What the chapter study varies, what it leaves alone, and what it then says."""
 
+from types import SimpleNamespace
+
 import pytest
 from harness.woodlands import COMPONENTS
 
@@ -40,11 +42,23 @@ def study(play, given):
     return run
 
 
+@pytest.fixture
+def second_player(monkeypatch):
+    """Makes those dials the second opinion."""
+
+    def seat(**dials):
+        game = SimpleNamespace(second_opinion="other", presets=lambda: {"other": (None, dials)})
+        monkeypatch.setattr(chapter_arms, "GAME", game)
+
+    return seat
+
+
 def texts(run, component):
     return {arm.setup.components[component].text for arm in run.plan.arms}
 
 
-def test_the_parts_add_up_and_hard_rules_are_named(study):
+def test_the_parts_add_up_and_hard_rules_are_named(study, second_player):
+    second_player(layout_search="unaimed")
     run, tables, said = study()
     parts = tables["difficulty_parts"]
     total = parts.groupby("chapter")["estimate"].sum() + parts["average"].dropna().iloc[0]
@@ -53,6 +67,7 @@ def test_the_parts_add_up_and_hard_rules_are_named(study):
     assert (
         "4 generated tile sets" in said and "harder than the average of the 2 chapters: s-2" in said
     )
+    assert "Another way of searching confirms it for s-2" in said
     assert (len(texts(run, "tiles")), len(texts(run, "overlays.s-1"))) == (1 + 4, 1 + 3 + 4)
     assert len({arm.first_deal for arm in run.plan.arms}) == 1 + 3 + 4
 
@@ -92,14 +107,21 @@ def test_the_second_opinion_keeps_the_player_s_skill(study):
     assert "Searching as route_builder does" in said
 
 
-def test_a_chapter_that_only_one_player_finds_hard_is_named(study, monkeypatch):
+def test_a_chapter_that_only_one_player_finds_hard_is_named(study, second_player):
     """A second player who errs in one chapter alone: only s-2 has hazards to cost a misreading."""
-    second = {chapter_arms.GAME.second_opinion: (None, {"misreading": 0.5})}
-    game = type("Game", (), {"second_opinion": next(iter(second)), "presets": lambda: second})
-    monkeypatch.setattr(chapter_arms, "GAME", game)
+    second_player(misreading=0.5)
     _, tables, said = study(policies="expert", games=60, overlay_sets=0, tile_sets=0)
     assert tables["searches"]["estimate"][1] < -0.05 and tables["searches"]["depends"][1]
     assert "depends on the way of searching" in said and "s-2 (-" in said
+    assert tables["searches"]["goal"][1] == "fires"
+
+
+def test_rules_that_only_one_player_finds_hard_are_not_blamed(study, second_player):
+    second_player(misreading=0, layouts_per_second=100, seconds_per_tile=1)
+    _, tables, said = study()
+    assert tables["tile_sets"]["rules"][1] == "depends on the search"
+    assert "no chapter is shown to be hard by its rules" in said
+    assert "the cause may be our search: s-2" in said
 
 
 def test_a_player_who_does_not_search_gets_no_second_opinion(study):

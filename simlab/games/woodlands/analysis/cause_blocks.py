@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
+from simlab.games.woodlands.analysis.chapter_causes import DEPENDS
+from simlab.games.woodlands.analysis.split import EASY, HARD
 from simlab.report.document import (
     Block,
     Text,
@@ -18,6 +20,7 @@ from simlab.stats.measures import SHARE
 from simlab.stats.wording import number
 
 SHARE_AXIS = "Share of the maximum (%)"
+_MARKS = {HARD: " *", EASY: " *", DEPENDS: " (search)"}
 
 
 def cause_blocks(tables: Mapping[str, pd.DataFrame], who: str) -> Iterator[Block]:
@@ -39,9 +42,7 @@ def _parts(parts: pd.DataFrame, who: str) -> Iterator[Block]:
         line=0,
         line_label="nothing",
     )
-    texts = with_interval(parts, True) + parts["verdict"].map({"hard": " *", "easy": " *"}).fillna(
-        ""
-    )
+    texts = with_interval(parts, True) + parts["verdict"].map(_MARKS).fillna("")
     in_use = parts.drop_duplicates("chapter").assign(part="share in use")
     yield crossed(
         f"{who}: what each part adds to the share of the maximum (percentage points)",
@@ -58,7 +59,8 @@ def _parts(parts: pd.DataFrame, who: str) -> Iterator[Block]:
         )
     yield Text(
         f"{note} Intervals cover the luck of the generated sets and of the deals. A star marks "
-        "what holds when corrected for the number of chapters.",
+        "what holds when corrected for the number of chapters, and (search) what then fails with "
+        "another way of searching.",
         "note",
     )
 
@@ -122,6 +124,7 @@ def _searches(searches: pd.DataFrame, who: str) -> Iterator[Block]:
         "Own search": with_rank(""),
         f"As {searches['search'].iloc[0]}": with_rank("second_"),
         "Move": starred(searches, "depends"),
+        "Most on": searches["goal"].where(searches["depends"], ""),
     }
     if "sets" in searches:
         sets = searches.dropna(subset="sets")

@@ -12,6 +12,7 @@ from simlab.games.woodlands.analysis.chapter_arms import (
     may_vary_tiles,
 )
 from simlab.games.woodlands.analysis.chapter_cells import ChapterCells, Row, Samples
+from simlab.games.woodlands.analysis.chapter_searches import Searches
 from simlab.games.woodlands.analysis.split import EASY, HARD, UNSURE, Parts, side, split
 from simlab.games.woodlands.data.chapters import find_chapter
 from simlab.stats.estimates import Estimate, of_samples
@@ -20,11 +21,12 @@ from simlab.stats.scope import estimate_columns
 from simlab.stats.wording import counted
 
 RULES, RULES_AND_TILES, TILES, OVERLAY = "rules", "rules and tiles", "tiles", "overlay"
+DEPENDS = "depends on the search"
 
 
 class Causes:
-    def __init__(self, cells: ChapterCells) -> None:
-        self._cells, varied = cells, cells.regenerated
+    def __init__(self, cells: ChapterCells, searches: Searches) -> None:
+        self._cells, self._searches, varied = cells, searches, cells.regenerated
         self._here = cells.samples(varied, OVERLAY_SET)
         self._elsewhere = cells.samples(varied, TILE_SET)
         self._kept = cells.samples(list(cells.in_use), TILE_SET, KEPT)
@@ -42,7 +44,11 @@ class Causes:
 
     def rules(self, chapter: str) -> str:
         is_known = chapter in self._parts and self._can_blame_rules
-        return self._parts[chapter].verdict if is_known else UNSURE
+        return self._with_both_searches(chapter) if is_known else UNSURE
+
+    def _with_both_searches(self, chapter: str) -> str:
+        verdict = self._parts[chapter].verdict
+        return DEPENDS if self._searches.overturns(chapter, verdict) else verdict
 
     # Tables
 
@@ -87,7 +93,8 @@ class Causes:
             if parts := self._parts.get(chapter):
                 sets = self._elsewhere or self._here
                 name = RULES if self._can_blame_rules else RULES_AND_TILES
-                yield {**self._part(chapter, name, parts.rules, sets), "verdict": parts.verdict}
+                verdict = self._with_both_searches(chapter)
+                yield {**self._part(chapter, name, parts.rules, sets), "verdict": verdict}
                 if parts.tiles:
                     yield self._part(chapter, TILES, parts.tiles, self._elsewhere)
                 yield self._part(chapter, OVERLAY, parts.overlay, self._here)
@@ -110,7 +117,7 @@ class Causes:
 
     def verdicts(self, parts: Sequence[Row]) -> Iterator[str]:
         if self._parts:
-            yield self._on_the_rules()
+            yield " ".join([self._on_the_rules(), *self._on_the_other_search()])
         for part, what in ((TILES, "tiles in use make"), (OVERLAY, "overlay in use makes")):
             rows = [row for row in parts if row["part"] == part and row["chapter"] in self._parts]
             if sides := _sides({row["chapter"]: row["verdict"] for row in rows}):
@@ -118,7 +125,7 @@ class Causes:
         yield " ".join(self._what_was_varied())
 
     def _on_the_rules(self) -> str:
-        verdicts = {chapter: parts.verdict for chapter, parts in self._parts.items()}
+        verdicts = {chapter: self._with_both_searches(chapter) for chapter in self._parts}
         hard = ", ".join(chapter for chapter, verdict in verdicts.items() if verdict == HARD)
         over = f"{counted(len(self._here.numbers), 'generated overlay')} each"
         if not self._can_blame_rules:
@@ -138,6 +145,22 @@ class Causes:
             f"Over {over}, the rules (with the counts of hazards in the story's file) make these "
             f"harder than the average of the {len(verdicts)} chapters: {hard}."
         )
+
+    def _on_the_other_search(self) -> Iterator[str]:
+        seem_hard = [chapter for chapter, parts in self._parts.items() if parts.verdict == HARD]
+        checked = [chapter for chapter in seem_hard if self._searches.rules(chapter)]
+        overturned = [chapter for chapter in checked if self._searches.overturns(chapter, HARD)]
+        confirmed = [chapter for chapter in checked if self._searches.rules(chapter) == HARD]
+        open_ones = [chapter for chapter in checked if chapter not in overturned + confirmed]
+        if confirmed:
+            yield f"Another way of searching confirms it for {', '.join(confirmed)}."
+        if open_ones:
+            yield f"Another way of searching leaves it open for {', '.join(open_ones)}."
+        if overturned:
+            yield (
+                "These are hard for one way of searching, but much less so for the other, so the "
+                f"cause may be our search: {', '.join(overturned)}."
+            )
 
     def _is_supplied(self, chapter: str) -> bool:
         overlay = self._cells.setups[chapter].components[f"overlays.{chapter}"]

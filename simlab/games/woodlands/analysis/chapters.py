@@ -14,6 +14,7 @@ from simlab.games.woodlands.analysis.chapter_cells import ChapterCells, Row
 from simlab.games.woodlands.analysis.chapter_searches import Searches
 from simlab.games.woodlands.analysis.measures import OVERALL_SHARE
 from simlab.games.woodlands.data.chapters import find_chapter
+from simlab.games.woodlands.workspace.goal_words import goal_in_words
 from simlab.stats.measures import SHARE, measure
 from simlab.stats.scope import Results, Scope, frames
 from simlab.stats.wording import amount, number, setting_of
@@ -68,8 +69,8 @@ def _answer(cells: ChapterCells) -> tuple[dict[str, list[Row]], list[str]]:
     for cell in cells.with_role():
         for name, found in chapter_tables.describe(cells.scope, cell):
             tables[name].append({"skill": cell.role["skill"], **found})
-    causes = Causes(cells)
-    searches = Searches(cells, causes)
+    searches = Searches(cells)
+    causes = Causes(cells, searches)
     tables |= {
         "chapter_ranks": list(chapter_tables.ranks(cells)),
         "stories": list(chapter_tables.story_shares(cells)),
@@ -127,7 +128,7 @@ def _extremes(cells: ChapterCells, ranks: Sequence[Row], lost: Sequence[Row]) ->
     else:
         said += f"scores {share}."
     if rule := find_chapter(setup.components, hardest["chapter"]).goals.get(goal):
-        said += f" In the story's file, '{goal}' is: {rule.words}."
+        said += f" The goal '{goal}' reads: {goal_in_words(rule)}"
     if rivals := [row["chapter"] for row in ranks[1:] if row["rank_low"] == 1]:
         said += f" Can't tell yet whether these are harder still: {', '.join(rivals)}."
     return said
