@@ -62,7 +62,7 @@ def findings(found: Sequence[Answer]) -> list[dict[str, Any]]:
     for one, claim in sorted(mattering, key=lambda pair: -pair[1].weight):
         own = topics.setdefault(one.scope.study.game, {}).setdefault(claim.topic, {})
         own.setdefault((claim.key, claim.basis), (one, claim))
-    by_game = [[list(claims.values()) for claims in game.values()] for game in topics.values()]
+    by_game = [list(map(_subjects_in_turn, game.values())) for game in topics.values()]
     ranked = _in_turn(_in_turn(by_game))
     ranked[:MOST_FINDINGS] = sorted(ranked[:MOST_FINDINGS], key=lambda pair: -pair[1].weight)
     rows = []
@@ -99,6 +99,14 @@ def _told_apart(one: Answer, found: Sequence[Answer]) -> str:
     others = [o.scope.study.part.set for o in found if o.scope.study.game == study.game]
     own = {k: v for k, v in study.part.set.items() if any(other.get(k) != v for other in others)}
     return f" Played with {assignments(own)}." if own else ""
+
+
+def _subjects_in_turn(topic: dict[Any, tuple[Answer, Claim]]) -> list[tuple[Answer, Claim]]:
+    """A card that stands out at every player count must leave room for the next card."""
+    subjects: dict[str, list[tuple[Answer, Claim]]] = {}
+    for one, claim in topic.values():
+        subjects.setdefault(claim.subject, []).append((one, claim))
+    return _in_turn(list(subjects.values()))
 
 
 def _in_turn(queues: list[list[Any]]) -> list[Any]:

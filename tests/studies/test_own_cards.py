@@ -70,6 +70,15 @@ def test_a_strong_and_a_dead_card_are_found_and_repriced(play, pedlar):
     assert {row["policies"] for row in findings(answers(run))} == {"shrewd"}
 
 
+def test_a_card_that_stands_out_at_every_player_count_leaves_room_for_the_next(play, pedlar):
+    keys = {"set": {"card.c.points": 12, "card.e.points": 6}, "policies": "shrewd", "games": 5}
+    game = pedlar([(name, 1, 2) for name in "ABCDE"], without=["tags"], for_points=True)
+    run = play(game, cards={}, players=[1, 2], **keys)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("simlab.pipeline.answers.MOST_FINDINGS", 2)
+        assert [row["subject"] for row in findings(answers(run))] == ["C", "E", "C", "E"]
+
+
 @pytest.mark.parametrize("without", ["give", "tags"])
 def test_either_member_is_enough(without, play, pedlar):
     keys = {"set": {"card.c.points": 6, "rules.luck": 20}, "policies": "shrewd", "games": 100}
