@@ -12,7 +12,6 @@ from simlab.engine.setup import Setup, Weights
 from simlab.report.document import Block, chart, deals, table, with_interval
 from simlab.runner.training import Course, train
 from simlab.runner.training_groups import rules_of
-from simlab.stats.claims import MATTERS
 from simlab.stats.estimates import Estimate
 from simlab.stats.measures import SHARE
 from simlab.stats.scope import Results, estimate_columns
@@ -175,7 +174,7 @@ def points(trials: Trials, known: Mapping[str, Any], results: Results) -> Iterat
     if not (curve := known["curve"]):
         return
     claims = (c for c in results.claims if c.context == trials.context and c.topic == COST)
-    strays = {claim.subject for claim in claims if claim.verdict == MATTERS}
+    strays = {claim.subject for claim in claims if claim.stands_out}
     for card in curve["cards"]:
         cost = known["costs"][card]
         yield (
