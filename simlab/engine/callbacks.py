@@ -15,7 +15,7 @@ from simlab.engine.compiling import inlined
 
 
 @intrinsic
-def _call(_context: Any, function: Any, view: Any, option: Any, dials: Any) -> Any:
+def call_at(_context: Any, function: Any, view: Any, option: Any, dials: Any) -> Any:
     def generate(_target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         address, view_pointer, option_pointer, dials_address = arguments
         dials_pointer = builder.inttoptr(dials_address, view_pointer.type)
@@ -29,4 +29,4 @@ def _call(_context: Any, function: Any, view: Any, option: Any, dials: Any) -> A
 @inlined
 def consult(callback: Callback, view: Any, option: Any) -> float:
     """The option's value; not a number if the policy failed."""
-    return _call(callback.function, view, option, callback.dials)
+    return call_at(callback.function, view, option, callback.dials)

@@ -14,6 +14,7 @@ import numba
 import numpy as np
 from numba.extending import register_jitable
 
+from simlab.engine.checked_functions import Twins
 from simlab.engine.compiling import cache_folder, compile_cached
 from simlab.engine.numba_pipelines import LINK_ONLY, SHORT_LOOPS
 from simlab.engine.policy_file import run_module
@@ -36,11 +37,14 @@ def compile_file(
     records: Sequence[np.dtype],
     rules_digest: str,
 ) -> Any:
-    """`text` defines `entry`, which calls the file through `scope`. None if Numba cannot."""
+    """`text` defines `entry`, which calls the file through `scope`. None if Numba cannot.
+
+    A user's functions raise where they would differ from Python, for `entry` to `ask_python`.
+    """
     module, checked = run_module(source), source.origin != "built-in"
-    for function in vars(module).values():
+    for function in () if checked else vars(module).values():
         if isinstance(function, FunctionType) and function.__module__ == module.__name__:
-            register_jitable(boundscheck=checked, _nrt=checked, **LINK_ONLY)(function)
+            register_jitable(boundscheck=False, _nrt=False, **LINK_ONLY)(function)
     signature = numba.float64(*map(numba.from_dtype, records))
     constants = _constants_digest(module)
     involved = f"{source.origin} {source.digest} {constants} {rules_digest}"
@@ -53,11 +57,12 @@ def compile_file(
         if not file.exists() or file.read_text(encoding="utf-8") != text:
             file.write_text(text, encoding="utf-8")
         entry = sys.modules[name] = ModuleType(name)
-        vars(entry).update(scope)
         exec(compile(text, file, "exec"), vars(entry))
         tuning = {} if checked else SHORT_LOOPS
         compiler = numba.cfunc(signature, cache=constants is not None, **tuning)
         try:
+            twins = Twins(module)
+            vars(entry).update({key: twins.of(scope[key]) for key in scope} if checked else scope)
             return compile_cached(lambda: compiler(entry.entry), folder, doing)
         except Exception as error:  # whatever stops Numba, Python can still try
             if not checked:

@@ -3,6 +3,7 @@
 import ctypes
 import math
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -11,17 +12,31 @@ import numpy as np
 
 from simlab.engine.compiled_files import C_FUNCTION, compile_file, copy_at
 from simlab.engine.game import PolicyFailure
+from simlab.engine.hand_over import HandOver, Python, ask_python
 from simlab.engine.policy_file import BadValue, describe, interpreted, is_shared, run_module
 from simlab.engine.record_copies import record_copy
 from simlab.engine.records import Record, fill
 from simlab.engine.setup import Policy, Source
+from simlab.errors import SimlabError
 
 _ENTRY = """def entry(view, option, dials):
     try:
-        return 1.0 * policy({arguments})
+        return 1.0 * policy(view, option{dials})
     except Exception:
         return nan
 """
+# A user's policy gets copies, so that writing to its view cannot change the game.
+_USERS_ENTRY = """def entry(view, option, dials):
+    python = dials[{python!r}]
+    if not python.takes_all:
+        try:
+            return 1.0 * policy(record_copy(view), record_copy(option){dials})
+        except Exception:
+            pass
+    return ask_python(python, view, option)
+"""
+#: A field beside the dials, none of which can have this name.
+_PYTHON = "in Python"
 
 
 @dataclass(frozen=True)
@@ -53,9 +68,14 @@ class Lineup:
         }
         self.compiled = None not in compiled.values()
         self._functions = {
-            slot: C_FUNCTION(function.address) if function else self._interpret(policies[slot])
+            slot: C_FUNCTION(function.address if function else self._interpret(policies[slot]))
             for slot, function in compiled.items()
         }
+        self._hand_overs = [
+            HandOver(policy.source, self._interpret(policy), dials[0][_PYTHON])
+            for policy, dials in zip(policies, self._dials, strict=True)
+            if policy.source.origin != "built-in"
+        ]
 
     def connect(self, slot: int, callback: Any) -> None:
         if slot in self._functions:
@@ -73,24 +93,24 @@ class Lineup:
         names = ", ".join(f"'{policy.name}'" for policy in self._policies)
         return PolicyFailure(deal, str(error or f"A policy ({names}) gave no number."))
 
-    def _interpret(self, policy: Policy) -> Any:
-        value = interpreted(policy, counting_truths=True)
+    def _interpret(self, policy: Policy) -> Callable[[int, int, int], float]:
+        value = cache(lambda: interpreted(policy, in_plain_numbers=True))  # it may never be asked
         view_type, option_type = self._interface.view.dtype, self._interface.option.dtype
 
         def call(view: int, option: int, _dials: int) -> float:
             try:
-                with np.errstate(divide="raise", invalid="raise"):  # as compiled code does
-                    return value(copy_at(view, view_type), copy_at(option, option_type))
-            except (BadValue, KeyboardInterrupt) as error:
+                with np.errstate(all="ignore"):  # compiled code does not warn either
+                    return value()(copy_at(view, view_type), copy_at(option, option_type))
+            except (BadValue, SimlabError, KeyboardInterrupt) as error:
                 self._failure.error = error
                 return math.nan
 
-        return C_FUNCTION(call)
+        return call
 
 
 def _dials_type(source: Source) -> np.dtype:
     dials = [(dial.key, type(dial.default)) for dial in describe(source).dials]
-    return np.dtype(dials or [("none", float)], align=True)
+    return np.dtype([(_PYTHON, Python.dtype), *dials], align=True)
 
 
 def _dial_values(policy: Policy) -> np.ndarray:
@@ -105,16 +125,13 @@ def _compile(source: Source, interface: Interface) -> Any:
     """The policy as a C function, or None if Numba cannot compile it."""
     described = describe(source)
     dials = "".join(f", {dial.key}=dials[{dial.key!r}]" for dial in described.dials)
-    # A user's policy gets copies, so that writing to its view cannot change the game.
-    seen = (
-        "view, option" if source.origin == "built-in" else "record_copy(view), record_copy(option)"
-    )
+    entry = _ENTRY if source.origin == "built-in" else _USERS_ENTRY
     policy = getattr(run_module(source), described.name)
     return compile_file(
         source,
         "policy",
-        _ENTRY.format(arguments=seen + dials),
-        {"policy": policy, "record_copy": record_copy, "nan": math.nan},
+        entry.format(dials=dials, python=_PYTHON),
+        {"policy": policy, "record_copy": record_copy, "ask_python": ask_python, "nan": math.nan},
         (interface.view.dtype, interface.option.dtype, _dials_type(source)),
         interface.digest,
     )

@@ -14,7 +14,8 @@ from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
 
-from simlab.engine import bool_arithmetic as truths
+from simlab.engine import plain_numbers
+from simlab.engine.game import Correction
 from simlab.engine.settings import Setting, find_setting
 from simlab.engine.setup import Policy, Source
 from simlab.errors import SimlabError, suggestion
@@ -27,6 +28,12 @@ _LOADING = threading.RLock()
 RANGES = "PLAUSIBLE_RANGES"
 MISTAKES = Setting(
     "mistakes", 0.0, "Chance of taking a random option instead of the best.", 0, 1, readings=(0.1,)
+)
+PYTHONS_MEANING = Correction(
+    "pythons-meaning",
+    "A compiled policy could differ from its Python meaning, as in a negative power or a name "
+    "that was never set.",
+    lambda setup: any(policy.source.origin != "built-in" for policy in setup.lineup),
 )
 
 
@@ -130,30 +137,32 @@ def _line_with_own_chance(tree: ast.AST) -> int | None:
     return None
 
 
-def run_module(source: Source, counting_truths: bool = False) -> ModuleType:
+def run_module(source: Source, in_plain_numbers: bool = False) -> ModuleType:
     """Executes a policy file, once per process for each manner."""
     with _LOADING:  # another thread must not be handed a module that is half run
-        return _module(source, counting_truths)
+        return _module(source, in_plain_numbers)
 
 
-def _module(source: Source, counting_truths: bool) -> ModuleType:
-    name = f"simlab_file_{source.digest}" + "_counting" * counting_truths
+def _module(source: Source, in_plain_numbers: bool) -> ModuleType:
+    name = f"simlab_file_{source.digest}" + "_plain" * in_plain_numbers
     if name not in sys.modules:
-        execute(source, ModuleType(name), counting_truths)
+        execute(source, ModuleType(name), in_plain_numbers)
     return sys.modules[name]
 
 
-def execute(source: Source, module: ModuleType, counting_truths: bool = False) -> None:
+def execute(source: Source, module: ModuleType, in_plain_numbers: bool = False) -> None:
     """Runs a user's file in that module, which stays in `sys.modules` unless the file fails."""
     filename = _filename(source)
     linecache.cache[filename] = (len(source.text), None, source.text.splitlines(True), filename)
     sys.modules[module.__name__] = module
     try:
         tree = ast.parse(source.text, filename)
-        if counting_truths:
-            truths.CountingTruths().visit(tree)
-            module.__dict__[truths.COUNTER] = truths.counted
-        exec(compile(tree, filename, "exec"), module.__dict__)
+        if in_plain_numbers:
+            tree = plain_numbers.with_plain_numbers(tree)
+            vars(module).update(plain_numbers.WHILE_LOADING)
+        exec(compile(tree, filename, "exec"), vars(module))
+        if in_plain_numbers:
+            vars(module).update(plain_numbers.HELPERS)
     except (Exception, SystemExit) as error:
         del sys.modules[module.__name__]
         raise SimlabError(f"Cannot load {explain(error, source)}") from None
@@ -200,9 +209,9 @@ class BadValue(Exception):
     """A policy did not give a number. The message explains it to the policy's author."""
 
 
-def interpreted(policy: Policy, counting_truths: bool = False) -> Callable[[Any, Any], float]:
+def interpreted(policy: Policy, in_plain_numbers: bool = False) -> Callable[[Any, Any], float]:
     """The policy as a Python function of view and option, which raises only `BadValue`."""
-    function = getattr(run_module(policy.source, counting_truths), describe(policy.source).name)
+    function = getattr(run_module(policy.source, in_plain_numbers), describe(policy.source).name)
     return checked(function, policy, policy.source)
 
 

@@ -151,8 +151,8 @@ def test_a_function_that_cannot_be_stored_is_refused(play):
     ("line", "told"),
     [
         ("raise ValueError('no idea')", "ValueError: no idea"),
-        ("return view.seats[view.me + 4].level", "IndexError"),
-        ("return 1 / (view.me - view.me)", "divide by zero"),
+        ("return view.seats[view.me + 6].level", "IndexError"),
+        ("return 1 / (view.me - view.me)", "ZeroDivisionError"),
         ("return None", "returned None"),
         ("return float('nan')", "returned nan"),
         ("return '3'", "returned '3'"),

@@ -8,83 +8,73 @@ import numpy as np
 
 from simlab.engine.compiled_files import C_FUNCTION, compile_file, copy_at
 from simlab.engine.game import PolicyFailure
+from simlab.engine.hand_over import HandOver, Python, ask_python
 from simlab.engine.policy_file import explain, run_module
-from simlab.engine.record_copies import record_copy
-from simlab.engine.records import Record, fill
+from simlab.engine.record_copies import copy_first_bytes, record_copy
+from simlab.engine.records import fill
 from simlab.engine.setup import Source
 from simlab.games.into_the_woods.act import Act
 from simlab.games.into_the_woods.house_rules.vocabulary import own_effects
 from simlab.games.into_the_woods.view import View
 
-_ENTRY = """def entry(view, act, failure):
-    number, before = act.effect, record_copy(act)
-    try:
+_ENTRY = """def entry(view, act, python):
+    if not python.takes_all:
+        tried = record_copy(act)
+        try:
 {calls}
-    except Exception:
-        if not failure.happened:
-            failure.happened, failure.table, failure.act = True, view, before
-    return 0.0
+            copy_first_bytes(act, tried, {size})
+            return 0.0
+        except Exception:
+            pass
+    return ask_python(python, view, act)
 """
-_CALL = "        if number == {0}: effect_{0}(record_copy(view), act)"
-
-
-class Failure(Record):
-    """The first call that raised. Compiled code cannot say why, so Python makes it again."""
-
-    happened: bool
-    table: View
-    act: Act
+_CALL = "            if act.effect == {0}: effect_{0}(record_copy(view), tried)"
 
 
 class OwnEffects:
     """It must outlive every game that uses it."""
 
     def __init__(self, file: Source, rules_digest: str) -> None:
-        self._file, self._failure = file, Failure.zeros()
+        self._file, self._python = file, Python.zeros()
         self._names = [effect.name for effect in own_effects(file)]
+        #: The first, since a game plays on to its next pause.
+        self._failure: BaseException | None = None
         compiled = _compile(file, rules_digest)
         self.compiled = compiled is not None
+        self._hand_over = HandOver(file, self._interpret, self._python[0])
         self._function = C_FUNCTION(compiled.address if compiled else self._interpret)
 
     def connect(self, callback: Any) -> None:
         address = ctypes.cast(self._function, ctypes.c_void_p).value
-        fill(callback, function=address, dials=self._failure.ctypes.data)
+        fill(callback, function=address, dials=self._python.ctypes.data)
 
     def raise_if_failed(self) -> None:
-        failure = self._failure.copy()[0]
-        if not failure.happened:
-            return
-        name, cause = self._names[failure.act.effect], f"{self._file.name}."
-        try:
-            self._call(failure.table, failure.act)
-        except (Exception, SystemExit) as error:
-            cause = explain(error, self._file)
-        raise PolicyFailure(int(failure.act.deal), f"The effect '{name}' failed in {cause}")
+        if self._failure:
+            raise self._failure
 
-    def _call(self, view: Any, act: Any) -> None:
-        function = getattr(run_module(self._file, counting_truths=True), self._names[act.effect])
-        # Chance wraps around on purpose, and the rest raises as compiled code does.
-        with np.errstate(divide="raise", invalid="raise", over="ignore"):
-            function(view, act)
-
-    def _interpret(self, view_address: int, act_address: int, _failure: int) -> float:
+    def _interpret(self, view_address: int, act_address: int, _python: int) -> float:
         act = copy_at(act_address, Act.dtype)
+        name, deal = self._names[act.effect], int(act.deal)
         try:
-            self._call(copy_at(view_address, View.dtype), act)
+            function = getattr(run_module(self._file, in_plain_numbers=True), name)
+            with np.errstate(all="ignore"):  # chance wraps around on purpose
+                function(copy_at(view_address, View.dtype), act)
             ctypes.memmove(act_address, act.tobytes(), Act.dtype.itemsize)
-        except BaseException:  # nothing may leave a callback; the second call will raise it again
-            if not self._failure[0].happened:
-                table, act = copy_at(view_address, View.dtype), copy_at(act_address, Act.dtype)
-                self._failure[0] = (True, table, act)
+        except KeyboardInterrupt as error:  # nothing may leave a callback
+            self._failure = error
+        except BaseException as error:
+            message = f"The effect '{name}' failed in {explain(error, self._file)}"
+            self._failure = self._failure or PolicyFailure(deal, message)
         return 0.0
 
 
 @cache
 def _compile(file: Source, rules_digest: str) -> Any:
     module, effects = run_module(file), own_effects(file)
-    text = _ENTRY.format(calls="\n".join(map(_CALL.format, range(len(effects)))))
+    calls = "\n".join(map(_CALL.format, range(len(effects))))
+    text = _ENTRY.format(calls=calls, size=Act.dtype.itemsize)
     scope = {f"effect_{at}": getattr(module, effect.name) for at, effect in enumerate(effects)}
-    records = (View.dtype, Act.dtype, Failure.dtype)
-    return compile_file(
-        file, "effects", text, {**scope, "record_copy": record_copy}, records, rules_digest
-    )
+    scope |= {"record_copy": record_copy, "copy_first_bytes": copy_first_bytes}
+    scope["ask_python"] = ask_python
+    records = (View.dtype, Act.dtype, Python.dtype)
+    return compile_file(file, "effects", text, scope, records, rules_digest)
