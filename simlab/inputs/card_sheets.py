@@ -12,7 +12,7 @@ from typing import Any
 
 from simlab.errors import Problems, SimlabError
 from simlab.inputs import copies, tables
-from simlab.inputs.sheets import A_DATE, Cell, Sheet, read_sheets
+from simlab.inputs.sheets import A_DATE, Cell, Sheet, own_up_to_hidden_rows, read_sheets
 from simlab.inputs.tables import COPIES, NAME, Column, Row
 from simlab.inputs.text import fold
 from simlab.inputs.toml import could_be_thousands
@@ -46,6 +46,7 @@ def read_card_sheet(path: Path, title: str) -> list[Entry]:
     sheet, at = _find_list(read_sheets(path), title)
     if sheet.fault:
         raise SimlabError(sheet.fault)
+    own_up_to_hidden_rows(sheet.name, sheet.hidden_rows)
     header = sheet.rows[at]
     tables.check_widths(sheet, at, 0)
     body = [row for row in sheet.rows[at + 1 :] if _texts(row) != _texts(header)]

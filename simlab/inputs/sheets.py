@@ -4,17 +4,20 @@ import csv
 import datetime
 import io
 import re
+import unicodedata
 import warnings
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from simlab.errors import SimlabError
 from simlab.inputs.text import decode, read_bytes, tidy
+from simlab.notices import notice
 
 MAX_ROWS = 50_000
 MAX_COLUMNS = 200
@@ -27,6 +30,11 @@ _DELIMITERS = ",;\t|"
 #: No file holds this line, so it comes out as a row of its own unless a quote is still open.
 _LAST_LINE = "\uffff"
 _SPREADSHEET_ERROR = re.compile(r"#(REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|#{2,})")
+_HIDDEN_ROW = re.compile(rb'<(?:\w+:)?row(?=[^>]* hidden="(?:1|true)")[^>]* r="(\d+)"')
+_WANTS_CALCULATING = re.compile(rb'fullCalcOnLoad="(1|true)"')
+#: A sum that is off in the last digits, which spreadsheets do not show.
+_NEARLY_ROUND = re.compile(r"(?=.{16})-?\d+\.\d*(0{9}|9{9})\d{1,2}")
+_MOST_ROWS_NAMED = 10
 _ZIP_SIGNATURE = b"PK\x03\x04"
 _OLD_EXCEL_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
@@ -53,6 +61,8 @@ class Sheet:
     fault: str = ""
     #: What parts the cells of a text file.
     delimiter: str = ""
+    #: The numbers of a workbook's hidden rows that hold something.
+    hidden_rows: tuple[int, ...] = ()
 
 
 def read_sheets(path: Path) -> list[list[Sheet]]:
@@ -113,7 +123,10 @@ def _workbook(data: bytes, name: str) -> list[Sheet]:
     import openpyxl
 
     try:
-        _check_size(zipfile.ZipFile(io.BytesIO(data)), name)
+        _check_size(archive := zipfile.ZipFile(io.BytesIO(data)), name)
+        # Programs that cannot calculate store 0 for each formula, and leave this request.
+        books = (part for part in archive.namelist() if part.endswith("workbook.xml"))
+        is_calculated = not any(_WANTS_CALCULATING.search(archive.read(part)) for part in books)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and extensions, which are not read
             values, formulas = (
@@ -121,17 +134,37 @@ def _workbook(data: bytes, name: str) -> list[Sheet]:
                 for computed in (True, False)
             )
             return [
-                replace(
-                    _sheet(f"{name}, sheet '{page.title}'", _page_rows(page, formulas[page.title])),
-                    title=page.title,
-                    hidden=page.sheet_state != "visible",
-                )
+                _page(name, page, _page_rows(page, formulas[page.title], is_calculated))
                 for page in values.worksheets
             ]
     except SimlabError:
         raise
     except Exception as error:  # openpyxl raises whatever its XML and zip readers do
         raise SimlabError(f"{name} is not a readable .xlsx workbook ({error}).") from None
+
+
+def _page(name: str, page: Any, rows: Iterable[list[Any]]) -> Sheet:
+    sheet = _sheet(f"{name}, sheet '{page.title}'", rows)
+    with page._get_source() as xml:  # openpyxl's quick reader drops the rows' properties
+        hidden = set(map(int, _HIDDEN_ROW.findall(xml.read())))
+    numbers = (int(row[0].where.rpartition(" A")[2]) for row in sheet.rows)
+    return replace(
+        sheet,
+        title=page.title,
+        hidden=page.sheet_state != "visible",
+        hidden_rows=tuple(number for number in numbers if number in hidden),
+    )
+
+
+@lru_cache(maxsize=16)  # one command may read a file several times
+def own_up_to_hidden_rows(name: str, rows: tuple[int, ...]) -> None:
+    """They count, since a filter hides rows that nobody meant to take out."""
+    if len(rows) == 1:
+        notice(f"{name}: row {rows[0]} is hidden, but counts. To leave it out, delete it.")
+    elif rows:
+        named = ", ".join(map(str, rows[:_MOST_ROWS_NAMED]))
+        more = f" and {len(rows) - _MOST_ROWS_NAMED} more" if rows[_MOST_ROWS_NAMED:] else ""
+        notice(f"{name}: rows {named}{more} are hidden, but count. To leave them out, delete them.")
 
 
 def _check_size(archive: zipfile.ZipFile, name: str) -> None:
@@ -161,18 +194,19 @@ class _UncomputedFormula(str):
     pass
 
 
-def _page_rows(values: Any, formulas: Any) -> Iterator[list[Any]]:
+def _page_rows(values: Any, formulas: Any, is_calculated: bool) -> Iterator[list[Any]]:
     # Some programs record a wrong sheet size, which would cut the list short.
     values.reset_dimensions()
     formulas.reset_dimensions()
     for row, written in zip(values.rows, formulas.values, strict=True):
-        yield [_value(cell, formula) for cell, formula in zip(row, written, strict=True)]
+        yield [_value(*both, is_calculated) for both in zip(row, written, strict=True)]
 
 
-def _value(cell: Any, formula: Any) -> Any:
+def _value(cell: Any, formula: Any, is_calculated: bool) -> Any:
     # A formula that gave empty text has no value either, but it has that type.
     is_uncomputed = cell.value is None and formula is not None and cell.data_type != "str"
-    return _UncomputedFormula(formula) if is_uncomputed else cell.value
+    is_uncomputed |= not is_calculated and cell.value == 0 and formula != 0
+    return _UncomputedFormula(getattr(formula, "text", formula)) if is_uncomputed else cell.value
 
 
 def _sheet(name: str, rows: Iterable[list[Any]]) -> Sheet:
@@ -213,7 +247,9 @@ def _cell(value: Any, where: str) -> Cell:
         value = str(value).upper()  # as the spreadsheet shows it
     if isinstance(value, float) and value.is_integer():
         value = int(value)
-    text = "" if value is None else tidy(str(value))
+    text = "" if value is None else tidy(unicodedata.normalize("NFC", str(value)))
+    if _NEARLY_ROUND.fullmatch(text):
+        text = f"{float(text):.15g}"
     if _SPREADSHEET_ERROR.fullmatch(text):
         return Cell(text, where, "a spreadsheet error")
     # Spreadsheets protect text as ="1" or with a leading apostrophe.

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from statistics import median_low
 
 from simlab.errors import Problems, SimlabError, suggestion
-from simlab.inputs.sheets import Cell, Sheet
+from simlab.inputs.sheets import Cell, Sheet, own_up_to_hidden_rows
 from simlab.inputs.text import fold
 from simlab.notices import notice
 
@@ -150,6 +150,7 @@ def rows_of(sheet: Sheet, columns: Sequence[Column]) -> list[Row]:
     assert at is not None
     if sheet.fault:
         raise SimlabError(sheet.fault)
+    own_up_to_hidden_rows(sheet.name, sheet.hidden_rows)
     header = sheet.rows[at]
     places = {}
     for column in columns:

@@ -20,6 +20,7 @@ from simlab.games.into_the_woods.limits import (
 )
 from simlab.inputs import tables
 from simlab.inputs.copies import card_rows
+from simlab.inputs.id_columns import without_id_column
 from simlab.inputs.rules_text import notice_unplayed_rules
 from simlab.inputs.sheets import Cell, Sheet, read_sheets, text_sheets
 from simlab.inputs.tables import COPIES, NAME, Column, Row
@@ -28,7 +29,10 @@ from simlab.inputs.totals import without_totals
 from simlab.notices import notice
 
 FOLDER = Path(__file__).parent / "components"
-_NUMBERS = Column("numbers", ("number", "steps", "moves", "move", "movement", "value", "values"))
+_NUMBERS = Column(
+    "numbers",
+    ("number", "steps", "moves", "move", "movement", "value", "values", "spaces", "squares"),
+)
 DECK_COLUMNS = (
     NAME,
     Column("type", ("kind", "card_type", "category")),
@@ -109,9 +113,9 @@ def _load_lists(paths: Mapping[str, Path], effects: Source | None) -> dict[str, 
     paths = _with_other_sheet(paths)
     files = {key: paths.get(key, FOLDER / f"{key}.csv") for key in ("deck", "recipes")}
     readings = {key: read_sheets(file) for key, file in files.items()}
-    deck_rows = card_rows(
-        readings["deck"], (*DECK_COLUMNS, _SECOND_NUMBER), ("deck", "cards"), "type"
-    )
+    columns = (*DECK_COLUMNS, _SECOND_NUMBER)
+    cards = without_id_column(readings["deck"], columns, _NUMBERS)
+    deck_rows = card_rows(cards, columns, ("deck", "cards"), "type")
     recipe_rows = _recipe_rows(readings["recipes"])
     if len(deck_rows) > MAX_CARDS:
         raise SimlabError(f"{files['deck']} has more rows than the limit of {MAX_CARDS}.")
