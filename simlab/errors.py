@@ -50,7 +50,8 @@ class Problems:
         self.found: list[str] = []
 
     def add(self, where: str, what: str) -> None:
-        self.found.append(f"{where}: {what}")
+        if (problem := f"{where}: {what}") not in self.found[-_MOST_PROBLEMS_LISTED:]:
+            self.found.append(problem)
 
     def raise_if_any(self) -> None:
         if len(self.found) == 1:

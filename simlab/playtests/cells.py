@@ -18,13 +18,16 @@ from simlab.inputs.tables import (
 from simlab.inputs.totals import is_total
 from simlab.notices import notice
 
+PLAY_ID = Column("play id", ("play_id", "playid", "play_no", "play_number", "play_#"), False)
+DATE = Column("date", ("day", "played_on", "play_date"), False)
 #: Whichever of these a file has tell its games apart.
 GAME_COLUMNS = (
     Column("game", ("game_id", "game_no", "game_number", "game_#", "playtest", "play"), False),
     Column("match", ("match_id", "match_no", "match_number", "match_#", "partie", "spiel"), False),
     Column("session", ("session_id",), False),
     Column("group", ("table",), False),
-    Column("date", ("day", "played_on"), False),
+    PLAY_ID,
+    DATE,
 )
 PLAYER_COUNT = Column(
     "players", ("player_count", "number_of_players", "num_players", "no_of_players"), False

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from simlab.engine.setup import Setup
 from simlab.errors import Problems, SimlabError
 from simlab.games.registry import built_in_extras, find_game
-from simlab.inputs.sheets import Sheet, read_sheets
+from simlab.inputs.sheets import Sheet, own_up_to_hidden_rows, read_sheets
 from simlab.inputs.text import fold
+from simlab.playtests.exports import as_log
 from simlab.playtests.model import MAX_GAMES, Playtests
 from simlab.playtests.reader import Layout, Reader
 
@@ -21,10 +22,11 @@ class _Record(NamedTuple):
     sheet: Sheet
     game: str
     layout: Layout
+    notes: Sequence[str]
 
 
 def holds_playtests(readings: list[list[Sheet]]) -> bool:
-    return bool(_records(readings, _readers((), {})))
+    return bool(_records(readings, _readers((), {}), ()))
 
 
 def suggests_playtests(words: Collection[str]) -> bool:
@@ -38,9 +40,9 @@ def read_playtests(
 ) -> Playtests:
     """Records are judged by the `setups` that bots played, and else by the `given` settings."""
     readers = _readers(setups, given or {})
-    tests = _read(path, readers)
+    tests = _read(path, readers, [setup.game for setup in setups])
     readers[tests.game].audit(tests)
-    counts = find_game(tests.game).player_counts
+    counts = find_game(tests.game).possible_player_counts
     for sitting in tests.sittings:
         if sitting.players not in counts:
             tests.flag(
@@ -64,23 +66,25 @@ def _readers(setups: Sequence[Setup], given: Mapping[str, str]) -> Readers:
     }
 
 
-def _record(sheet: Sheet, readers: Readers) -> _Record | None:
+def _record(sheet: Sheet, readers: Readers, wanted: Sequence[str]) -> _Record | None:
+    log = as_log(sheet, {game: find_game(game).title for game in readers}, wanted)
     claims = [
-        _Record(sheet, game, layout)
+        _Record(sheet, game, layout, log.notes)
         for game, reader in readers.items()
-        if (layout := reader.layout_of(sheet))
+        if log.game in (None, game) and (layout := reader.layout_of(log.sheet))
     ]
     return max(claims, key=lambda claim: claim.layout.evidence, default=None)
 
 
-def _records(readings: list[list[Sheet]], readers: Readers) -> list[_Record]:
+def _records(readings: list[list[Sheet]], readers: Readers, wanted: Sequence[str]) -> list[_Record]:
     """Of a text file's readings, the widest splits it rightly."""
 
     def width(records: Sequence[_Record]) -> int:
         return sum(sum(record.sheet.widths) + 1 for record in records)
 
     found = [
-        [record for sheet in sheets if (record := _record(sheet, readers))] for sheets in readings
+        [record for sheet in sheets if (record := _record(sheet, readers, wanted))]
+        for sheets in readings
     ]
     return max(found, key=width, default=[])
 
@@ -93,9 +97,9 @@ def _none_found(path: Path, what: str, readers: Readers) -> str:
     )
 
 
-def _read(path: Path, readers: Readers) -> Playtests:
+def _read(path: Path, readers: Readers, wanted: Sequence[str]) -> Playtests:
     readings, problems = read_sheets(path), Problems()
-    found = _records(readings, readers)
+    found = _records(readings, readers, wanted)
     found = [record for record in found if not record.sheet.hidden] or found
     if not found:
         fault = next((s.fault for sheets in readings for s in sheets if s.fault), "")
@@ -104,11 +108,13 @@ def _read(path: Path, readers: Readers) -> Playtests:
         raise SimlabError(f"{path} holds sheets of both games. Keep each game in its own file.")
     tests: Playtests = Playtests(str(path), found[0].game)
     earlier: dict[str, str] = {}
-    for sheet, _, layout in found:
+    for sheet, _, layout, notes in found:
         texts = "\n".join("\t".join(cell.text for cell in row) for row in sheet.rows)
         if earlier.setdefault(texts, sheet.title) != sheet.title:
             tests.notes.append(f"Sheet '{sheet.title}' repeats '{earlier[texts]}' and is not read.")
             continue
+        own_up_to_hidden_rows(sheet.name, sheet.hidden_rows)
+        tests.notes += notes
         tests.simulated |= bool(re.search(r"(?<!not )\bsimulated\b", texts.casefold()))
         for sitting in layout.read(tests, problems):
             label = f"{sheet.title}, {sitting.label}" if len(found) > 1 else sitting.label

@@ -52,7 +52,8 @@ class Playtests(Generic[S]):
     simulated: bool = False
 
     def flag(self, where: str, what: str) -> None:
-        self.flags.append(Flag(where, what))
+        if (flag := Flag(where, what)) not in self.flags[-1:]:  # a play's cell serves each player
+            self.flags.append(flag)
 
 
 def shown(value: object) -> str:

@@ -6,12 +6,15 @@ from typing import TypeVar
 
 from simlab.errors import Problems
 from simlab.games.into_the_woods.limits import LEVELS, MAX_PLAYERS
+from simlab.games.into_the_woods.playtests.from_zero import counted_from_one
 from simlab.games.into_the_woods.playtests.model import LoggedGame, Person
 from simlab.inputs.sheets import Cell, Sheet
-from simlab.inputs.tables import Column, Row, has_table, heading_key, rows_of
+from simlab.inputs.tables import PLAIN_SIGNS, Column, Row, has_table, heading_key, rows_of
 from simlab.inputs.text import fold
 from simlab.playtests.cells import (
+    DATE,
     GAME_COLUMNS,
+    PLAY_ID,
     PLAYER_COUNT,
     PLAYER_WORDS,
     filled_down,
@@ -34,7 +37,10 @@ _OF_A_GAME = {
     "winner": ("won", "win", "is_winner", "result", "outcome"),
 }
 _OF_A_PLAYER = {
-    "seat": ("turn_order", "order", "seat_position", "start_position", "starting_position"),
+    "seat": (
+        *("turn_order", "order", "seat_position"),
+        *("start_position", "startposition", "starting_position"),
+    ),
     "player": PLAYER_WORDS,
     "character": ("animal",),
     "level": ("final_level", "end_level"),
@@ -83,11 +89,15 @@ def read_log(
         problems.add(rows[0]["seat"].where, what)
     if not present & {"seat", "player"} or (one_row_each and "winner_seat" in present):
         _check_one_row_each(rows, present, problems)
-        return [reader.game(game_label(row) or f"game {n}", [row]) for n, row in enumerate(rows, 1)]
+        singles = counted_from_one([[row] for row in rows], reader.seat_column, tests)
+        return [
+            reader.game(game_label(own[0]) or f"game {n}", own) for n, own in enumerate(singles, 1)
+        ]
     games: dict[str, list[Row]] = {}
     for row in filled_down(rows, [column.name for column in GAME_COLUMNS]):
         games.setdefault(fold(game_label(row)), []).append(row)
-    return [reader.table(game_label(own[0]) or "the game", own) for own in games.values()]
+    tables = counted_from_one(list(games.values()), "winner_seat", tests)
+    return [reader.table(game_label(own[0]) or "the game", own) for own in tables]
 
 
 def _is_footer(row: Row) -> bool:
@@ -104,11 +114,12 @@ def _check_time_unit(sheet: Sheet, problems: Problems) -> None:
 
 def _check_one_row_each(rows: Sequence[Row], present: set[str], problems: Problems) -> None:
     seen: dict[str, Row] = {}
-    for row in rows if "game" in present else ():
-        if row["game"].text and (first := seen.setdefault(fold(game_label(row)), row)) is not row:
+    number = PLAY_ID.name if PLAY_ID.name in present else "game"
+    for row in rows:
+        if row[number].text and (first := seen.setdefault(fold(game_label(row)), row)) is not row:
             problems.add(
-                row["game"].where,
-                f"{game_label(row)} is also in {short(first['game'].where)}. Number each game "
+                row[number].where,
+                f"{game_label(row)} is also in {short(first[number].where)}. Number each game "
                 "differently or, for a row per player, add a 'seat' column.",
             )
 
@@ -151,7 +162,13 @@ class _Rows:
                 "entry in a 'game' column.",
             )
             return sitting
-        seats = [self._seat(row["seat"], sitting.players or MAX_PLAYERS) for row in rows]
+        is_counted = any(not is_missing(row["players"]) for row in rows)
+        most = sitting.players if is_counted else None
+        seats = [self._seat(row["seat"], most or MAX_PLAYERS) for row in rows]
+        if not is_counted and (last := max(seat or 0 for seat in seats)) > len(rows):
+            what = f"{label} has a seat {last} but only {len(rows)} of its rows."
+            self.tests.flag(sitting.where, f"{what} Add the others, or correct the seat.")
+            sitting.players = None
         for index, seat in enumerate(seats):
             if seat and seat in seats[:index]:
                 what = f"seat {seat} is taken twice in {label}. Correct it, or tell games apart."
@@ -163,7 +180,14 @@ class _Rows:
                 name, character=_name(row["character"]), level=self._level(row["level"])
             )
             sitting.people.append(person)
-        if wins.count(True) > 1:
+        is_numbered = any(rows[0][c.name].text for c in GAME_COLUMNS if c is not DATE)
+        if wins.count(True) > 1 and not is_numbered:
+            self.problems.add(
+                sitting.where,
+                f"{label} has several winners, so it may be several games. Give each game its own "
+                "entry in a 'game' column.",
+            )
+        elif wins.count(True) > 1:
             where = rows[wins.index(True, wins.index(True) + 1)]["winner"].where
             self.tests.flag(
                 where, f"{label} has several winners, which is impossible. None is used."
@@ -247,7 +271,7 @@ class _Rows:
     def _minutes(self, cell: Cell) -> float | None:
         if is_missing(cell):
             return None
-        match = _MINUTES.fullmatch(cell.text.casefold())
+        match = _MINUTES.fullmatch(cell.text.casefold().translate(PLAIN_SIGNS))
         if cell.trouble or not match:
             what = f"'{cell.text[:60]}' is not a number of minutes. Write one, such as 35 or 12.5."
             self.problems.add(cell.where, what)
