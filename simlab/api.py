@@ -11,6 +11,7 @@ from simlab.engine.setup import Source
 from simlab.errors import SimlabError, unknown
 from simlab.experiment.files import make_experiment
 from simlab.experiment.functions import source_of
+from simlab.inputs.name_lists import split_list
 from simlab.inputs.toml import flatten, listed
 from simlab.notices import notice
 from simlab.pipeline import answers as analysis
@@ -60,7 +61,7 @@ def run(
 def _named(policies: Sequence[PolicyLike] | PolicyLike) -> tuple[list[str], dict[str, Source]]:
     """The policies' names or paths, and the text of those that are functions."""
     if isinstance(policies, str):
-        policies = policies.split(",")
+        policies = split_list(policies)
     elif callable(policies) or isinstance(policies, os.PathLike):
         policies = [policies]
     sources = [source_of(policy) for policy in policies if callable(policy)]

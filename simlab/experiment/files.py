@@ -6,6 +6,7 @@ from typing import Any
 
 from simlab.errors import SimlabError, unknown
 from simlab.experiment.model import STUDY_KINDS, Experiment, Part
+from simlab.inputs.name_lists import split_list
 from simlab.inputs.text import fold, read_text
 from simlab.inputs.toml import flatten, fold_keys, parse_toml, validate
 from simlab.shipped import shipped
@@ -93,7 +94,7 @@ def _anchored(table: dict[str, Any], folder: Path) -> dict[str, Any]:
         return anchor(value) if isinstance(value, str) and value.endswith(".py") else value
 
     def several(value: Any) -> Any:
-        return [item.strip() for item in value.split(",")] if isinstance(value, str) else value
+        return split_list(value, folder) if isinstance(value, str) else value
 
     def settings(given: Any, are_lists: bool) -> Any:
         if not isinstance(given, dict):

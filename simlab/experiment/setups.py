@@ -13,6 +13,7 @@ from simlab.engine.setup import Policy, Setup, Source
 from simlab.errors import SimlabError, unknown
 from simlab.experiment.model import Part
 from simlab.games.registry import find_game, usual_player_counts
+from simlab.inputs.name_lists import rejoined
 from simlab.inputs.text import fold
 from simlab.players.roster import dials_of, own_dials
 
@@ -69,10 +70,13 @@ class Setups:
             if count not in self.game.possible_player_counts:
                 allowed = ", ".join(map(str, self.game.possible_player_counts))
                 raise SimlabError(f"{self.game.title} is for {allowed} players, not {count}.")
-        if len(part.policies) > MAX_POLICIES:
+        named = rejoined(part.policies, [*part.policy, *self._presets])
+        if named != part.policies:
+            self.part = part.model_copy(update={"policies": named})
+        if len(named) > MAX_POLICIES:
             raise SimlabError(f"At most {MAX_POLICIES} policies can play in one study.")
         #: The policies that take part. A study that chooses its own sets this.
-        self.cast: Sequence[str] = part.policies or [default_policy(self.game, part)]
+        self.cast: Sequence[str] = named or [default_policy(self.game, part)]
 
     def contexts(
         self, player_counts: Sequence[int], varied: Given = NOTHING
@@ -119,6 +123,11 @@ class Setups:
         if cache_key not in self._loaded:
             self._loaded[cache_key] = self.game.load_components({k: Path(p) for k, p in cache_key})
         return self._loaded[cache_key]
+
+    def card_names(self) -> list[str]:
+        """As settings spell them."""
+        keys = (setting.key for setting in self.game.settings(self.components(self.part.set)))
+        return [key.removeprefix("copies.") for key in keys if key.startswith("copies.")]
 
     def setting(self, key: str) -> Setting:
         """The declaration behind any key that `--set` takes."""

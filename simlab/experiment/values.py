@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import product
 from typing import Any
@@ -10,18 +10,23 @@ from typing import Any
 from simlab.engine.house_rules import HouseRuleSetting
 from simlab.engine.settings import Setting, Value
 from simlab.errors import SimlabError
+from simlab.inputs.name_lists import rejoined, split_list
 
 MAX_VALUES = 2000
 _NUMBER = r"(-?(?:[0-9]{1,18}(?:\.[0-9]{1,12})?|\.[0-9]{1,12}))"
 _RANGE = re.compile(rf"{_NUMBER}(?:\.\.|:){_NUMBER}(?::{_NUMBER})?")
 
 
-def values_of(setting: Setting, given: Any) -> list[Value]:
+def values_of(setting: Setting, given: Any, names: Sequence[str] = ()) -> list[Value]:
     """From a list, `a,b,c`, `low..high`, `low..high:step`, or `all` for a choice.
 
-    A house rule may have a range in place of an amount.
+    A house rule may have a range in place of an amount. `names` may hold commas.
     """
-    items = given if isinstance(given, list) else str(given).split(",")
+    items = (
+        given
+        if isinstance(given, list)
+        else rejoined(split_list(str(given)), [*setting.choices, *names])
+    )
     values: list[Value] = []
     for item in items:
         text = str(item).replace(" ", "")

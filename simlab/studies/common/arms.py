@@ -55,4 +55,5 @@ def axes_of(builder: Builder, given: dict[str, Any] | None) -> dict[str, list[Va
         raise SimlabError("Name at least one setting and its values, as in KEY=1,2,3 or KEY=2..6.")
     refuse_non_settings(given)
     settings = {key: builder.setups.setting(key) for key in given}
-    return {settings[key].key: values_of(settings[key], values) for key, values in given.items()}
+    cards = builder.setups.card_names()
+    return {settings[key].key: values_of(settings[key], given[key], cards) for key in given}

@@ -7,8 +7,14 @@ from typing import Annotated, Any
 from typer import Option
 
 from simlab.errors import SimlabError, unknown
+from simlab.inputs.name_lists import rejoined, split_list
 from simlab.inputs.text import fold
 
+#: The name of a card, side, character or policy may hold an equals sign.
+_KEY_WITH_A_NAME = re.compile(
+    r"\s*((?:copies|side)\..+|card\..+\.[^.=]+|(?:character|policy)\..+?\.[\w -]+)(=)(.*)",
+    re.IGNORECASE,
+)
 Only = Annotated[str | None, Option("--only", metavar="A,B", help="Study only these.")]
 
 
@@ -18,22 +24,21 @@ def typed(**keys: Any) -> dict[str, Any]:
 
 
 def split(text: str | None, option: str) -> list[str]:
-    words = [word.strip() for word in text.split(",")] if text is not None else []
+    words = split_list(text) if text is not None else []
     if not all(words):
         raise SimlabError(f"{option} has an empty entry: '{text}'.")
     return words
 
 
 def _split_at_equals(text: str) -> tuple[str, ...]:
-    """A card's name may hold an equals sign."""
-    of_a_card = re.fullmatch(r"(\s*copies\..+|\s*card\..+\.[^.=]+)(=)(.*)", text, re.IGNORECASE)
-    return of_a_card.groups() if of_a_card else text.partition("=")
+    match = _KEY_WITH_A_NAME.fullmatch(text)
+    return match.groups() if match else text.partition("=")
 
 
 def chosen(only: Sequence[str], known: Sequence[str], what: str) -> list[str]:
     """Those that --only names, in any spelling, or else all."""
     found = []
-    for name in only:
+    for name in rejoined(only, known):
         if not (alike := [other for other in known if fold(other) == fold(name)]):
             raise unknown(what, name, known)
         found += alike

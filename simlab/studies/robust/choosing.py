@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from simlab.errors import unknown
+from simlab.inputs.name_lists import rejoined
 from simlab.inputs.text import fold
 
 
@@ -14,11 +15,12 @@ def _names_of(key: str) -> list[str]:
 
 
 def is_chosen(key: str, only: Sequence[str]) -> bool:
-    return not only or not set(map(fold, only)).isdisjoint(map(fold, _names_of(key)))
+    named = set(map(fold, rejoined(only, _names_of(key))))
+    return not only or not named.isdisjoint(map(fold, _names_of(key)))
 
 
 def refuse_unknown(only: Sequence[str], keys: Sequence[str]) -> None:
-    for name in only:
+    for name in rejoined(only, [name for key in keys for name in _names_of(key)]):
         if not any(is_chosen(key, [name]) for key in keys):
             known = dict.fromkeys([*keys, *(name for key in keys for name in _names_of(key))])
             raise unknown("assumption", name, known)
