@@ -28,6 +28,7 @@ from simlab.engine.turn_game import TurnGame
 from simlab.errors import SimlabError, suggestion, unknown
 from simlab.games.plain import card_lists, protocol, trials
 from simlab.games.plain.answers import GAME_ERRORS, blaming
+from simlab.games.plain.crowded_views import FEATURES_THAT_FIT, MAX_INPUTS_OF_A_VIEW, is_crowded
 from simlab.games.plain.engine import PlainEngine
 from simlab.games.plain.game_settings import OPENING_CARD, card_names, declares
 from simlab.games.plain.known_tags import known_tags
@@ -75,6 +76,7 @@ class PlainGame(Game):
             self.corrections = (_ROUNDS_OF_ANY_SEAT,)
         self._tags: dict[object, list[str]] = {}
         self._moves: dict[object, float] = {}
+        self._crowded: dict[int, bool] = {}
         self._leaks: dict[int, str | None] = {}
         self.player_counts = tuple(rules.player_counts)
         self.ladder = self.skill_ladder = tuple(dict.fromkeys(["random", *rules.policies]))
@@ -142,7 +144,21 @@ class PlainGame(Game):
                 "`def redraw(self, seat, random):` that deals afresh, with `random`, all that "
                 "`seat` cannot see, such as the deck and the other hands."
             )
+        if self._overfills_learner(setup) and self.members.has_features:
+            raise SimlabError(
+                f"features(seat) of {self.title} makes more than the limit of "
+                f"{MAX_INPUTS_OF_A_VIEW} inputs. Give fewer: {FEATURES_THAT_FIT} numbers fit."
+            )
         return self._with_known_gifts(setup)
+
+    def _overfills_learner(self, setup: Setup) -> bool:
+        if not learned_effort(setup, self.can_redraw):
+            return False
+        if setup.players not in self._crowded:
+            self._crowded[setup.players] = False
+            with suppress(*GAME_ERRORS):  # playing the game will say what is wrong with it
+                self._crowded[setup.players] = is_crowded(self.blank_table(setup))
+        return self._crowded[setup.players]
 
     def _with_known_gifts(self, setup: Setup) -> Setup:
         """Spells the subject's cards as its lists do. Without a list, `give` must judge them."""
@@ -164,6 +180,11 @@ class PlainGame(Game):
             if tag not in (known := self.tags(setup)):
                 doubt = f"No option was seen to have the forbidden tag '{tag}'."
                 found.append(f"{doubt} {suggestion(tag, known)}".strip())
+        if self._overfills_learner(setup):
+            found.append(
+                f"The view makes more than {MAX_INPUTS_OF_A_VIEW} inputs, so learners do not see "
+                "its end. Give them what matters in a method `features(self, seat)`."
+            )
         if self.can_redraw and any(is_shared(policy.source) for policy in setup.lineup):
             if setup.players not in self._leaks:
                 self._leaks[setup.players] = None

@@ -5,6 +5,7 @@ import traceback
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from enum import Enum
+from itertools import islice
 from numbers import Real
 from typing import Any
 
@@ -19,6 +20,7 @@ from simlab.errors import SimlabError, suggestion
 #: All that a game's code may raise, short of Ctrl-C. A call of `sys.exit()` must not end simlab.
 GAME_ERRORS = (Exception, SystemExit)
 _MOST_ROUNDS = 2**62
+MAX_OPTIONS = 100_000
 
 
 @contextmanager
@@ -60,13 +62,20 @@ def wrong_answer(game: TurnGame, method: str, wanted: str, given: Any) -> Simlab
 def options_of(game: TurnGame) -> Sequence[Any]:
     """As they are now: the game may give a list that it goes on to change, such as a hand."""
     options: Any = game.options()
-    if type(options) in (list, tuple):
+    if type(options) in (list, tuple) and len(options) <= MAX_OPTIONS:
         return tuple(options)
     if options is None:
         return ()
     if isinstance(options, Set | Mapping) or not isinstance(options, Iterable):
         raise wrong_answer(game, "options", "a list, in a fixed order", options)
-    return options if isinstance(options, range) else tuple(options)
+    most = MAX_OPTIONS + 1  # there may be no end to them
+    first = options[:most] if isinstance(options, range) else tuple(islice(options, most))
+    if len(first) > MAX_OPTIONS:
+        raise SimlabError(
+            f"options() gives more than the limit of {MAX_OPTIONS:,} for one move. Split the move "
+            "into several smaller choices."
+        )
+    return first
 
 
 def checked_winners(game: TurnGame, winners: Any, players: int) -> list[int]:
