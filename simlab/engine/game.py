@@ -152,6 +152,17 @@ class Correction:
     touches: Callable[[Setup], bool] = lambda setup: True
 
 
+@dataclass(frozen=True)
+class Idle:
+    """A setting whose value, or a part of it, can have no effect in a set-up."""
+
+    key: str
+    #: A value that gives the same games.
+    plays_as: Value
+    #: A sentence that names what stands in its way.
+    why: str
+
+
 class Game(ABC):
     name: str
     title: str
@@ -240,6 +251,15 @@ class Game(ABC):
 
     def warnings(self, setup: Setup) -> list[str]:
         return []
+
+    def idle_settings(self, setup: Setup) -> list[Idle]:
+        """Among those that have been changed."""
+        return []
+
+    def as_played(self, setup: Setup) -> Setup:
+        """Without what is idle, so that no learner can take that for another game."""
+        same = {idle.key: idle.plays_as for idle in self.idle_settings(setup)}
+        return replace(setup, settings={k: same.get(k, v) for k, v in setup.settings.items()})
 
     def vocabulary(self, components: Components) -> Vocabulary | None:
         """The words in which a designer writes house rules for it."""

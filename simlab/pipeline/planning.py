@@ -9,6 +9,7 @@ from simlab.experiment.plan import Plan, Study
 from simlab.experiment.setups import Setups
 from simlab.games.registry import game_of
 from simlab.pipeline.house_rules import house_rule_caveats
+from simlab.pipeline.idle_settings import own_up_to_idle_settings
 from simlab.studies.registry import load_study
 from simlab.studies.robust.points import add_ends
 from simlab.studies.robust.variations import build_variations
@@ -30,4 +31,5 @@ def make_plan(experiment: Experiment, functions: Mapping[str, Source] | None = N
         found = (game_of(arm.setup).warnings(arm.setup) for arm in planned.arms)
         planned.caveats += dict.fromkeys(warning for warnings in found for warning in warnings)
         planned.caveats += house_rule_caveats(planned.arms)
+    own_up_to_idle_settings(plan)
     return plan

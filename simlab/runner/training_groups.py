@@ -47,7 +47,7 @@ def group_of(pool: Pool, policy: Policy) -> Group:
 
 def rules_of(game: Game, setup: Setup) -> Setup:
     """The set-up without all that is nothing to a learner."""
-    settings = dict(setup.settings)
+    settings = dict(game.as_played(setup).settings)
     for setting in game.settings(setup.components):
         if setting.key in game.ignored_by_learners:
             settings[setting.key] = setting.default

@@ -57,6 +57,7 @@ from simlab.studies.common.arms import refuse_non_settings, study_contexts
 from simlab.studies.common.changed_cells import add_changed_cells, changed_cell_blocks
 from simlab.studies.common.flags import pairs
 from simlab.studies.common.kind import StudyKind
+from simlab.studies.common.unfelt_changes import try_without_learners, unfelt
 
 BETTER, WORSE = "better", "worse"
 _JUDGED = ("seat", "character", "side", "capped")
@@ -142,6 +143,9 @@ def judge_changes(scope: Scope, changes: list[Change]) -> Results:
     for change, arm_pairs, (measured, diluted) in zip(changes, paired, contrasts, strict=True):
         context, words = change.context, change.words
         is_same = all(setup_digest(a.setup) == setup_digest(b.setup) for a, b in arm_pairs)
+        is_felt = any(found.estimate.value for found in measured)
+        idle = None if is_same or is_felt else unfelt(scope, arm_pairs)
+        is_same |= bool(idle and idle.is_settled)
         own, deciding = [], []
         for found in measured:
             wanted, margin = found.measure, scope.margin(found.measure)
@@ -150,6 +154,7 @@ def judge_changes(scope: Scope, changes: list[Change]) -> Results:
             verdict = judged(found.estimate, margin, tests * change.picked_from)
             if is_diluted or is_same:
                 verdict = without_effect("" if is_diluted else TOO_SMALL)
+            verdict |= {"games_needed": None} if idle else {}
             direction = _direction(scope, arm_pairs[0][1], found) if verdict["stands_out"] else ""
             own.append(
                 {**context, "change": words, "measure": wanted.name, "label": label_of(found)}
@@ -182,7 +187,8 @@ def judge_changes(scope: Scope, changes: list[Change]) -> Results:
             )
         rows += own
         if own:
-            line = " ".join([f"With {setting_of(context)}, {words}:", *_verdict(deciding, is_same)])
+            told = [idle.words] if idle else _verdict(deciding, is_same)
+            line = " ".join([f"With {setting_of(context)}, {words}:", *told])
             results.verdicts.append(Shortened(" ".join([line, *_undecided(deciding)]), line))
     results.tables = frames({"differences": rows})
     return results
@@ -353,6 +359,7 @@ STUDY = StudyKind(
     anchor_paths=lambda change, anchor: anchor(change, False),
     arms=arms,
     analyse=analyse,
+    check=try_without_learners,
     title="a change against its baseline",
     blocks=blocks,
     report_place=40,

@@ -32,6 +32,7 @@ from simlab.studies.common.answer import Answer, per_table
 from simlab.studies.common.arms import axes_of, study_contexts
 from simlab.studies.common.flags import pairs
 from simlab.studies.common.kind import StudyKind
+from simlab.studies.common.unfelt_changes import try_without_learners
 from simlab.studies.compare import Change, judge_changes
 
 _SWEPT_MEASURES = (
@@ -189,6 +190,7 @@ STUDY = StudyKind(
     anchor_paths=lambda axes, anchor: anchor(axes, True),
     arms=arms,
     analyse=analyse,
+    check=try_without_learners,
     title="a sweep",
     blocks=blocks,
     report_place=50,

@@ -43,6 +43,7 @@ _PERMISSIONS = {
 
 class IntoTheWoodsEngine(CompiledEngine):
     def __init__(self, setup: Setup) -> None:
+        setup = GAME.as_played(setup)
         self.deck = decks.played_deck(setup)
         self.recipes = stored_recipes(setup.components["recipes"])
         self.ingredients = sorted({need for recipe in self.recipes for need in recipe.needs})

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from simlab.engine.digest import code_digest
-from simlab.engine.game import CardTrial, Components, Engine, Game, StudiedCard
+from simlab.engine.game import CardTrial, Components, Engine, Game, Idle, StudiedCard
 from simlab.engine.house_rules import Vocabulary, house_rule_key
-from simlab.engine.policy_file import is_shared, shipped_presets
+from simlab.engine.policy_file import PYTHONS_MEANING, is_shared, shipped_presets
 from simlab.engine.settings import Setting, Value, copies_setting
 from simlab.engine.setup import Setup, Source
 from simlab.engine.tables import Table
@@ -18,6 +18,7 @@ from simlab.games.into_the_woods import deck, settings
 from simlab.games.into_the_woods.generator import generate_deck
 from simlab.games.into_the_woods.house_rules import settings as house
 from simlab.games.into_the_woods.house_rules.vocabulary import vocabulary
+from simlab.games.into_the_woods.idle_settings import idle_settings
 from simlab.games.into_the_woods.limits import LEVELS, MAX_CARDS
 from simlab.games.into_the_woods.tables import TABLES
 from simlab.games.plain.names import text_of
@@ -56,6 +57,7 @@ class IntoTheWoods(Game):
     skill_ladder = ("random", "careless", "adaptive", "lookahead")
     other_policies = ("casual", "strong", "adaptive", "meddler")
     compiled = True
+    corrections = (PYTHONS_MEANING,)
     # A seat's start is only another position, of the kind that a learner judges all the time.
     ignored_by_learners = ("study.opening_card", "rules.max_rounds", *(s.key for s in house.SEATS))
     learners = 8
@@ -111,7 +113,6 @@ class IntoTheWoods(Game):
             f"{character} cannot win: the deck lacks the ingredients."
             for character in deck.hopeless_characters(setup)
         ]
-        found += house.idle_rules(setup)
         found += _unseen_house_rules(setup)
         if any(policy.source.name == "planner.py" for policy in setup.lineup):
             found += [_PLANNER_CAVEAT, *_blind_spots(setup)]
@@ -121,6 +122,9 @@ class IntoTheWoods(Game):
             if is_shared(policy.source) and (policy.dials["rollouts"] or policy.dials["doubt"]):
                 found.append(f"The dials rollouts and doubt do nothing for '{policy.name}'.")
         return found
+
+    def idle_settings(self, setup: Setup) -> list[Idle]:
+        return idle_settings(setup)
 
     def seconds_per_game(self, setup: Setup) -> float:
         rollouts = max(policy.dials.get("rollouts", 0) for policy in setup.lineup)

@@ -6,9 +6,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from simlab.engine.game import CardTrial, Components, Engine, Game
+from simlab.engine.game import CardTrial, Components, Engine, Game, Idle
 from simlab.engine.house_rules import Vocabulary
-from simlab.engine.policy_file import shipped_presets
+from simlab.engine.policy_file import PYTHONS_MEANING, shipped_presets
 from simlab.engine.settings import Setting, Value
 from simlab.engine.setup import Setup, Source
 from simlab.engine.tables import Table
@@ -55,7 +55,7 @@ class Woodlands(Game):
     second_opinion = "route_builder"
     why_no_person = "it has no turns, since all players lay their tiles at once against a timer"
     generated = ("treasure", "tiles", "overlays")
-    corrections = CORRECTIONS
+    corrections = (*CORRECTIONS, PYTHONS_MEANING)
     extras = {
         "profile": f"{__package__}.analysis.measures:PROFILE",
         "chapters": f"{__package__}.analysis.chapters",
@@ -132,6 +132,9 @@ class Woodlands(Game):
 
     def warnings(self, setup: Setup) -> list[str]:
         return list(house_warnings(setup))
+
+    def idle_settings(self, setup: Setup) -> list[Idle]:
+        return list(deck.idle_settings(setup))
 
     def vocabulary(self, components: Components) -> Vocabulary:
         return VOCABULARY

@@ -88,8 +88,10 @@ def test_a_cell_and_a_setting_play_the_same_games(tmp_path):
 
 def test_a_result_lists_the_rule_and_a_replay_narrates_it(command):
     rule = "level.1.house_rule=move: back 2 rivals"
-    told = flowing(command("compare", GAME, rule, *QUICK, "--out", "run").stdout)
-    assert "Your own house rules, in some arms. Level I: when the owner moves, each rival" in told
+    told = flowing(command("compare", GAME, rule, *QUICK, "--full", "--out", "run").stdout)
+    assert (
+        "Your own house rules, in some set-ups. Level I: when the owner moves, each rival" in told
+    )
     assert "Scripted policies (adaptive) cannot see house-rule effects" in told
     changed = simlab.load("run").table("players").query("effects > 0").game_id.iloc[0]
     story = flowing(command("replay", "run", changed).stdout)

@@ -118,7 +118,7 @@ def start_of(setup: Setup, seat: int) -> dict[str, int]:
     return {start.name: setup.settings[f"seat.{seat}.{start.name}"] for start in _STARTS}
 
 
-def _changed_starts(setup: Setup, seats: range) -> Iterator[tuple[int, _Start, int]]:
+def changed_starts(setup: Setup, seats: range) -> Iterator[tuple[int, _Start, int]]:
     for seat in seats:
         for start, value in zip(_STARTS, start_of(setup, seat).values(), strict=True):
             if value != start.default:
@@ -130,7 +130,7 @@ def in_words(setup: Setup) -> list[str]:
     if setup.settings["rules.finish_round"]:
         tie_break = _TIE_BREAKS[setup.settings["rules.tie_break"]]
         lines.append(f"The last round is played out, and {tie_break}.")
-    for seat, start, value in _changed_starts(setup, range(1, setup.players + 1)):
+    for seat, start, value in changed_starts(setup, range(1, setup.players + 1)):
         lines.append(f"Seat {seat} {start.in_words.format(value, s='s' * (value != 1))}.")
     return lines + [read_back(o.title, map(with_duration, o.clauses)) for o in owners(setup)]
 
@@ -148,32 +148,3 @@ def check(setup: Setup) -> None:
             )
     if (count := sum(len(owner.clauses) for owner in owners(setup))) > MAX_HOUSE_RULES:
         raise SimlabError(f"There are {count} house rules; the limit is {MAX_HOUSE_RULES}.")
-
-
-def idle_rules(setup: Setup) -> Iterator[str]:
-    """Rules that can do nothing here, so that "no difference" is not taken for their worth."""
-    given = setup.settings
-    if given["rules.tie_break"] != "shared" and not given["rules.finish_round"]:
-        yield "rules.tie_break does nothing without rules.finish_round=true."
-    for seat, start, _ in _changed_starts(setup, range(setup.players + 1, MAX_PLAYERS + 1)):
-        yield f"seat.{seat}.{start.name} does nothing with {setup.players} players."
-    for owner in owners(setup):
-        for clause in owner.clauses:
-            if reason := _why_idle(setup, owner, clause):
-                yield f"'{clause}' does nothing for {owner.title}: {reason}."
-
-
-def _why_idle(setup: Setup, owner: Owner, clause: Clause) -> str:
-    when = clause.when.name
-    if clause.effect.name == "storage" and setup.settings["rules.storage"] == "one_per_stop":
-        return "rules.storage=one_per_stop has no limit to raise"
-    if owner.kind == "level" and when == "setup":
-        levels = {start_of(setup, seat)["level"] for seat in range(1, setup.players + 1)}
-        return "" if owner.place in levels else "nobody starts at that level"
-    if owner.kind == "card":
-        card = played_deck(setup)[owner.place]
-        if when == "move" and not card.numbers:
-            return "the card has no number to move with"
-        if when == "played" and card.type == "junk":
-            return "junk is never played"
-    return ""

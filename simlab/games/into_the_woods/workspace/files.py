@@ -12,8 +12,9 @@ from simlab.experiment.model import Part
 from simlab.experiment.setups import Setups
 from simlab.games.into_the_woods.components import DECK_COLUMNS, RECIPE_COLUMNS, stored_recipes
 from simlab.games.into_the_woods.deck import hopeless_characters, played_deck
-from simlab.games.into_the_woods.house_rules.settings import idle_rules, in_words
+from simlab.games.into_the_woods.house_rules.settings import in_words
 from simlab.games.into_the_woods.house_rules.vocabulary import own_effects
+from simlab.games.into_the_woods.idle_settings import idle_settings
 from simlab.games.into_the_woods.limits import MAX_PLAYERS
 from simlab.inputs.sheets import read_sheets
 from simlab.inputs.tables import has_table
@@ -88,7 +89,7 @@ def _check_deal(path: Path, given: Given) -> list[str]:
 def _house_rule_lines(setup: Setup) -> list[str]:
     fullest = replace(setup, players=MAX_PLAYERS)  # so that every seat's start is read back
     lines = [f"  House rule. {rule}" for rule in in_words(fullest)]
-    return lines + [f"  Warning: {warning}" for warning in idle_rules(fullest)]
+    return lines + [f"  Warning: {idle.why}" for idle in idle_settings(fullest)]
 
 
 def _check_effects(path: Path, given: Given) -> list[str]:
