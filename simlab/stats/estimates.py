@@ -37,6 +37,9 @@ class Estimate:
     interval: Callable[[float], Bounds]
     #: If learned players played. The interval allows for them already.
     learners: Learners | None = None
+    #: Reads how far each deal pulls the value: a Series by deal, which sums to 0. With it, the
+    #: figures of two runs can be compared deal by deal.
+    pulls: Callable[[], Any] | None = field(default=None, compare=False, repr=False)
 
     def bounds(self, tests: int = 1) -> Bounds:
         """The 95% interval; for several tests, all hold together at 95% (Bonferroni)."""
@@ -48,7 +51,9 @@ class Estimate:
             return low, high
 
         learners = self.learners.shifted(offset, factor) if self.learners else None
-        return Estimate(factor * self.value + offset, self.deals, interval, learners)
+        own = self.pulls
+        pulls = (lambda: factor * own()) if own else None
+        return Estimate(factor * self.value + offset, self.deals, interval, learners, pulls)
 
     def across(self, learners: Learners, limits: Bounds) -> "Estimate":
         """The wider of this interval and Student's over the learners, within natural limits.
@@ -76,7 +81,9 @@ class Estimate:
                 value + math.hypot(high - self.value, other.value - other_low),
             )
 
-        return Estimate(value, min(self.deals, other.deals), interval)
+        own, others = self.pulls, other.pulls
+        pulls = (lambda: own().sub(others(), fill_value=0)) if own and others else None
+        return Estimate(value, min(self.deals, other.deals), interval, pulls=pulls)
 
 
 @dataclass

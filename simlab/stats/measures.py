@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from simlab.experiment.plan import Arm
 from simlab.stats.batches import Batch, NoSuchColumn, Rows, batch_ranges, batches
 from simlab.stats.estimates import Estimate, Moments, median, median_across
 from simlab.stats.learners import learner_count
+from simlab.stats.same_deals import pulls_of
 from simlab.store.run import Run
 
 SHARE = "share"
@@ -93,18 +95,19 @@ class Measured:
 
 def measure(run: Run, arms: Sequence[Arm], measures: Sequence[Measure]) -> list[Measured]:
     """Means, pooled over the arms deal by deal. What an arm does not log is left out."""
-    found = _gather(run, [[arm] for arm in arms], measures)
-    return [
+    pools = [[arm] for arm in arms]
+    found = [
         Measured(m, group, moments.mean(m.unit == SHARE, m.rows_apart))
-        for m, group, moments in found
+        for m, group, moments in _gather(run, pools, measures)
     ]
+    return [_with_pulls(run, pools, one) for one in found]
 
 
 def contrast(
     run: Run, pairs: Sequence[tuple[Arm, Arm]], measures: Sequence[Measure]
 ) -> list[Measured]:
     """Changed less baseline, on the deals that both arms of a pair have played."""
-    return [
+    found = [
         Measured(
             m,
             group,
@@ -114,6 +117,27 @@ def contrast(
         )
         for m, group, moments in _gather(run, pairs, measures)
     ]
+    return [_with_pulls(run, pairs, one) for one in found]
+
+
+def _with_pulls(run: Run, pools: Sequence[Sequence[Arm]], found: Measured) -> Measured:
+    read = partial(_pulls, run, pools, found.measure, found.group)
+    return replace(found, estimate=replace(found.estimate, pulls=read))
+
+
+def _pulls(run: Run, pools: Sequence[Sequence[Arm]], wanted: Measure, group: Group) -> pd.Series:
+    arms, parts, played = [arm for sides in pools for arm in sides], [], []
+    for places in batch_ranges(arms):
+        columns, games = _batch_columns(run, pools, places, [wanted])
+        data = columns.get((0, group), np.zeros_like(games))
+        parts.append(_per_game(data, games) if wanted.per_game else data)
+        played.append(games[1] > 0)
+    return pulls_of(np.hstack(parts), np.hstack(played), arms[0].first_deal)
+
+
+def _per_game(columns: Any, games: Any) -> Any:
+    """The sums of `columns`, with the counts of `games`."""
+    return games + columns * (np.arange(len(games)) % 2 == 0)[:, None]
 
 
 def _gather(
@@ -128,7 +152,7 @@ def _gather(
         columns, games = _batch_columns(run, pools, places, measures)
         for key in [*columns, *(key for key in moments if key not in columns)]:
             if measures[key[0]].per_game:
-                data = games + columns.get(key, 0) * (np.arange(len(games)) % 2 == 0)[:, None]
+                data = _per_game(columns.get(key, 0), games)
                 moments.setdefault(key, replace(nothing_yet)).add(*data, played_by=played_by)
             elif key in columns:
                 moments.setdefault(key, Moments()).add(*columns[key], played_by=played_by)

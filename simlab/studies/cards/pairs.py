@@ -70,7 +70,7 @@ def synergy(trials: Trials, how: str, first: str, second: str) -> tuple[Estimate
         return min(lows), max(highs)
 
     smaller = min(added, by_odds, key=lambda estimate: abs(estimate.value))
-    return replace(smaller, interval=interval), means[-1].item()
+    return replace(smaller, interval=interval, pulls=None), means[-1].item()
 
 
 def analyse(scope: Scope, results: Results) -> None:
