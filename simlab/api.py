@@ -11,6 +11,8 @@ from simlab.engine.setup import Source
 from simlab.errors import SimlabError, unknown
 from simlab.experiment.files import make_experiment
 from simlab.experiment.functions import source_of
+from simlab.history.diffing import Diff, diff_runs
+from simlab.history.listing import list_runs
 from simlab.inputs.name_lists import split_list
 from simlab.inputs.toml import flatten, listed
 from simlab.notices import notice
@@ -39,6 +41,7 @@ def run(
     jobs: int | None = None,
     resume: bool = False,
     scheduler: str | None = None,
+    note: str | None = None,
     **keys: Any,
 ) -> Run:
     """Plays a game or an experiment file, and returns the stored run.
@@ -49,13 +52,14 @@ def run(
     """
     if not isinstance(target, str | os.PathLike):
         raise SimlabError("Name a game, or the path of its .py file or of an experiment file.")
+    if not isinstance(note, str | None):
+        raise SimlabError(f"A note is text, not {note!r}.")
     names, functions = _named(policies)
     experiment = make_experiment(
         os.fspath(target), {**_plain(keys), **({"policies": names} if names else {})}
     )
-    return execute(
-        experiment, Execution(Path(out) if out else None, jobs, resume, scheduler, (), functions)
-    )
+    how = Execution(Path(out) if out else None, jobs, resume, scheduler, (), functions, note)
+    return execute(experiment, how)
 
 
 def _named(policies: Sequence[PolicyLike] | PolicyLike) -> tuple[list[str], dict[str, Source]]:
@@ -188,6 +192,16 @@ def findings(*runs: Run | Location, targets: Targets = None) -> pd.DataFrame:
     """The runs' findings, ranked, in words. `matters` marks those shown to exceed the margin."""
     found = analysis.findings([a for stored in runs for a in _answers(stored, targets)])
     return pd.DataFrame(found, columns=analysis.FINDING_COLUMNS)
+
+
+def runs(folder: Location = "runs") -> pd.DataFrame:
+    """The runs in a folder and below it, oldest first, with note, changes and top finding."""
+    return list_runs(Path(folder))
+
+
+def diff(before: Run | Location, after: Run | Location, targets: Targets = None) -> Diff:
+    """What changed in the rules and cards, and which findings appeared, went or moved."""
+    return diff_runs(_opened(before), _opened(after), _plain(targets or {}))
 
 
 def fit_playtests(

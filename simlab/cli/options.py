@@ -82,6 +82,10 @@ Seed = Annotated[
     int | None,
     Option("--seed", metavar="S", help="The same seed gives the same result. Default: 1."),
 ]
+Note = Annotated[
+    str | None,
+    Option("--note", metavar="TEXT", help="What you are trying, for `simlab runs` to show."),
+]
 Resume = Annotated[bool, Option("--resume", help="Finish, repair or extend the run in --out.")]
 
 
@@ -117,6 +121,7 @@ class RunOptions:
     jobs: Jobs = None
     detail: Annotated[bool, Option("--detail", help="Log every turn and card too.")] = False
     out: Out = None
+    note: Note = None
     resume: Resume = False
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Play on this Dask cluster.")
@@ -141,11 +146,11 @@ class RunOptions:
 
 
 def typed_command() -> list[str]:
-    """This command's words without those that say where its run goes."""
+    """This command's words without those that place and label its run."""
     words, typed = ["simlab"], iter(sys.argv[1:])
     for word in typed:
-        if word == "--out":
+        if word in ("--out", "--note"):
             next(typed, None)
-        elif word != "--resume" and not word.startswith("--out="):
+        elif word != "--resume" and not word.startswith(("--out=", "--note=")):
             words.append(word)
     return words

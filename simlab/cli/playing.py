@@ -7,6 +7,7 @@ from simlab.cli.options import (
     Full,
     Games,
     Jobs,
+    Note,
     Out,
     Resume,
     RunOptions,
@@ -25,10 +26,15 @@ def play(target: str, options: RunOptions, **study: Any) -> "Run":
     from simlab.pipeline.execution import Execution, execute
 
     experiment = make_experiment(target, {**options.file_keys(), **study})
-    return execute(
-        experiment,
-        Execution(options.out, options.jobs, options.resume, options.scheduler, typed_command()),
+    how = Execution(
+        options.out,
+        options.jobs,
+        options.resume,
+        options.scheduler,
+        typed_command(),
+        note=options.note,
     )
+    return execute(experiment, how)
 
 
 def demo(
@@ -36,6 +42,7 @@ def demo(
     games: Games = None,
     seed: Seed = None,
     jobs: Jobs = None,
+    note: Note = None,
     resume: Resume = False,
     full: Full = False,
 ) -> None:
@@ -50,7 +57,7 @@ def demo(
     from simlab.report.terminal import show
     from simlab.shipped import shipped
 
-    options = RunOptions(out=out, games=games, seed=seed, jobs=jobs, resume=resume)
+    options = RunOptions(out=out, games=games, seed=seed, jobs=jobs, note=note, resume=resume)
     run = play(str(shipped("experiments") / "demo.toml"), options)
     notice("Analysing the games and drawing the report.")
     found = answers(run)

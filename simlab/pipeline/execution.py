@@ -29,6 +29,7 @@ from simlab.runner.preparing import announce, estimate_interpreted, prepare
 from simlab.runner.replay import stored_code
 from simlab.runner.resuming import resume
 from simlab.runner.set_order import warn_of_set_order
+from simlab.store.about import ABOUT, About, read_about
 from simlab.store.manifest import MANIFEST, read_manifest
 from simlab.store.run import Run
 from simlab.store.writer import RunWriter, check_destination, fresh_folder, open_run
@@ -49,6 +50,8 @@ class Execution:
     command: Sequence[str] = ()
     #: Policies handed over as Python functions.
     functions: Mapping[str, Source] = field(default_factory=dict)
+    #: The designer's words on this run. Without them, a resumed run keeps its own.
+    note: str | None = None
 
 
 def execute(experiment: Experiment, how: Execution) -> Run:
@@ -94,6 +97,7 @@ def _execute(experiment: Experiment, how: Execution) -> Run:
         folder = how.out or fresh_folder("-".join(plan.games))
         manifest = earlier.run.manifest if earlier else None
         with open_run(folder, plan, how.resume, manifest) as writer:
+            _record_about(writer, how, is_new=not earlier)
             try:
                 _play(writer, how, workers)
             except KeyboardInterrupt:
@@ -107,6 +111,14 @@ def _execute(experiment: Experiment, how: Execution) -> Run:
             except SimlabError as error:
                 raise SimlabError(f"{error} {_how_to_go_on(how, folder)}") from None
     return Run(folder)
+
+
+def _record_about(writer: RunWriter, how: Execution, is_new: bool) -> None:
+    about = About.now() if is_new else read_about(writer.folder)
+    if how.note is not None:
+        about = replace(about, note=how.note.strip())
+    if is_new or how.note is not None:
+        writer.write_file(ABOUT, about.as_json())
 
 
 def _builder(plan: Plan, study: Study, how: Execution) -> Builder:

@@ -36,7 +36,8 @@ def summary_blocks(run: Run, answers: list[Answer]) -> Iterator[Block]:
 
 
 def run_line(run: Run) -> str:
-    return f"Run {run.path}: {counted(run.games_played, 'game')}, seed {run.plan.seed}."
+    note = f' ("{run.note}")' if run.note else ""
+    return f"Run {run.path}{note}: {counted(run.games_played, 'game')}, seed {run.plan.seed}."
 
 
 def study_title(answer: Answer) -> str:

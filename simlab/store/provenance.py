@@ -60,6 +60,7 @@ def overview(run: Run) -> dict[str, Any]:
         "format_version": run.manifest["format_version"],
         "simlab_version": run.manifest["simlab_version"],
         "seed": run.plan.seed,
+        "note": run.note,
         "partial": run.partial,
         "games_played": run.games_played,
         "games_planned": run.games_planned,

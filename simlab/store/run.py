@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 from simlab.errors import SimlabError, unknown
 from simlab.experiment.plan import Arm
 from simlab.notices import notice
+from simlab.store.about import read_about
 from simlab.store.ledger import key_of, survey
 from simlab.store.manifest import read_manifest
 from simlab.store.parts import part_path
@@ -33,6 +34,8 @@ class Run:
         #: manifest.json as plain data.
         self.manifest: dict[str, Any] = manifest
         self.plan = plan
+        #: What was given as --note.
+        self.note: str = read_about(self.path).note
         contents = survey(self.path, plan)
         #: What is missing, truncated or changed. The games concerned are left out of every table.
         self.damage: list[str] = contents.damage

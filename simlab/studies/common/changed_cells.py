@@ -29,13 +29,17 @@ def add_changed_cells(results: Results, before: Setup, after: Setup) -> None:
         new_file = after.components.get(key, old_file)
         if old_file.text == new_file.text:
             continue
-        old, new = _entries(old_file), _entries(new_file)
-        if old and new:
-            found = list(_differences(_by_name(old), _by_name(new)))
+        if (found := changed_cells(old_file, new_file)) is not None:
             rows += [{"list": key, **row} for row in found]
-            results.verdicts.append(_told(old_file, new_file, found, _is_reordered(old, new)))
+            results.verdicts.append(_told(old_file, new_file, found))
     if rows:
         results.tables[TABLE] = pd.DataFrame(rows, dtype=object)
+
+
+def changed_cells(before: Source, after: Source) -> list[dict[str, Any]] | None:
+    """None unless both files are card lists."""
+    old, new = _entries(before), _entries(after)
+    return list(_differences(_by_name(old), _by_name(new))) if old and new else None
 
 
 def changed_cell_blocks(results: Results) -> Iterator[Block]:
@@ -86,21 +90,21 @@ def _differences(old: dict[str, Cells], new: dict[str, Cells]) -> Iterator[dict[
                 }
 
 
-def _is_reordered(old: Sequence[Entry], new: Sequence[Entry]) -> bool:
-    before, after = (list(_by_name(entries)) for entries in (old, new))
+def is_reordered(old: Source, new: Source) -> bool:
+    before, after = (list(_by_name(_entries(file))) for file in (old, new))
     return [name for name in before if name in after] != [name for name in after if name in before]
 
 
-def _told(old: Source, new: Source, rows: list[dict[str, Any]], is_reordered: bool) -> str:
-    words = [_in_words(row) for row in rows[:_MOST_TOLD]]
+def _told(old: Source, new: Source, rows: list[dict[str, Any]]) -> str:
+    words = [cell_in_words(row) for row in rows[:_MOST_TOLD]]
     if len(rows) > _MOST_TOLD:
         words.append(f"and {counted(len(rows) - _MOST_TOLD, 'more difference')}")
-    if is_reordered or not rows:
+    if is_reordered(old, new) or not rows:
         words.append("the rows or columns are in another order")
     return f"From {old.name} to {new.name}: {'; '.join(words)}."
 
 
-def _in_words(row: dict[str, Any]) -> str:
+def cell_in_words(row: dict[str, Any]) -> str:
     if row["change"] != CHANGED:
         return f"{row['card']} is {row['change']}"
     before, after = (

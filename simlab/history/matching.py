@@ -1,0 +1,63 @@
+"""Which study of one run answers to which of another."""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
+
+from simlab.experiment.plan import Arm, Cell, Plan, Study
+
+_TELLING_KEYS = ("options", "robust", "question", "policies", "set", "players")
+
+
+class Played(NamedTuple):
+    """A study, and the plan that holds its arms."""
+
+    plan: Plan
+    study: Study
+
+    @property
+    def first_cells(self) -> dict[tuple[object, ...], Cell]:
+        """By player count and variant. Every study begins with the game as it stands."""
+        cells: dict[tuple[object, ...], Cell] = {}
+        for cell in self.study.cells:
+            cells.setdefault(tuple(cell.context.items()), cell)
+        return cells
+
+    def arm(self, cell: Cell) -> Arm:
+        return self.plan.games[self.study.game].arms[cell.arm]
+
+
+def shared_cells(before: Played, after: Played) -> Iterator[tuple[Cell, Cell]]:
+    old, new = before.first_cells, after.first_cells
+    return ((cell, new[context]) for context, cell in old.items() if context in new)
+
+
+def matched_studies(before: Plan, after: Plan) -> list[tuple[int, int]]:
+    """Places in the two plans. The most alike are matched first, and each study only once."""
+    candidates = [
+        (_unlikeness(Played(before, old), Played(after, new)), first, second)
+        for (first, old), (second, new) in product(
+            enumerate(before.studies), enumerate(after.studies)
+        )
+        if old.game == new.game or _may_be_renamed(before, after)
+    ]
+    matches: dict[int, int] = {}
+    for _, first, second in sorted(candidates):
+        if first not in matches and second not in matches.values():
+            matches[first] = second
+    return sorted(matches.items())
+
+
+def _may_be_renamed(*plans: Plan) -> bool:
+    """A designer's next version is often a copy of the file under another name."""
+    return all(len(plan.games) == 1 and plan.arms[0].setup.game_file for plan in plans)
+
+
+def _unlikeness(before: Played, after: Played) -> tuple[bool, ...]:
+    """What weighs most comes first."""
+    old, new = before.study.part, after.study.part
+    return (
+        old.kind != new.kind,
+        not any(shared_cells(before, after)),
+        *(getattr(old, key) != getattr(new, key) for key in _TELLING_KEYS),
+    )
