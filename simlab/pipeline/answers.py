@@ -7,7 +7,6 @@ from typing import Any
 from simlab.experiment.model import Targets
 from simlab.experiment.plan import Study
 from simlab.inputs.toml import validate
-from simlab.pipeline.closer_look import closer_look
 from simlab.pipeline.house_rules import stopped_chains
 from simlab.pipeline.training_luck import training_warnings
 from simlab.pipeline.weak_players import caution, weakness
@@ -16,6 +15,7 @@ from simlab.stats.scope import Results, Scope, estimate_columns
 from simlab.stats.wording import assignments, reworded
 from simlab.store.run import Run
 from simlab.studies.common.answer import Answer
+from simlab.studies.common.closer_look import closer_look
 from simlab.studies.registry import load_study
 from simlab.studies.robust import verdicts as robust
 

@@ -9,7 +9,6 @@ import tomli_w
 
 from simlab.engine.settings import show
 from simlab.pipeline.answers import MOST_FINDINGS, findings
-from simlab.pipeline.closer_look import policy_functions
 from simlab.pipeline.training_luck import more_learners
 from simlab.pipeline.weak_players import tiers_pointer
 from simlab.report.document import Block, EndOfOpening, Findings, Heading, Table, Text, table
@@ -18,6 +17,7 @@ from simlab.stats.wording import assignments, counted
 from simlab.store.provenance import caveats, components
 from simlab.store.run import Run
 from simlab.studies.common.answer import Answer
+from simlab.studies.common.closer_look import policy_functions
 from simlab.studies.registry import load_study
 from simlab.studies.robust import showing as robust
 

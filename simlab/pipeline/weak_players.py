@@ -3,11 +3,11 @@
 import shlex
 
 from simlab.engine.setup import Policy
-from simlab.pipeline.closer_look import same_study_again
 from simlab.players.roster import LEARNED_SOURCE
 from simlab.stats.claims import Claim
 from simlab.stats.profile import profile_of
 from simlab.stats.scope import Scope
+from simlab.studies.common.closer_look import same_study_again
 from simlab.studies.registry import PLAIN, ROBUST, load_study
 
 _RANDOM_SOURCES = ("random", "random_choice.py")
