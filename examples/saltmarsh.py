@@ -86,6 +86,8 @@ class Saltmarsh(TurnGame):
         Setting("rules.seasons", 10, "Turns for each player.", low=1, high=30),
         Setting("rules.hand", 5, "Cards drawn each turn.", low=1, high=10),
         Setting("rules.row", 5, "Cards on sale.", low=1, high=10),
+        Setting("seat.1.coins", 0, "Coins with which the first player starts.", low=0, high=20),
+        Setting("seat.2.coins", 0, "Coins with which the second player starts.", low=0, high=20),
     )
     policies: ClassVar[Mapping[str, Callable[..., float]]] = {"trader": trader}
 
@@ -99,6 +101,8 @@ class Saltmarsh(TurnGame):
         chance.stream("supply").shuffle(self.supply)
         # A stream for each deck keeps one player's luck the same when the other's cards change.
         self.harbours = [Harbour(chance.stream(f"deck {seat}"), [SKIFF] * 7) for seat in (0, 1)]
+        for seat, harbour in enumerate(self.harbours, start=1):
+            harbour.coins = settings[f"seat.{seat}.coins"]
         self.row: list[str] = []
         self.turn = 0
         self.start_turn()
