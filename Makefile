@@ -9,6 +9,8 @@ unexport PYTHONDONTWRITEBYTECODE
 
 demo: $(VENV)/.product
 	$(BIN)/simlab demo
+	$(BIN)/simlab review into-the-woods
+	$(BIN)/simlab review woodlands
 
 test: $(VENV)/.dev
 	$(BIN)/python -m pytest -n 2 --dist worksteal
@@ -31,6 +33,15 @@ SALTMARSH_DRAFT := examples/saltmarsh.py --set components.market=examples/saltma
 card-study: $(VENV)/.product
 	$(BIN)/simlab cards $(SALTMARSH_DRAFT)
 	$(BIN)/simlab cards $(SALTMARSH_DRAFT) --pairs
+
+# The draft once more, with an edge for the first seat too. Then the sound list.
+.PHONY: planted-review fair-reviews
+planted-review: $(VENV)/.product
+	$(BIN)/simlab review $(SALTMARSH_DRAFT) --set seat.1.coins=3
+	$(BIN)/simlab review examples/saltmarsh.py
+
+fair-reviews: $(VENV)/.product
+	$(BIN)/python benchmarks/fair_reviews.py
 
 .PHONY: fit-coverage
 fit-coverage: $(VENV)/.dev

@@ -187,6 +187,8 @@ class Game(ABC):
     #: Policies that `ladder` plays, and among them some in order of rising skill.
     ladder: tuple[str, ...] = ()
     skill_ladder: tuple[str, ...] = ()
+    #: Policies that follow one plan whatever happens. One that does best is a dominant strategy.
+    fixed_plans: tuple[str, ...] = ()
     #: Competent policies other than the default, for `robust`.
     other_policies: tuple[str, ...] = ()
     #: A policy of the default's skill that finds its moves in another way, for cross-checks.

@@ -26,6 +26,9 @@ def short_summary(
     """Of several studies, those in `tabled` get a part of their own. By default all do."""
     if run.partial:
         yield Text(run.partial_warning, "warning")
+    if len(answers) == 1 and (own := load_study(answers[0].scope.study.kind).own_summary):
+        yield from own(answers[0])
+        return
     if len(answers) == 1:
         yield from reporting.study_heading(answers[0])
         yield from _verdicts(answers[0])
@@ -40,12 +43,16 @@ def short_summary(
 
 
 def short_report(runs: Sequence[Run], answers: Sequence[Answer]) -> Iterator[Block]:
-    yield from reporting.report_heading(runs)
-    yield from _opening(answers)
-    yield from _caveats(runs)
-    yield _key(answers)
-    yield EndOfOpening()
-    yield from _study_parts(reporting.in_report_order(answers))
+    own = load_study(answers[0].scope.study.kind).own_report if len(answers) == 1 else None
+    if own and not runs[0].partial:
+        yield from own(answers[0])
+    else:
+        yield from reporting.report_heading(runs)
+        yield from _opening(answers)
+        yield from _caveats(runs)
+        yield _key(answers)
+        yield EndOfOpening()
+        yield from _study_parts(reporting.in_report_order(answers))
     yield from reporting.reproduction_blocks(runs)
     simulated = [*reporting.simulated_blocks(runs), reporting.method(answers)]
     yield Fold("What was simulated, and how it was judged", simulated)

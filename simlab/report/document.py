@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -65,6 +66,25 @@ class Findings:
 
 
 @dataclass(frozen=True)
+class Point:
+    """A lead in bold that its text runs on from, and what to do about it."""
+
+    lead: str
+    text: str = ""
+    advice: str = ""
+    command: str = ""
+    #: A page that shows one game.
+    game: Path | None = None
+    is_minor: bool = False
+
+    @property
+    def lines(self) -> list[str]:
+        """As the terminal has it."""
+        further = (f"   {line}" for line in (self.advice, self.command) if line)
+        return [f"{self.lead} {self.text}".strip(), *further]
+
+
+@dataclass(frozen=True)
 class Fold:
     """HTML shows its blocks on a click. The terminal and Markdown leave them out."""
 
@@ -77,7 +97,7 @@ class EndOfOpening:
     """In HTML the contents follow it, and in print a new page."""
 
 
-Block = Heading | Text | Table | Chart | Findings | Fold | EndOfOpening
+Block = Heading | Text | Table | Chart | Findings | Point | Fold | EndOfOpening
 
 
 def grounds(finding: Mapping[str, Any]) -> str:

@@ -19,6 +19,7 @@ from simlab.report.document import (
     Chart,
     Findings,
     Heading,
+    Point,
     Table,
     Text,
     as_csv,
@@ -44,7 +45,9 @@ def is_free_for(signature: str, path: Path) -> bool:
 def write_page(blocks: Sequence[Block], path: Path) -> Path:
     check_target(path)
     files = (
-        _markdown(blocks, path) if path.suffix.lower() == ".md" else {path: _html(blocks).encode()}
+        _markdown(blocks, path)
+        if path.suffix.lower() == ".md"
+        else {path: _html(blocks, path).encode()}
     )
     write_files(files, path)
     return path
@@ -72,7 +75,7 @@ def templates() -> Environment:
     )
 
 
-def _html(blocks: Sequence[Block]) -> str:
+def _html(blocks: Sequence[Block], path: Path) -> str:
     def svg(chart: Chart) -> Markup:
         text = render(chart.draw, "svg").decode()
         return Markup(text[text.index("<svg") :])  # matplotlib has escaped the text in it
@@ -87,7 +90,14 @@ def _html(blocks: Sequence[Block]) -> str:
     pages = templates()
     pages.filters |= {"svg": svg, "download": download, "kind": lambda block: type(block).__name__}
     pages.filters |= {"whole_intervals": whole_intervals, "grounds": grounds}
+    pages.filters["address"] = lambda file: _address(file, path)
     return pages.get_template("report.html").render(blocks=blocks, signature=Markup(_SIGNATURE))
+
+
+def _address(file: Path, page: Path) -> str:
+    """Relative where the page is in the file's folder, so that the folder can be sent on."""
+    is_beside = file.resolve().parent == page.resolve().parent
+    return quote(file.name) if is_beside else file.resolve().as_uri()
 
 
 def _escaped(text: Any) -> str:
@@ -135,6 +145,10 @@ def _paragraphs(block: Block) -> Iterator[str]:
         ]
         yield _escaped(block.title) + ":"
         yield "\n".join(f"| {' | '.join(map(_escaped, row))} |" for row in rows)
+    elif isinstance(block, Point):
+        lead = f"**{_escaped(block.lead)}** " if block.lead else ""
+        yield from filter(None, [(lead + _escaped(block.text)).strip(), _escaped(block.advice)])
+        yield from [_code(block.command)] if block.command else []
     elif isinstance(block, Findings):
         for rank, row in enumerate(block.rows, start=1):
             yield (

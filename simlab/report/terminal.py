@@ -9,7 +9,7 @@ from rich.table import Table as RichTable
 from rich.text import Text as RichText
 
 from simlab.errors import printable
-from simlab.report.document import INTERVAL, Block, Findings, Heading, Table, Text, grounds
+from simlab.report.document import INTERVAL, Block, Findings, Heading, Point, Table, Text, grounds
 
 _STYLES = {"verdict": "bold", "note": "dim", "warning": "bold red"}
 _WIDTH_WHEN_PIPED = 160
@@ -37,10 +37,12 @@ def show(blocks: Iterable[Block]) -> None:
     width = None if sys.stdout.isatty() else _WIDTH_WHEN_PIPED
     console = Console(width=width, markup=False, highlight=False, emoji=False)
 
-    def line(text: str, style: str = "") -> None:
+    def line(text: str, style: str = "", bold: int = 0) -> None:
         # A command must stay in one piece, to be copied.
         is_whole = width is not None or "simlab " in text
-        console.print(RichText(printable(text), style), soft_wrap=is_whole)
+        styled = RichText(printable(text), style)
+        styled.stylize("bold", 0, bold)
+        console.print(styled, soft_wrap=is_whole)
 
     for block in blocks:
         if isinstance(block, Heading):
@@ -51,6 +53,9 @@ def show(blocks: Iterable[Block]) -> None:
             line(f"\n{block.title}", "italic")
             console.print(_grid(block, console.width))
             line("")
+        elif isinstance(block, Point):
+            for place, text in enumerate(block.lines):
+                line(text, bold=0 if place else len(block.lead))
         elif isinstance(block, Findings):
             for rank, row in enumerate(block.rows, start=1):
                 line(f"{rank}. {row['title']}: {row['finding']}", "bold")

@@ -35,6 +35,8 @@ SCORES_BY = {
     )
     for by in ("policy", "seat")
 }
+#: A length matters when it misses its target by this share of it.
+LENGTH_SLACK = 0.1
 IF_FINISHED = " in games with a winner"
 CAPPED = Measure("capped", "Capped games", value=lambda rows: rows["outcome"] == "capped")
 ROUNDS = Measure("rounds", "Rounds", unit="rounds")
@@ -110,17 +112,20 @@ def _course_measures(scope: Scope, shape: Shape) -> list[Measure]:
     return measures if scope.study.game in BUILT_IN else [*measures, TOP_SCORE, SCORE_GAP]
 
 
+def minutes_measure(scope: Scope) -> list[Measure]:
+    """If the game can tell how long people would take."""
+    if not (minutes := profile_of(scope.study.game).minutes):
+        return []
+    label, targets = "Estimated minutes", scope.targets
+    return [Measure("minutes", label, value=lambda rows: minutes(rows, targets), unit="minutes")]
+
+
 def health_measures(scope: Scope, arm: Arm) -> list[Measure]:
     profile, targets, shape = profile_of(scope.study.game), scope.targets, shape_of(scope, arm)
     measures = [] if profile.has_fixed_rounds else [ROUNDS, CAPPED]
     if shape.can_be_lost or shape.is_cooperative or targets.lost:
         measures.append(LOST)
-    if minutes := profile.minutes:
-        measures.append(
-            Measure(
-                "minutes", "Estimated minutes", value=lambda r: minutes(r, targets), unit="minutes"
-            )
-        )
+    measures += minutes_measure(scope)
     if arm.setup.players > 1:
         measures += _course_measures(scope, shape)
     return [*measures, *profile.health, *own_measures(scope)]

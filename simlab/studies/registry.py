@@ -26,6 +26,11 @@ class Entry(NamedTuple):
 
 STUDIES = {
     PLAIN: Entry("simlab.studies.run", "Play a game or an experiment file, and print win rates."),
+    "review": Entry(
+        "simlab.studies.review",
+        "What is wrong with a game, and what cures it? Start here.",
+        can_be_retested=False,
+    ),
     "cards": Entry("simlab.studies.cards", "What is each card worth?"),
     "chapters": Entry(
         "simlab.games.woodlands.analysis.chapters",

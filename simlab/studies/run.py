@@ -30,6 +30,7 @@ from simlab.stats.extremes import extreme_games
 from simlab.stats.headlines import (
     CAPPED,
     FINISHED_WIN_RATES,
+    LENGTH_SLACK,
     LOST,
     MATCH_UPS,
     WIN_RATES,
@@ -59,8 +60,6 @@ from simlab.studies.common.shapes import (
     shape_verdicts,
 )
 
-#: A length matters when it misses its target by this share of it.
-_LENGTH_SLACK = 0.1
 #: With more capped games than this, the mean length is only a lower bound.
 _CUT_SHORT = 0.05
 #: After this many rounds of all line-ups, an unfinished round hardly counts.
@@ -273,7 +272,7 @@ def _length_claims(scope: Scope, cell: Cell, found: Measured, capped: float) -> 
                 subject=f"{subject} in {unit}",
                 context=cell.context,
                 effect=found.estimate.shifted(-sign * bound, sign),
-                margin=_LENGTH_SLACK * bound,
+                margin=LENGTH_SLACK * bound,
                 unit=unit,
                 one_sided=True,
                 title=f"the problem of {subject} games",

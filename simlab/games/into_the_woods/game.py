@@ -55,6 +55,7 @@ class IntoTheWoods(Game):
         *("casual", "learned", "strong"),
     )
     skill_ladder = ("random", "careless", "adaptive", "lookahead")
+    fixed_plans = ("human", "runner", "blocker", "meddler", "thief")
     other_policies = ("casual", "strong", "adaptive", "meddler")
     compiled = True
     corrections = (PYTHONS_MEANING,)
@@ -64,6 +65,7 @@ class IntoTheWoods(Game):
     generated = ("deck",)
     extras = {
         "profile": f"{__package__}.analysis.measures:PROFILE",
+        "review": f"{__package__}.analysis.review:HINTS",
         "starter": f"{__package__}.workspace.starter:STARTER",
         "files": f"{__package__}.workspace.files:FILES",
         "playtest_reader": f"{__package__}.playtests.reader:LogReader",

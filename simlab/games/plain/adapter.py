@@ -1,5 +1,6 @@
 """Presents a plain-Python game to the runner and the studies."""
 
+import dis
 import inspect
 import re
 import sys
@@ -82,6 +83,7 @@ class PlainGame(Game):
         self.ladder = self.skill_ladder = tuple(dict.fromkeys(["random", *rules.policies]))
         self.default_policy = self.ladder[-1]
         self.other_policies = self.ladder[1:-1]
+        self.fixed_plans = tuple(n for n in self.ladder[1:] if _ignores_view(rules.policies[n]))
         tiers = ("casual", "strong") if getattr(rules, "tries_skill_tiers", True) else ()
         self.other_policies += tiers
         if len(self.ladder) == 1:
@@ -222,6 +224,15 @@ class PlainGame(Game):
 def _rules_key(setup: Setup) -> object:
     rules = {key: value for key, value in setup.settings.items() if key != OPENING_CARD.key}
     return setup.players, *rules.items(), *setup.components.values()
+
+
+def _ignores_view(policy: Any) -> bool:
+    if not inspect.isfunction(policy) or not policy.__code__.co_argcount:
+        return False
+    view = policy.__code__.co_varnames[0]
+    # Since Python 3.13 one instruction can load two names.
+    loaded = (step.argval for step in dis.get_instructions(policy) if "CONST" not in step.opname)
+    return not any(view in (names if isinstance(names, tuple) else [names]) for names in loaded)
 
 
 def _declaration(name: str, function: Any) -> Source:

@@ -50,7 +50,8 @@ class Woodlands(Game):
     restrictions = settings.RESTRICTIONS
     tactics = settings.TACTICS
     skill_ladder = ("random", "novice", "family", "expert")
-    ladder = (*skill_ladder, "rusher", "perfectionist", "gem_hunter", "chest_hunter", "trailer")
+    fixed_plans = ("rusher", "perfectionist", "gem_hunter", "chest_hunter", "trailer")
+    ladder = (*skill_ladder, *fixed_plans)
     other_policies = ("novice", "expert", "route_builder")
     second_opinion = "route_builder"
     why_no_person = "it has no turns, since all players lay their tiles at once against a timer"
@@ -59,6 +60,7 @@ class Woodlands(Game):
     extras = {
         "profile": f"{__package__}.analysis.measures:PROFILE",
         "chapters": f"{__package__}.analysis.chapters",
+        "review": f"{__package__}.analysis.review:HINTS",
         "starter": f"{__package__}.workspace.starter:STARTER",
         "files": f"{__package__}.workspace.files:FILES",
         "scorer": f"{__package__}.workspace.position_files:SCORER",

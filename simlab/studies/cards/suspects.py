@@ -4,8 +4,9 @@ Any useful card is missed when it is forbidden, and welcome when it is given. So
 by its gap to others, which is nil in a deck of identical cards.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from statistics import fmean
 
 from simlab.engine.game import StudiedCard
@@ -22,6 +23,8 @@ _MOST_SUSPECTS = {FORBIDDEN: 4, GIVEN: 3}
 #: For each kind of trial, this many of the cards that might yet stand out get more deals.
 _MOST_OPEN = 6
 _PEERS = 2
+#: A weighted sum of a seat's results, by the cards that it is given or forbidden.
+SumOf = Callable[[Mapping[tuple[str, ...], float]], Estimate]
 
 
 @dataclass(frozen=True)
@@ -47,15 +50,17 @@ class Suspect:
         return max(self.reach, trials.margin)
 
     def gap(self, trials: Trials, stage: str) -> Estimate:
+        return self.gap_by(partial(trials.sum_of, stage, self.how))
+
+    def gap_by(self, sum_of: SumOf) -> Estimate:
         """Allowing for copies may only narrow it, though the peers be worth less than nothing."""
-        gaps = (self._gap(trials, stage, scale) for scale in dict.fromkeys((self.scale, 1)))
+        gaps = (self._gap(sum_of, scale) for scale in dict.fromkeys((self.scale, 1)))
         return min(gaps, key=lambda gap: gap.bounds()[0])
 
-    def _gap(self, trials: Trials, stage: str, scale: float) -> Estimate:
+    def _gap(self, sum_of: SumOf, scale: float) -> Estimate:
         weights: dict[tuple[str, ...], float] = {(self.card,): 1, (): scale - 1}
         weights |= {(peer,): -scale / len(self.peers) for peer in self.peers}
-        found = trials.sum_of(stage, self.how, weights)
-        return found.shifted(-self.offset, SIGNS[self.how])
+        return sum_of(weights).shifted(-self.offset, SIGNS[self.how])
 
 
 @dataclass(frozen=True)

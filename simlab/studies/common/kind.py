@@ -52,6 +52,9 @@ class StudyKind(Request):
     warnings: Callable[[Scope], Iterable[str]] | None = None
     #: It leaves report.html in the run's folder.
     writes_report: bool = False
+    #: In a run that holds nothing else, these take the place of the short summary and report.
+    own_summary: Callable[[Answer], Iterable[Block]] | None = None
+    own_report: Callable[[Answer], Iterable[Block]] | None = None
 
     #: Refuses what it could not finish, before anything is compiled or played.
     check: Callable[[Builder, Study], None] | None = None

@@ -1,0 +1,109 @@
+"""What fresh deals showed of each cure, and what else the cures changed."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from simlab.stats.claims import STANDING_OUT, verdict
+from simlab.stats.headlines import health_measures, label_of, side_measures, win_rate_measures
+from simlab.stats.measures import Measured, contrast
+from simlab.stats.scope import Scope, estimate_columns
+from simlab.stats.wording import counted, number
+from simlab.studies.common.closer_look import closer_look
+from simlab.studies.review.budget import PROVING
+from simlab.studies.review.cases import Case, is_small, sitting_for
+from simlab.studies.review.checks.skill import AT_RANDOM
+from simlab.studies.review.curing import MENDED, Cure
+from simlab.studies.review.probe import Reading
+from simlab.studies.review.sitting import TABLE, Sitting
+from simlab.studies.review.words import sentence
+
+CURED, HELPED, FAILED, NONE_FOUND = "cured", "helped", "not confirmed", "none found"
+
+
+@dataclass
+class Proof:
+    case: Case
+    cure: Cure
+
+    @cached_property
+    def sitting(self) -> Sitting:
+        return sitting_for(self.case.scope, self.case.probe, PROVING, MENDED)
+
+    @cached_property
+    def after(self) -> Reading:
+        return self.case.probe.read_under_a_cure(self.sitting)
+
+    @cached_property
+    def result(self) -> str:
+        if not self.cure.is_hopeful:
+            return NONE_FOUND
+        before, after = self.case.reading, self.after
+        has_shrunk = before.effect.minus(after.effect).bounds()[0] > 0
+        if after.overdone or not has_shrunk or after.worst.value >= before.worst.value:
+            return FAILED
+        return CURED if is_small(after) else HELPED
+
+    @property
+    def words(self) -> str:
+        if self.result == NONE_FOUND:
+            tried = len({words for _, _, words in self.cure.tried if words})
+            if not tried:
+                return "No cure was tried, as no setting bears on it."
+            return f"No cure was found among the {counted(tried, 'change')} tried."
+        deed = self.cure.words or "the other cures alone"
+        then = f"Then {self.after.evidence}."
+        if self.result == CURED:
+            return f"Cure: {deed}. {then}"
+        if self.result == HELPED:
+            return (
+                f"It helps to {self.cure.words or 'make the other cures'}. {then} Some may remain."
+            )
+        doubt = sentence(self.after.overdone) if self.after.overdone else then
+        return f"No cure is confirmed. The likeliest was: {deed}. {doubt}"
+
+    @property
+    def command(self) -> str:
+        """The study that measures the problem, with the cure in place."""
+        if self.result not in (CURED, HELPED) or not self.cure.change:
+            return ""
+        return closer_look(with_settings(self.case.scope, self.cure.change), self.case.claim, False)
+
+
+def with_settings(scope: Scope, change: Mapping[str, Any]) -> Scope:
+    part = scope.study.part
+    part = part.model_copy(update={"set": {**part.set, **change}})
+    return replace(scope, study=replace(scope.study, part=part))
+
+
+def side_effects(scope: Scope, players: int, cured: Sequence[Case]) -> Iterator[dict[str, Any]]:
+    """Of all the cures at that player count together. The most telling come first."""
+    mended, unchanged = Sitting(scope, players, PROVING, MENDED), Sitting(scope, players, PROVING)
+    look, arm = mended.first_look, mended.first_arm
+    aimed_at = {case.probe.topic for case in cured}
+    wanted = [*side_measures(look, arm), *win_rate_measures(look, arm), *health_measures(look, arm)]
+    wanted = [measure for measure in wanted if measure.name not in aimed_at]
+    measured = contrast(scope.run, scope.pairs(mended.cells(TABLE), unchanged.cells(TABLE)), wanted)
+    if mended.has(AT_RANDOM):
+        of_luck = mended.yardstick(AT_RANDOM.how)
+        of_luck = replace(of_luck, label=f"{of_luck.label} of a player who chooses at random")
+        pairs = scope.pairs(mended.cells(AT_RANDOM), unchanged.cells(AT_RANDOM))
+        measured += contrast(scope.run, pairs, [of_luck])
+
+    def interest(found: Measured) -> tuple[bool, float]:
+        """That a changed card changes the scores is no news."""
+        margins = abs(found.estimate.value) / scope.margin(found.measure)
+        return found.measure.unit != "points", margins
+
+    for found in sorted(measured, key=interest, reverse=True):
+        label, unit = label_of(found), found.measure.unit
+        before, after = (number(value or 0, unit) for value in (found.baseline, found.changed))
+        shown = verdict(found.estimate, scope.margin(found.measure), len(measured))
+        yield (
+            {"players": players, "measure": found.measure.name, "label": label}
+            | {"baseline": found.baseline, "changed": found.changed}
+            | estimate_columns(found.estimate, unit)
+            | {"stands_out": shown in STANDING_OUT}
+            | {"words": f"{label[0].lower()}{label[1:]} from {before} to {after}"}
+        )

@@ -1,0 +1,29 @@
+"""Figures in the everyday words of a review."""
+
+from simlab.stats.estimates import Estimate
+from simlab.stats.measures import SHARE
+from simlab.stats.wording import number
+
+
+def size(value: float, unit: str) -> str:
+    """Of a difference."""
+    if unit == SHARE:
+        return f"{100 * value:.1f} wins in 100"
+    return f"{number(value, unit)} {unit}"
+
+
+def fares(value: float | None, unit: str) -> str:
+    """Such as `wins 31.0%` or `scores 12.50`."""
+    return f"{'wins' if unit == SHARE else 'scores'} {number(value or 0, unit)}"
+
+
+def at_most(estimate: Estimate, unit: str) -> str:
+    return size(max(0, estimate.bounds()[1]), unit)
+
+
+def listed(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def sentence(words: str) -> str:
+    return f"{words[:1].upper()}{words[1:]}."

@@ -1,0 +1,179 @@
+"""The review, on toy games in which the truth is planted."""
+
+import json
+import shlex
+import shutil
+import textwrap
+from pathlib import Path
+
+import pytest
+
+import simlab
+from simlab.pipeline.answers import answers, findings
+from simlab.studies.review import conduct
+from simlab.studies.review.checks import course, fairness, mechanisms, skill
+from simlab.studies.review.host import Host
+
+HARNESS = Path(__file__).parent.parent / "harness"
+ORCHARD = HARNESS / "orchard.py"
+STRONG = "<b>Apple & co"
+PLANTED = (
+    "name,copies,cost,points\n"
+    f"{STRONG},1,2,9\nPear,1,2,3\nPlum,1,2,3\nQuince,1,2,3\nMedlar,1,2,3\nSloe,1,8,3\n"
+)
+QUICK = {"players": 2, "policies": "picker", "review": {"effort": 0.02}}
+JARGON = ("interval", "significan", "paired", "bonferroni", " arm", "p-value", "variance", "95%")
+
+
+def found_in(run):
+    return {(row["topic"], row["subject"]) for row in findings(answers(run))}
+
+
+def rows(run, name):
+    return answers(run)[0].results.tables[name].to_dict("records")
+
+
+def only_checks(monkeypatch, *modules):
+    """Fairness is always among them, as its games tell the game's shape."""
+    monkeypatch.setattr(conduct, "CHECKS", [module.CHECK for module in (*modules, fairness)])
+
+
+@pytest.fixture(scope="module")
+def planted(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("planted")
+    (folder / "fruit.csv").write_text(PLANTED)
+    flaws = {"components.fruit": str(folder / "fruit.csv"), "rules.first_points": 4}
+    keys = {**QUICK, "review": {"effort": 0.06}, "set": flaws}
+    return simlab.run(ORCHARD, out=folder / "run", jobs=1, **keys)
+
+
+def test_the_three_plants_are_found_and_cured(planted):
+    assert found_in(planted) == {("overpowered card", STRONG), ("dead card", "Sloe"), ("seat", "1")}
+    problems = {row["topic"]: row for row in rows(planted, "problems")}
+    assert {row["result"] for row in problems.values()} == {"cured"}
+    assert problems["seat"]["settings"] == {"rules.first_points": 0}
+    assert all("sloe" in key for key in problems["dead card"]["settings"])
+
+
+def test_nothing_is_found_in_the_mended_game(planted, play, unrendered):
+    mended = dict(planted.plan.studies[0].part.set)
+    for row in rows(planted, "problems"):
+        mended |= row["settings"]
+    assert found_in(play(ORCHARD, **QUICK, set=mended, seed=2)) == set()
+
+
+def test_no_stage_judges_by_the_deals_of_another(planted):
+    (study,) = planted.plan.studies
+    deals = {}
+    for cell in study.cells:
+        arm = planted.plan.arms[cell.arm]
+        deals.setdefault(cell.role["stage"], set()).update(
+            range(arm.first_deal, arm.first_deal + arm.games)
+        )
+    assert set(deals) == {"screening", "confirming", "probing", "dosing", "proving"}
+    assert sum(map(len, deals.values())) == len(set().union(*deals.values()))
+
+
+def test_the_terminal_gets_forty_lines_of_plain_words(planted, command):
+    printed = command("summary", planted.path).stdout
+    assert f"{STRONG} is too strong." in printed and "Side effects" in printed
+    assert sum(len(textwrap.wrap(line, 80)) or 1 for line in printed.splitlines()) <= 40
+    assert [word for word in JARGON if word in printed.lower()] == []
+
+
+def test_the_report_opens_with_the_answer_and_has_a_picture_and_a_game_for_each(planted):
+    page = (planted.path / "report.html").read_text("utf-8")
+    opening = page[page.index("<body>") : page.index("<nav")]
+    for words in ("&lt;b&gt;Apple &amp; co is too strong", "Cure:", "Checked", "Could not be"):
+        assert words in opening
+    assert "<b>" not in page and [word for word in JARGON if word in opening.lower()] == []
+    assert page.count("<figure>") == 3
+    for rank in (1, 2, 3):
+        assert f'href="problem-{rank}.html"' in opening
+        assert (planted.path / f"problem-{rank}.html").exists()
+
+
+def test_the_game_to_watch_shows_the_problem(planted):
+    (seat,) = (row for row in rows(planted, "problems") if row["topic"] == "seat")
+    seats = planted.table("players").query(f"game_id == {seat['game_id']}")
+    assert seats.query("win_share == 1")["seat"].tolist() == [1]
+
+
+def test_a_cures_command_plays_the_cure(planted, command, tmp_path):
+    (seat,) = (row for row in rows(planted, "problems") if row["topic"] == "seat")
+    done = command(*shlex.split(seat["command"])[1:], "--games", 10, "--jobs", 1, "--out", "again")
+    assert done.returncode == 0, done.stderr
+    (arm,) = simlab.load(tmp_path / "again").plan.arms
+    assert (arm.setup.settings["rules.first_points"], arm.setup.players) == (0, 2)
+
+
+def test_json_lists_the_findings_by_name(planted, command):
+    data = json.loads(command("summary", planted.path, "--json").stdout)
+    assert {row["subject"] for row in data["findings"]} == {STRONG, "Sloe", "1"}
+
+
+@pytest.mark.parametrize(
+    ("keys", "check", "topic", "cure"),
+    [
+        ({"set": {"rules.snowball": 4}}, course, "runaway leader", "rules.snowball"),
+        ({"set": {"rules.frost": 0.2}}, course, "capped", "rules.frost"),
+        (
+            {"set": {"rules.shaking": 0}, "games": 120},
+            mechanisms,
+            "unused mechanism",
+            "rules.shaking",
+        ),
+        ({"targets": {"rounds": "6..8"}}, course, "length", "rules.rounds"),
+    ],
+)
+def test_other_problems_are_traced_to_their_setting(
+    play, unrendered, monkeypatch, keys, check, topic, cure
+):
+    """`rules.fragile` breaks the game at any other value, and must be passed over."""
+    only_checks(monkeypatch, skill, check)
+    run = play(ORCHARD, **{**QUICK, "games": 60, **keys})
+    (problem,) = (row for row in rows(run, "problems") if row["topic"] == topic)
+    assert list(problem["settings"]) == [cure] and problem["result"] in ("cured", "helped")
+
+
+def test_it_says_so_if_nothing_cures(tmp_path, play, unrendered, monkeypatch):
+    only_checks(monkeypatch)
+    built_in_edge = ORCHARD.read_text().replace('[settings["rules.first_points"]]', "[60]")
+    (tmp_path / "orchard.py").write_text(built_in_edge)
+    shutil.copy(HARNESS / "orchard.csv", tmp_path)
+    run = play(tmp_path / "orchard.py", **{**QUICK, "review": {}, "games": 20})
+    (seat,) = (row for row in rows(run, "problems") if row["topic"] == "seat")
+    assert seat["cure"].startswith("No cure") and not seat["command"]
+
+
+def test_a_plan_that_needs_no_thought_is_dominant(coin, unrendered):
+    """Against players who always show rock, paper always wins."""
+    run = coin({"ending": "hands"}, policies="rock", review={}, games=30)
+    assert ("dominant strategy", "paper") in found_in(run)
+    assert ("dominant strategy", "scissors") not in found_in(run)
+
+
+def test_a_stopped_review_resumes_to_the_same_answer(play, tmp_path, monkeypatch, unrendered):
+    keys = {**QUICK, "review": {}, "games": 25, "set": {"rules.first_points": 9}, "jobs": 1}
+    only_checks(monkeypatch, skill)
+    whole, book = play(ORCHARD, **keys), Host.book
+
+    def stopping(host, stage, *rest):
+        if stage.name == "proving":
+            raise KeyboardInterrupt
+        book(host, stage, *rest)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Host, "book", stopping)
+        simlab.run(ORCHARD, out=tmp_path / "run", **keys)
+    stopped = simlab.load(tmp_path / "run")
+    assert stopped.partial and "not finished" in answers(stopped)[0].results.verdicts[0]
+    resumed = simlab.run(ORCHARD, out=tmp_path / "run", resume=True, **keys)
+    assert rows(resumed, "problems") == rows(whole, "problems")
+    assert resumed.table("games").equals(whole.table("games"))
+
+
+def test_the_better_of_two_named_players_plays(play, unrendered, monkeypatch):
+    only_checks(monkeypatch)
+    run = play(ORCHARD, players=2, policies="random,picker", review={}, games=40)
+    assert run.plan.studies[0].outcome["players"] == {"2": "picker"}
