@@ -18,7 +18,7 @@ from simlab.stats.wording import amount, assignments, number
 
 #: Further than this from what was wanted, a chapter has missed it.
 _TOLERANCE = 0.03
-_ASSUMED = "This rests on the players' assumed dials, which are not fitted to real play."
+_ASSUMED = "This rests on the players' assumed dials and way of searching, not on real play."
 
 
 @dataclass(frozen=True)
