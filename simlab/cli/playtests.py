@@ -17,7 +17,8 @@ def playtests(
         Path,
         Argument(
             metavar="FILE",
-            help="Woodlands score sheets or an Into the Woods play log: CSV, TSV or xlsx.",
+            help="Woodlands score sheets, an Into the Woods play log, or a log by `simlab play`: "
+            "CSV, TSV or xlsx.",
         ),
     ],
     against: Annotated[

@@ -14,6 +14,7 @@ def as_data(tests: Playtests) -> dict[str, Any]:
         "file": tests.file,
         "game": tests.game,
         "simulated": tests.simulated,
+        "against_bots": tests.against_bots,
         "flags": [asdict(flag) for flag in tests.flags],
         "notes": tests.notes,
         "games": [
@@ -29,6 +30,8 @@ def games_counted(count: int, noun: str = "game") -> str:
 
 def headline(tests: Playtests) -> str:
     games = games_counted(len(tests.sittings), "simulated game" if tests.simulated else "game")
+    if tests.against_bots:
+        return f"{tests.file} holds {games} of {tests.game}, from `simlab play`."
     line = f"{tests.file} holds {games} of {find_game(tests.game).title}."
     if tests.simulated:
         line += " The file calls them simulated, so they say nothing about people."

@@ -11,6 +11,7 @@ from simlab.errors import Problems, SimlabError
 from simlab.games.registry import built_in_extras, find_game
 from simlab.inputs.sheets import Sheet, own_up_to_hidden_rows, read_sheets
 from simlab.inputs.text import fold
+from simlab.playtests.against_bots.reader import holds_games_against_bots, read_games_against_bots
 from simlab.playtests.exports import as_log
 from simlab.playtests.model import MAX_GAMES, Playtests
 from simlab.playtests.reader import Layout, Reader
@@ -26,7 +27,7 @@ class _Record(NamedTuple):
 
 
 def holds_playtests(readings: list[list[Sheet]]) -> bool:
-    return bool(_records(readings, _readers((), {}), ()))
+    return holds_games_against_bots(readings) or bool(_records(readings, _readers((), {}), ()))
 
 
 def suggests_playtests(words: Collection[str]) -> bool:
@@ -39,8 +40,11 @@ def read_playtests(
     path: Path, setups: Sequence[Setup] = (), given: Mapping[str, str] | None = None
 ) -> Playtests:
     """Records are judged by the `setups` that bots played, and else by the `given` settings."""
+    readings = read_sheets(path)
+    if holds_games_against_bots(readings):
+        return read_games_against_bots(path, readings)
     readers = _readers(setups, given or {})
-    tests = _read(path, readers, [setup.game for setup in setups])
+    tests = _read(path, readings, readers, [setup.game for setup in setups])
     readers[tests.game].audit(tests)
     counts = find_game(tests.game).possible_player_counts
     for sitting in tests.sittings:
@@ -97,9 +101,10 @@ def _none_found(path: Path, what: str, readers: Readers) -> str:
     )
 
 
-def _read(path: Path, readers: Readers, wanted: Sequence[str]) -> Playtests:
-    readings, problems = read_sheets(path), Problems()
-    found = _records(readings, readers, wanted)
+def _read(
+    path: Path, readings: list[list[Sheet]], readers: Readers, wanted: Sequence[str]
+) -> Playtests:
+    found, problems = _records(readings, readers, wanted), Problems()
     found = [record for record in found if not record.sheet.hidden] or found
     if not found:
         fault = next((s.fault for sheets in readings for s in sheets if s.fault), "")

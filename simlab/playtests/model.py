@@ -50,6 +50,8 @@ class Playtests(Generic[S]):
     notes: list[str] = field(default_factory=list)
     #: The file says that no people played these games.
     simulated: bool = False
+    #: It is a log by `simlab play`, whose game may be a designer's own.
+    against_bots: bool = False
 
     def flag(self, where: str, what: str) -> None:
         if (flag := Flag(where, what)) not in self.flags[-1:]:  # a play's cell serves each player

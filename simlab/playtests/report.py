@@ -20,7 +20,7 @@ def playtest_blocks(
         yield Heading(f"{people} beside bots: {found.players} players, {games}")
         yield from (Text(line, "warning") for line in found.warnings)
         yield from (Text(line, "verdict") for line in found.verdicts)
-        yield from _tables(found, yardstick_of(tests.game))
+        yield from _tables(found, yardstick_of(tests))
     if limits:
         yield Heading("What this rests on")
         yield from (Text(line, "note") for line in limits)

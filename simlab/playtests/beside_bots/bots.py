@@ -10,7 +10,7 @@ import pandas as pd
 
 from simlab.engine.setup import Setup
 from simlab.experiment.plan import Arm, Cell, Study
-from simlab.games.registry import find_game
+from simlab.games.registry import BUILT_IN, find_game
 from simlab.inputs.text import fold
 from simlab.stats.batches import batches
 from simlab.stats.wording import assignments
@@ -30,6 +30,8 @@ class Bots:
     @property
     def changed(self) -> dict[str, object]:
         """The settings that are not at their defaults, and the dials that were turned."""
+        if self.study.game not in BUILT_IN:  # only its code knows the defaults
+            return dict(self.study.part.set)
         game = find_game(self.study.game)
         found: dict[str, object] = {}
         for setup in (arm.setup for arm in self.arms):

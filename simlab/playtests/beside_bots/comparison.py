@@ -6,7 +6,7 @@ import numpy as np
 
 from simlab.errors import SimlabError
 from simlab.experiment.plan import Arm
-from simlab.games.registry import built_in_extras
+from simlab.games.registry import BUILT_IN, built_in_extras
 from simlab.playtests.beside_bots import gaps
 from simlab.playtests.beside_bots.bots import Bots, candidates, choose
 from simlab.playtests.beside_bots.figures import Side
@@ -41,11 +41,11 @@ def unchanged_arms(run: Run) -> list[Arm]:
 
 
 def compare(tests: Playtests, run: Run) -> list[Comparison]:
-    yardstick = yardstick_of(tests.game)
+    yardstick = yardstick_of(tests)
     if tests.game not in run.game_names:
         raise SimlabError(
             f"{tests.file} holds games of {tests.game}, and {run.path} has none. "
-            f"Make a run with: simlab run {tests.game}{_policies_flag(yardstick)}"
+            f"Make a run with: simlab run {_as_typed(tests.game)}{_policies_flag(yardstick)}"
         )
     found = candidates(run, tests.game, yardstick.own_studies)
     if not found:
@@ -59,8 +59,7 @@ def compare(tests: Playtests, run: Run) -> list[Comparison]:
         if sitting.players:
             by_players.setdefault(sitting.players, []).append(sitting)
     return [
-        _compare(run, tests.game, found, by_players[players], players)
-        for players in sorted(by_players)
+        _compare(run, tests, found, by_players[players], players) for players in sorted(by_players)
     ]
 
 
@@ -82,9 +81,10 @@ def limits_of(tests: Playtests, run: Run) -> list[str]:
 
 
 def _compare(
-    run: Run, game: str, found: Sequence[Bots], sittings: Sequence[Sitting], players: int
+    run: Run, tests: Playtests, found: Sequence[Bots], sittings: Sequence[Sitting], players: int
 ) -> Comparison:
-    yardstick, result = yardstick_of(game), Comparison(players, len(sittings))
+    yardstick, result = yardstick_of(tests), Comparison(players, len(sittings))
+    result.warnings += yardstick.warnings(sittings)
     bots = choose(found, players, {sitting.variant for sitting in sittings}, yardstick.variant_of)
     result.warnings += bots.description(run) if bots else []
     played = {yardstick.variant_of(arm.setup) for arm in bots.arms} if bots else set()
@@ -95,7 +95,7 @@ def _compare(
         result.warnings.append(
             f"Not compared: {games_counted(len(unmatched))}. The run has no bots {lacking}, and no "
             "others are put in their place. Make them with: "
-            f"simlab run {game} --players {players}{_policies_flag(yardstick)}"
+            f"simlab run {_as_typed(tests.game)} --players {players}{_policies_flag(yardstick)}"
         )
     people, sides = yardstick.sides(sittings, players, run, bots)
     rows = {"figures": list(_beside(people, sides))}
@@ -114,6 +114,11 @@ def _compare(
     )
     result.tables = frames(rows)
     return result
+
+
+def _as_typed(game: str) -> str:
+    """A log does not say where a designer's own game is."""
+    return game if game in BUILT_IN else "GAME"
 
 
 def _policies_flag(yardstick: Yardstick) -> str:

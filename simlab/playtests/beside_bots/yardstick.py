@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pkgutil import resolve_name
 from typing import Any, Generic, TypeVar
 
 import pandas as pd
@@ -63,6 +64,9 @@ class Yardstick(ABC, Generic[S, OwnSide]):
     def comparable(self, tests: Playtests[S]) -> list[S]:
         return tests.sittings
 
+    def warnings(self, sittings: Sequence[S]) -> Iterable[str]:
+        return ()
+
     @abstractmethod
     def sides(
         self, sittings: Sequence[S], players: int, run: Run, bots: Bots | None
@@ -84,7 +88,10 @@ class Yardstick(ABC, Generic[S, OwnSide]):
         return ()
 
 
-def yardstick_of(game: str) -> Yardstick:
+def yardstick_of(tests: Playtests) -> Yardstick:
+    if tests.against_bots:
+        return resolve_name("simlab.playtests.against_bots.yardstick:YARDSTICK")
+    game = tests.game
     if yardstick := find_game(game).extra("yardstick"):
         return yardstick
     raise SimlabError(f"Games of {game} can be checked, but not compared. Leave out --against.")

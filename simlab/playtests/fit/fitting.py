@@ -64,6 +64,8 @@ def read_for_fit(
     """`story` is that of the games that name none, and `rules` what people played by."""
     given = {**rules, "story": story} if story else rules
     tests = read_playtests(path, given=given)
+    if tests.against_bots:
+        raise SimlabError(f"{path} is from `simlab play`. --fit needs sheets of people's tables.")
     fitter_of(tests.game)
     own = {key: value for key, value in rules.items() if fold(key) != "story"}
     setups = Setups(make_experiment(tests.game, {"set": own}).run[0])

@@ -10,33 +10,21 @@ from simlab.games.into_the_woods.components import stored_recipes
 from simlab.games.into_the_woods.limits import LEVELS
 from simlab.games.into_the_woods.playtests.model import LoggedGame
 from simlab.inputs.text import fold
-from simlab.playtests.beside_bots import gaps
 from simlab.playtests.beside_bots.bots import Bots, read_rows
+from simlab.playtests.beside_bots.by_length import ROUNDS, ByLength
 from simlab.playtests.beside_bots.figures import Figure, Side, recorded
-from simlab.playtests.beside_bots.yardstick import Likeness, Yardstick
 from simlab.store.run import Run
 
-_ROUNDS = Figure("rounds", "Rounds of finished games", "rounds")
 #: People stop a game for the clock, and bots at a round limit.
 _UNFINISHED = Figure("unfinished", "Games stopped with no winner", is_rate=True, is_tested=False)
 
 
-class IntoTheWoodsYardstick(Yardstick[LoggedGame, Side]):
-    likeness_by = "game length"
-    likeness_unit = "rounds"
-
+class IntoTheWoodsYardstick(ByLength[LoggedGame]):
     def sides(
         self, sittings: Sequence[LoggedGame], players: int, run: Run, bots: Bots | None
     ) -> tuple[Side, dict[str, Side]]:
         ours, theirs = _characters(sittings, bots)
         return _people_side(sittings, players, ours), _bot_sides(run, bots, theirs) if bots else {}
-
-    def likeness(self, people: Side, bot: Side) -> Likeness | None:
-        if _ROUNDS not in people.figures or _ROUNDS not in bot.figures:
-            return None
-        rounds = bot.figures[_ROUNDS]
-        gap = gaps.gap_between(people.figures[_ROUNDS], rounds, _ROUNDS.unit, is_rate=False)
-        return Likeness(gap, _ROUNDS.unit, gaps.spread_of(rounds), len(rounds))
 
 
 def _side(games: pd.DataFrame, seats: pd.DataFrame, players: int, names: Sequence[str]) -> Side:
@@ -44,7 +32,7 @@ def _side(games: pd.DataFrame, seats: pd.DataFrame, players: int, names: Sequenc
         return Figure(measure, label, is_rate=True), games[column].dropna() == value
 
     def figures() -> Iterator[tuple[Figure, pd.Series]]:
-        yield _ROUNDS, games["rounds"][games["finished"]]
+        yield ROUNDS, games["rounds"][games["finished"]]
         yield _UNFINISHED, ~games["finished"]
         for seat in range(1, players + 1):
             yield rate("seat", f"Won by seat {seat} (par {1 / players:.0%})", "seat", seat)
