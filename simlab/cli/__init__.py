@@ -12,7 +12,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from simlab._version import __version__
-from simlab.cli import history, playing, playtests, reading, studies, workspace
+from simlab.cli import against_bots, history, playing, playtests, reading, studies, workspace
 from simlab.errors import SimlabError, printable
 from simlab.notices import log
 from simlab.studies.registry import PLAIN, STUDIES
@@ -52,7 +52,7 @@ app = typer.Typer(
 )
 #: In the order of the help, where `run` comes before the other studies.
 _commands = playing.COMMANDS | {PLAIN: studies.COMMANDS[PLAIN]}
-for module in (reading, history, studies, workspace, playtests):
+for module in (reading, history, studies, workspace, against_bots, playtests):
     _commands |= module.COMMANDS
 for name, command in _commands.items():
     app.command(name, cls=_Command)(command)

@@ -12,10 +12,7 @@ from simlab.games.plain.protocol import Table
 from simlab.games.plain.view_words import option_in_words, rows_of
 from simlab.steps import ENDING, SET_UP, Area, Choice, Panel, Row, Step, Told
 
-_HIDDEN = (
-    "This game may hide things, so you learn of the others' moves only by how your view changes. "
-    "A game that hides nothing can say so, with `open_information = True`."
-)
+_HIDDEN = "This game may hide things, so you learn of other moves only by how your view changes."
 
 
 def option_values(session: Any) -> list[float]:
@@ -119,7 +116,7 @@ class SeatTeller(Teller):
         self._seen: list[Row] = []
 
     def opening(self, subject: int) -> Step:
-        return super().opening(subject) if self._is_open else Step(SET_UP, [_HIDDEN])
+        return Step(SET_UP, [] if self._is_open else [_HIDDEN])
 
     def last_move(self) -> Step:
         if self._is_open:
@@ -154,10 +151,9 @@ class SeatTeller(Teller):
         """Policies see views only on their turn, so `view` may give the mover's whoever asks."""
         game, seen = self._table.game, self._view(self._seat)
         with suppress(*GAME_ERRORS):
-            if game.winners() is not None:
-                return seen
-            mover = game.seat_to_move()
-            if mover == self._seat or self._view(mover) != seen:
+            is_to_move = game.winners() is None and game.seat_to_move() == self._seat
+            others = (self._view(seat) for seat in self._table.seats if seat != self._seat)
+            if is_to_move or seen not in others:
                 return seen
         return []
 

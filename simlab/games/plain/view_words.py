@@ -12,7 +12,7 @@ from simlab.steps import Row
 
 _MOST_DEPTH, _MOST_LETTERS = 5, 3000
 _SMALLEST_GRID = 3
-_NOTHING = "none"
+_NOTHING, _BLANK = "none", '""'
 
 
 def rows_of(view: Any) -> list[Row]:
@@ -25,10 +25,14 @@ def rows_of(view: Any) -> list[Row]:
 
 def option_in_words(option: Any) -> str:
     """A card comes with its cells, since a person has no card to look at."""
-    if not isinstance(option, Card) or len(option) == 1:
-        return str(option)
-    cells = (f"{key} {cell}" for key, cell in option.items() if key != "name" and cell != "")
-    return f"{option} ({', '.join(cells)})"
+    cells = {}
+    if isinstance(option, Card):
+        cells = dict(option)
+    elif is_dataclass(option) or isinstance(option, tuple):
+        cells = _named_parts(option)
+    name = cells.pop("name", None)
+    said = [f"{key} {words}" for key, cell in cells.items() if (words := _words(cell, 1)) != _BLANK]
+    return f"{name} ({', '.join(said)})" if name and said else str(option)
 
 
 def _cut(text: str) -> str:
@@ -77,7 +81,7 @@ def _words(value: Any, depth: int = 0) -> str:
     if isinstance(value, Enum):
         return str(value.name).lower().replace("_", " ")
     if _has_own_words(value) or isinstance(value, int):
-        return str(value).rstrip() or '""'
+        return str(value).rstrip() or _BLANK
     if depth == _MOST_DEPTH:
         return "..."
     if parts := _named_parts(value):

@@ -11,7 +11,7 @@ from simlab.games.into_the_woods.view import NO_CARD, VILLAGE, is_needed, missin
 from simlab.steps import Area, Panel, Row, Token
 
 _BOARD_KEY = "A piece's arrow points out to the altar (→), or home to the village (←)."
-_SEATS_KEY = "A star marks an ingredient that the seat needs."
+_SEATS_KEY = "A star marks an ingredient that the seat needs to bring home to the village."
 
 
 def table_areas(game: Any, names: Names, players: Sequence[str]) -> list[Area]:
