@@ -84,3 +84,15 @@ def test_a_game_that_lacks_a_row_is_not_taken_for_a_smaller_one(read):
     data = read("game,seat,won\n1,2,no\n1,3,yes\n2,1,yes\n2,2,no\n")
     assert played(data) == [(None, 3), (2, 1)]
     assert "has a seat 3 but only 2 of its rows" in data["flags"][0]["what"]
+
+
+def test_an_export_of_woodlands_gives_the_totals(read):
+    text = BY_PLAY.replace("Salt Road", "Woodlands").replace("Into the Woods", "Thicket")
+    (game,) = read(text, story="red")["games"]
+    assert [(one["player"], one["total"]) for one in game["people"]] == [("Ann", 31), ("Bo", 40)]
+
+
+def test_chapters_from_0_are_not_credited_to_the_chapter_before(read):
+    data = read("story,player,chapter,points\nred,Ann,0,3\nred,Ann,1,5\n,Bo,0,2\n,Bo,1,4\n")
+    assert [one["chapters"] for one in data["games"][0]["people"]] == [[None] * 4] * 2
+    assert ["seem to count from 0" in flag["what"] for flag in data["flags"]] == [True]

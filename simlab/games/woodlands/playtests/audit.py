@@ -18,6 +18,17 @@ Limits = dict[int, tuple[int, int]]
 _MOST_GEMS = 50
 
 
+def check_chapter_numbers(tests: Playtests[ScoreSheet], sitting: ScoreSheet) -> None:
+    """Dropping only a chapter 0 would credit every other score to the chapter before."""
+    zeros = [person.chapters[0] for person in sitting.people if 0 in person.chapters]
+    last = max(sitting.lines) if sitting.story else None
+    if zeros and not any(last in person.chapters for person in sitting.people):
+        what = f"The chapters of {sitting.label} seem to count from 0, so none is used."
+        tests.flag(zeros[0].where, f"{what} Add 1 to each.")
+        for person in sitting.people:
+            person.chapters, person.subtotals, person.detail_cells = {}, {}, {}
+
+
 def check_sums(tests: Playtests[ScoreSheet]) -> None:
     """Chapters are kept, since a sum is the likelier slip; the sum itself is not used."""
     for sitting in tests.sittings:

@@ -10,6 +10,7 @@ from simlab.games.woodlands.playtests.audit import (
     Components,
     Settings,
     chapter_limits,
+    check_chapter_numbers,
     check_scores,
     check_sums,
 )
@@ -17,7 +18,7 @@ from simlab.games.woodlands.playtests.details import read_details
 from simlab.games.woodlands.playtests.entries import gather
 from simlab.games.woodlands.playtests.labels import Stories
 from simlab.games.woodlands.playtests.model import ScoreSheet
-from simlab.games.woodlands.playtests.score_lists import list_columns, list_entries
+from simlab.games.woodlands.playtests.score_lists import export_columns, list_columns, list_entries
 from simlab.games.woodlands.playtests.score_pads import label_column, pad_entries
 from simlab.inputs.sheets import Sheet
 from simlab.inputs.text import fold
@@ -56,12 +57,14 @@ class ScoreSheetReader(Reader[ScoreSheet]):
             raise unknown("story", story, self._stories)
 
     def layout_of(self, sheet: Sheet) -> Layout[ScoreSheet] | None:
-        if columns := list_columns(sheet, self._stories):
+        listed = list_columns(sheet, self._stories)
+        if columns := listed or export_columns(sheet):
 
             def read_list(tests: Playtests, problems: Problems) -> list[ScoreSheet]:
                 return gather(list_entries(sheet, columns, self._stories, problems), problems)
 
-            return Layout(Evidence.WHOLE_HEADER, read_list)
+            # Any game's export has scores, so only its title can make it this one's.
+            return Layout(Evidence.WHOLE_HEADER if listed else Evidence.ONE_LABEL, read_list)
         if (column := label_column(sheet, self._stories)) is not None:
 
             def read_pad(tests: Playtests, problems: Problems) -> list[ScoreSheet]:
@@ -98,6 +101,7 @@ def _audit_scores(
     for sitting in tests.sittings:
         if sitting.story:
             sitting.lines = set(range(1, len(stories[sitting.story].chapter) + 1))
+        check_chapter_numbers(tests, sitting)
     check_sums(tests)
     for sitting in tests.sittings:
         settings = rules[sitting.story][1] if sitting.story else {}

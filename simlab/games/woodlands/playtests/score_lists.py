@@ -12,11 +12,12 @@ from simlab.games.woodlands.playtests.labels import (
     stories_mentioned,
     story_in,
 )
-from simlab.games.woodlands.playtests.model import DETAILS
+from simlab.games.woodlands.playtests.model import DETAILS, TOTAL
 from simlab.inputs.sheets import Cell, Sheet
 from simlab.inputs.tables import Column, Row, has_table, heading_key, rows_of
 from simlab.playtests.cells import (
     GAME_COLUMNS,
+    PLAY_ID,
     PLAYER_COUNT,
     PLAYER_WORDS,
     filled_down,
@@ -28,6 +29,7 @@ from simlab.playtests.cells import (
 STORY = Column("story", ("tale", "scenario"), required=False)
 _PLAYER = Column("player", PLAYER_WORDS)
 _SEAT = Column("player", ("seat",))
+_TOTAL = Column(TOTAL, ("score", "points"))
 _SHARED = (*GAME_COLUMNS, STORY, PLAYER_COUNT)
 _LINE_AND_POINTS = (
     Column("chapter", ("chapter_no", "chapter_number", "ch", "round", "row", "line")),
@@ -64,6 +66,12 @@ def list_columns(sheet: Sheet, stories: Stories) -> tuple[Column, ...] | None:
                 # Subtotals that share one heading cannot be told apart by it.
                 return (*_SHARED, player, *(c for c in across if _is_single(c, across)))
     return None
+
+
+def export_columns(sheet: Sheet) -> tuple[Column, ...] | None:
+    """Of a logging app's export, which knows only the totals. None if it is no such list."""
+    is_an_export = has_table([[sheet]], [replace(PLAY_ID, required=True), _PLAYER, _TOTAL])
+    return (*_SHARED, _PLAYER, _TOTAL) if is_an_export else None
 
 
 def _is_single(column: Column, columns: list[Column]) -> bool:
