@@ -67,7 +67,7 @@ def secrets(view=OWN_VIEW, fault=""):
 
 @pytest.mark.parametrize("view", [OWN_VIEW, 'f"secret{self.moves % 3 + 1}"'], ids=["own", "movers"])
 def test_only_what_the_seat_may_know_is_shown(typing, view):
-    done = typing("hint\ntable\n1\n2\n", secrets(view), "--seat", 2)
+    done = typing("hint\ntable\n1\n2\n", secrets(view), "--seat", 2, "--seed", 1)
     playing, _, ending = done.stdout.partition("The end")
     assert set(re.findall(r"secret\d|777", playing)) == {"secret2"} and "\x1b" not in playing
     assert "1) secret2a  (1.000)" in playing
@@ -105,7 +105,7 @@ def test_ctrl_c_ends_it_quietly(typing, monkeypatch):
 
 
 def test_a_game_that_fails_is_named_with_its_line(typing):
-    done = typing("1\n", secrets(fault="assert self.moves < 2"))
+    done = typing("1\n", secrets(fault="assert self.moves < 2"), "--seed", 1)
     assert done.returncode == 2 and "assert self.moves < 2" in done.stderr
 
 
