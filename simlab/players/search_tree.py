@@ -110,8 +110,8 @@ def make_growing(runtime: Runtime) -> Growing:
         bonus = exploring * math.sqrt(math.sqrt(tree.node_visits[node]))
         fewest = tree.node_visits[node] // (_NEGLECT * count) if tree.depth == 0 else 0
         chosen, highest = NONE, -math.inf
-        for index in range(count):
-            edge = first + (offset + index) % count
+        for index in range(offset, offset + count):
+            edge = first + (index if index < count else index - count)
             if tree.endings[edge] == FORBIDDEN:
                 continue
             if tree.visits[edge] <= fewest and tree.endings[edge] == NONE:
