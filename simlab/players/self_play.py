@@ -134,6 +134,8 @@ class _Practice:
     ) -> None:
         self._game, self._setups, self._against, self._method = game, setups, against, method
         self._engine, self._restrictions = cache(self._new_engine), game.restrictions
+        with suppress(SimlabError):  # it has no tags
+            self._restrictions = tuple(game.restrictions_in(setups[0]))
         self._memory = memory = self._engine(0, None).new_memory(LEARNED)
         memory.practises, memory.has_rivals, memory.brain.learners = True, bool(against), 1
         memory.exploration, memory.blur = method.exploration, method.blur
@@ -190,8 +192,6 @@ class _Practice:
         if self._lessons.is_full and len(noted):  # the last game lacks its end
             noted["strayed"][-1] = True
         noted["deal"] -= deals.start
-        # Were a capped game lost by all, early play would learn only that every move is hopeless.
-        payoffs[~payoffs.any(axis=1)] = 1 / payoffs.shape[1]
         ahead = brain.Outlook.zeros(payoffs.shape[1])
         set_targets(np.asarray(noted), ahead, payoffs, self._method.trace, False)
 
@@ -218,8 +218,6 @@ class _PracticeByView(_Practice):
         start: Arrays,
     ) -> None:
         super().__init__(game, setups, against, method, start)
-        with suppress(SimlabError):  # it has no tags
-            self._restrictions = tuple(game.restrictions_in(setups[0]))
         self._notes = ViewLessons(self._memory.reading, start, setups)
         self._budget = 0
         self._new: list[int] = []

@@ -41,9 +41,10 @@ class CompiledEngine(Engine):
 
     gift = NO_GIFT
 
-    def __init__(self, rules: CompiledRules, setup: Setup) -> None:
+    def __init__(self, rules: CompiledRules, setup: Setup, lineup: Any = None) -> None:
+        """A game whose policies are not files of their own brings something like a `Lineup`."""
         self.setup, self._rules = setup, rules
-        self._lineup = Lineup(setup.lineup, rules.interface)
+        self._lineup = lineup or Lineup(setup.lineup, rules.interface)
         self._loaded = rules.state.zeros()
         self.load(self._loaded[0])
         self.compiled = self._lineup.compiled
@@ -69,7 +70,10 @@ class CompiledEngine(Engine):
     def practise(self, seed: int, deals: range, memory: Any) -> Any:
         batch = self.batch(seed, deals)
         list(self.steps(batch, practice=memory))
-        return batch.results["shares"][:, : self.setup.players].copy()
+        shares = batch.results["shares"][:, : self.setup.players].copy()
+        # Were a capped game lost by all, early play would learn only that every move is hopeless.
+        shares[~shares.any(axis=1)] = 1 / self.setup.players
+        return shares
 
     def values_in(self, batch: Batch) -> list[float]:
         """What this engine's first policy thinks of the options at which a batch stands."""
