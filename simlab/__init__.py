@@ -30,10 +30,12 @@ if TYPE_CHECKING:
     from simlab.engine.turn_game import Chance, TurnGame
     from simlab.errors import SimlabError
     from simlab.games.conformance import check_game
+    from simlab.games.translated.compiled_game import CompiledGame
     from simlab.store.run import Run, load
 
 __all__ = [
     "Chance",
+    "CompiledGame",
     "Run",
     "Setting",
     "SimlabError",
@@ -59,6 +61,7 @@ __all__ = [
 ]
 _HOMES = {
     "Chance": "engine.turn_game",
+    "CompiledGame": "games.translated.compiled_game",
     "Run": "store.run",
     "Setting": "engine.settings",
     "SimlabError": "errors",

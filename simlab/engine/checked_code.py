@@ -25,6 +25,7 @@ _BLIND_TO_ORDER = (len, sorted, min, max)
 class OnlyInPython(Exception):
     def __init__(self, line: int, what: str) -> None:
         super().__init__(f"line {line}: {what}")
+        self.line, self.what = line, what
 
 
 def _flag(name: str) -> str:

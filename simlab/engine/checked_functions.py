@@ -15,7 +15,7 @@ from simlab.engine import checked_numbers, plain_numbers
 from simlab.engine.checked_code import Checking, OnlyInPython
 from simlab.engine.numba_pipelines import LINK_ONLY
 
-_HELPERS = {
+HELPERS = {
     "__kept__": checked_numbers.kept,
     "__one_more_pass__": register_jitable(**LINK_ONLY)(plain_numbers.one_more_pass),
 }
@@ -41,11 +41,11 @@ class Twins:
         return self._made[value]
 
     def _twin(self, function: FunctionType) -> FunctionType:
-        definition = _definition(function)
+        definition = definition_of(function)
         cells = (cell.cell_contents for cell in function.__closure__ or ())
         scope = function.__globals__ | dict(zip(function.__code__.co_freevars, cells, strict=True))
-        scope |= _HELPERS | {"__name__": self._module}
-        known, shadowed = vars(builtins) | scope, _names_set_in(definition)
+        scope |= HELPERS | {"__name__": self._module}
+        known, shadowed = vars(builtins) | scope, names_set_in(definition)
 
         def meaning(node: ast.expr) -> Any:
             found = _global(node, known, shadowed)
@@ -72,7 +72,7 @@ def _global(node: ast.expr, known: dict[str, Any], shadowed: set[str]) -> Any:
     return known.get(node.id) if isinstance(node, ast.Name) and node.id not in shadowed else None
 
 
-def _names_set_in(definition: ast.FunctionDef) -> set[str]:
+def names_set_in(definition: ast.FunctionDef) -> set[str]:
     inner = [node for part in (definition.args, *definition.body) for node in ast.walk(part)]
     return {
         *(n.id for n in inner if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)),
@@ -81,7 +81,7 @@ def _names_set_in(definition: ast.FunctionDef) -> set[str]:
     }
 
 
-def _definition(function: FunctionType) -> ast.FunctionDef:
+def definition_of(function: FunctionType) -> ast.FunctionDef:
     """Without decorators, annotations and defaults, which have been worked out already."""
     code = function.__code__
     found = [

@@ -20,9 +20,10 @@ from simlab.engine.tables import OUTCOMES, Named, Optional, Rows, Table
 from simlab.engine.turn_game import TurnGame
 from simlab.errors import SimlabError
 from simlab.games.other_process import check_in_other_processes
-from simlab.games.plain.adapter import PlainGame, adapt
+from simlab.games.plain.adapter import PlainGame
 from simlab.games.plain.answers import GAME_ERRORS, blaming
 from simlab.games.plain.redraw_check import check_redraws
+from simlab.games.translated.adapter import TranslatedGame, adapt
 from simlab.players.roster import dials_of
 
 _SEED = 1
@@ -30,6 +31,8 @@ _SEED = 1
 _SECONDS_PER_SETUP = 0.1
 _FEWEST_GAMES = 2
 _GUARDED_GAMES = 5
+#: A compiled game is set against Python in so many games, and then plays many more by itself.
+_COMPARED_GAMES, _COMPILED_PER_GAME = 10, 20
 _ADDED_BY_THE_RUNNER = ("game_id", "arm", "players")
 _QUESTIONS = ("options", "view", "seat_to_move", "winners")
 
@@ -50,22 +53,11 @@ def check_game(
     if games < _FEWEST_GAMES:
         raise SimlabError(f"Checking a game takes at least {_FEWEST_GAMES} games, not {games}.")
     checked = game if isinstance(game, Game) else _adapted(game)
-    warnings: list[str] = []
-    for setup in _setups(checked):
-        affordable = int(_SECONDS_PER_SETUP / checked.seconds_per_game(setup))
-        is_default = setup.lineup[0].name == checked.default_policy
-        deals = range(games if is_default else min(games, max(_FEWEST_GAMES, affordable)))
-        where = f"{checked.title}, with {setup.players} players and '{setup.lineup[0].name}'"
-        tell(f"Checking {where}.")
-        try:
-            _check_setup(checked, setup, deals)
-            if is_default and isinstance(checked, PlainGame):
-                warnings += checked.warnings(setup) + _check_copies(checked, setup)
-        except _Broken as broken:
-            raise SimlabError(f"{where}: {broken}") from None
-        except PolicyFailure as failure:
-            problem = f"deal {failure.deal} cannot be played. {failure.explanation}"
-            raise SimlabError(f"{where}: {problem}") from None
+    if isinstance(checked, TranslatedGame):  # first as the plain game that it also is
+        warnings = _check_setups(checked.as_plain(), games, tell)
+        _check_compiled(checked, games, tell)
+    else:
+        warnings = _check_setups(checked, games, tell)
     if isinstance(checked, PlainGame):
         warnings += checked.members.unused()
         if checked is game:  # another process could not load a mere class
@@ -73,6 +65,48 @@ def check_game(
             with blaming(checked.code):
                 check_in_other_processes(list(_setups(checked)))
     return list(dict.fromkeys(warnings))
+
+
+def _check_compiled(game: TranslatedGame, games: int, tell: Callable[[str], None]) -> None:
+    for setup in _setups(game):
+        where = _where(game, setup)
+        tell(f"Checking that compiled code plays as Python does: {where}.")
+        with _broken_in(where):
+            game.compare_with_python(setup, min(games, _COMPARED_GAMES), game.rules.max_moves)
+            deals, engines = range(min(games, _COMPARED_GAMES)), game.engines_to_compare(setup)
+            ours, theirs = (_as_lists(engine.play(_SEED, deals, True)) for engine in engines)
+            if place := _difference(ours, theirs):
+                raise _Broken(f"compiled, it gives other rows than in Python ({place}).")
+            game.engine(setup).play(_SEED, range(games * _COMPILED_PER_GAME), False)
+
+
+def _where(game: Game, setup: Setup) -> str:
+    return f"{game.title}, with {setup.players} players and '{setup.lineup[0].name}'"
+
+
+@contextmanager
+def _broken_in(where: str) -> Iterator[None]:
+    try:
+        yield
+    except _Broken as broken:
+        raise SimlabError(f"{where}: {broken}") from None
+    except PolicyFailure as failure:
+        problem = f"deal {failure.deal} cannot be played. {failure.explanation}"
+        raise SimlabError(f"{where}: {problem}") from None
+
+
+def _check_setups(checked: Game, games: int, tell: Callable[[str], None]) -> list[str]:
+    warnings: list[str] = []
+    for setup in _setups(checked):
+        affordable = int(_SECONDS_PER_SETUP / checked.seconds_per_game(setup))
+        is_default = setup.lineup[0].name == checked.default_policy
+        deals = range(games if is_default else min(games, max(_FEWEST_GAMES, affordable)))
+        tell(f"Checking {_where(checked, setup)}.")
+        with _broken_in(_where(checked, setup)):
+            _check_setup(checked, setup, deals)
+            if is_default and isinstance(checked, PlainGame):
+                warnings += checked.warnings(setup) + _check_copies(checked, setup)
+    return warnings
 
 
 def _adapted(rules: type[TurnGame]) -> Game:

@@ -11,9 +11,10 @@ from simlab.engine.settings import Setting
 from simlab.engine.setup import Setup, Source
 from simlab.errors import SimlabError, unknown
 from simlab.games.openspiel.game import SPEC, OpenSpielGame, open_spiel_game
-from simlab.games.plain.adapter import PlainGame, adapt, rules_in
+from simlab.games.plain.adapter import PlainGame, rules_in
 from simlab.games.plain.card_lists import lists_beside
 from simlab.games.plain.files_beside import PREFIX, files_used, module_of
+from simlab.games.translated.adapter import adapt
 from simlab.inputs.text import fold, read_text
 
 BUILT_IN = {

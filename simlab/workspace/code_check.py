@@ -20,7 +20,7 @@ _TRIAL_GAMES = 20
 
 def check_code(path: Path, given: Given) -> list[str]:
     text = read_text(path)
-    if "TurnGame" in text:
+    if "TurnGame" in text or "CompiledGame" in text:
         return check_own_game(str(path), given)
     named = [name for name in BUILT_IN if fold(name) in text or name in path.resolve().parts]
     lines, failures = [], []

@@ -111,7 +111,7 @@ class PlainGame(Game):
 
     def tags(self, setup: Setup) -> list[str]:
         """The cards and mechanisms that a seat can be forbidden or, if they are cards, given."""
-        blank, alike = self.blank_table(setup), _rules_key(setup)
+        blank, alike = self.blank_table(setup), rules_key(setup)
         if alike not in self._tags:
             with blaming(self.code):
                 self._tags[alike] = known_tags(blank)
@@ -216,12 +216,12 @@ class PlainGame(Game):
         return 1e-3 + learning + _SECONDS_PER_SIMULATION * simulations_per_round(setup)
 
     def _usual_moves(self, setup: Setup) -> float:
-        if (rules := _rules_key(setup)) not in self._moves:
+        if (rules := rules_key(setup)) not in self._moves:
             self._moves[rules] = usual_moves(self.blank_table(setup))
         return self._moves[rules]
 
 
-def _rules_key(setup: Setup) -> object:
+def rules_key(setup: Setup) -> object:
     rules = {key: value for key, value in setup.settings.items() if key != OPENING_CARD.key}
     return setup.players, *rules.items(), *setup.components.values()
 
@@ -261,6 +261,7 @@ def adapt(
     name: str | None = None,
     file: Source | None = None,
     components: Components | None = None,
+    kind: type[PlainGame] = PlainGame,
 ) -> PlainGame:
     """Without `components`, its card lists are read from beside its module."""
     label = file.name if file else name or str(found)
@@ -278,5 +279,5 @@ def adapt(
     if file is None:
         path = Path(inspect.getfile(rules))
         code = Source(path.name, read_text(path), "supplied")
-        return PlainGame(rules, name, code, False, components)
-    return PlainGame(rules, name, file, True, components)
+        return kind(rules, name, code, False, components)
+    return kind(rules, name, file, True, components)

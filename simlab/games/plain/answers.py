@@ -78,6 +78,18 @@ def options_of(game: TurnGame) -> Sequence[Any]:
     return first
 
 
+def decision_in(game: TurnGame, seats: range) -> tuple[int, Sequence[Any]]:
+    """The seat to move and its options, in a game that goes on."""
+    seat, options = game.seat_to_move(), options_of(game)
+    if seat not in seats:
+        wanted = f"a seat from 0 to {seats[-1]} while the game goes on"
+        raise wrong_answer(game, "seat_to_move", wanted, seat)
+    if not options:
+        problem = wrong_answer(game, "options", "at least one option, such as a pass", [])
+        raise SimlabError(f"the game goes on, but seat {seat} cannot move. {problem}")
+    return int(seat), options
+
+
 def checked_winners(game: TurnGame, winners: Any, players: int) -> list[int]:
     is_list = isinstance(winners, Collection) and not isinstance(winners, str)
     # A yes or no for each seat would pass for the seats 1 and 0.

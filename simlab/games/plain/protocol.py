@@ -17,6 +17,7 @@ from simlab.games.plain.answers import (
     GAME_ERRORS,
     are_scores,
     checked_winners,
+    decision_in,
     options_of,
     own_rounds,
     wrong_answer,
@@ -127,15 +128,8 @@ def _to_move(table: Table) -> int:
     if winners is not None or table.moves >= table.rules.max_moves:
         _end(table, winners)
         return OVER
-    seat, options = game.seat_to_move(), options_of(game)
-    if seat not in table.seats:
-        wanted = f"a seat from 0 to {table.seats[-1]} while the game goes on"
-        raise wrong_answer(game, "seat_to_move", wanted, seat)
-    if not options:
-        problem = wrong_answer(game, "options", "at least one option, such as a pass", [])
-        raise SimlabError(f"the game goes on, but seat {seat} cannot move. {problem}")
+    seat, options = decision_in(game, table.seats)
     table.options, table.option_count, table.copier = options, len(options), None
-    seat = int(seat)
     if seat != table.seat:
         table.seat = seat
         table.turns += 1

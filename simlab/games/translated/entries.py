@@ -1,0 +1,264 @@
+"""Compiles a game's rules, and each of its policies, into a C function of the table."""
+
+import math
+import re
+import sys
+import warnings
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Annotated, Any
+
+import numba
+from numba import types
+from numba.extending import overload
+
+from simlab.engine.bots import Callback
+from simlab.engine.callbacks import consult
+from simlab.engine.compiling import cache_folder, compile_cached
+from simlab.engine.digest import code_digest
+from simlab.engine.records import Record
+from simlab.engine.setup import Source
+from simlab.engine.turn_game import Chance, TurnGame
+from simlab.errors import SimlabError
+from simlab.games.plain.members import Members
+from simlab.games.translated import access, dice
+from simlab.games.translated.answering import Answering, Silent
+from simlab.games.translated.host.table import REDRAWING, Option, Request, Table, Token
+from simlab.games.translated.kinds import Field
+from simlab.games.translated.layout import Layout
+from simlab.games.translated.lists import OPTIONS
+from simlab.games.translated.numba_types import MARKS, WHOLE, Chances, Fields, refusal
+from simlab.games.translated.places import line_in_words
+from simlab.games.translated.translation import Translation, Untranslatable
+from simlab.games.translated.words import words_of
+from simlab.notices import notice
+
+DIGEST = code_digest("players", "games/compiled", "games/plain", "games/translated")
+MAX_SETTINGS = 1024
+HOW_TO_INTERPRET = "With SIMLAB_INTERPRET=1 in the environment, Python plays the same games."
+#: How the lines begin in which Numba says nothing of the cause.
+_PREAMBLES = (
+    *("Failed in", "No implementation", ">>>", "There are", "- Of which", "Overload"),
+    *("With argument", "Rejected as", "TypingError: Failed"),
+)
+_POSITION = Table.offset_of("position")
+
+
+class Dials(Record):
+    """The settings of a game, or the dials of a policy."""
+
+    #: What a policy leaves its failures to.
+    python: Callback
+    words: Annotated[list[int], MAX_SETTINGS]
+
+
+_RULES = """def entry(table, argument, dials):
+    try:
+        answer(table, argument, dials)
+    except Exception:
+        return 0.0
+    return 1.0
+
+def answer(table, argument, dials):
+    game, request, seat = game_in(table), table.request, table.subject
+    if request == Request.PLAY:
+        play(game, option_in(argument))
+    elif request == Request.SET_UP:
+        set_up(game, table.facts.players, dials_in(dials), chance_in(table))
+{changes}
+    else:
+        game = seen_in(table)
+{questions}
+        return
+    table.own_rounds = {rounds}
+    winners(table, game)
+    if table.answer.count == 0 or table.answer.tokens[0] == Token.NOTHING:
+        table.mover, table.option_count = whole(seat_to_move(game), -1), 0
+        options(table, game)
+"""
+_GIVE = """    elif request == Request.GIVE:
+        give(game, seat, text_in(argument))"""
+_REDRAW = """    elif request == Request.REDRAW:
+        redraw(game, seat, numbered(chance_in(table), REDRAWING))
+        return"""
+_QUESTION = """        if request == Request.{request}:
+            {name}(table, game{argument})"""
+_POLICY = """def entry(table, argument, dials):
+    try:
+        value = answer(table, argument, dials)
+    except Exception:
+        value = nan
+    return consult(dials.python, table, argument) if isnan(value) else value
+
+def answer(table, argument, dials):
+    return 1.0 * policy(view(seen_in(table), table.seat), option_in(argument){dials})
+"""
+
+
+def whole(number: Any, for_none: int) -> int:
+    raise NotImplementedError("only compiled code calls it")
+
+
+@overload(whole, **OPTIONS)
+def _whole(number: Any, for_none: Any) -> Any:
+    if isinstance(number, types.NoneType):
+        return lambda number, for_none: for_none
+    if not isinstance(getattr(number, "type", number), WHOLE):
+        raise refusal("`seat_to_move` and `rounds` must give whole numbers")
+    if isinstance(number, types.Optional):
+        return lambda number, for_none: for_none if number is None else number + 0
+    return lambda number, for_none: number + 0
+
+
+@cache
+def compiled_rules(layout: Layout, members: Members, code: Source) -> Any:
+    rules, translation = layout.rules, Translation(layout)
+    questions = {
+        "view": (True, ", seat"),
+        "features": (members.has_features, ", seat"),
+        "scores": (members.has_scores, ""),
+        "tags": (members.has_tags, ", option_in(argument)"),
+        "side": (members.has_sides, ", seat"),
+        "measures": (bool(members.measure_names), ", seat"),
+    }
+    asked = {name: argument for name, (is_there, argument) in questions.items() if is_there}
+    called = {
+        "seat_to_move": True,
+        "give": members.has_give,
+        "redraw": members.redraw is not None,
+        "rounds": rules.rounds is not TurnGame.rounds,
+    }
+    text = _RULES.format(
+        changes="\n".join([_GIVE] * called["give"] + [_REDRAW] * called["redraw"]),
+        questions="\n".join(
+            _QUESTION.format(request=Request[name.upper()].name, name=name, argument=argument)
+            for name, argument in asked.items()
+        ),
+        rounds="whole(rounds(game), 0)" if called["rounds"] else 0,
+    )
+    try:
+        manners: dict[str, Any] = {name: None for name, is_there in called.items() if is_there}
+        manners |= {name: Answering(offers=False) for name in (*asked, "winners")}
+        manners |= {"play": Silent(), "options": Answering(offers=True)}
+        twins = {n: translation.twin_of(getattr(rules, n), how) for n, how in manners.items()}
+        twins["set_up"] = _with_defaults(layout, translation)
+        return _compile(translation, text, twins, layout.settings, code.name)
+    except Untranslatable as error:
+        raise SimlabError(f"{_explained(error, code)} {HOW_TO_INTERPRET}") from None
+
+
+def _with_defaults(layout: Layout, translation: Translation) -> Any:
+    """`__init__`, after the fields that have a value in the class have been given it."""
+    set_up = translation.twin_of(layout.rules.__init__)
+    for field in layout.defaults():
+        value = getattr(layout.rules, field.name)
+        translation.note(words_of(field.kind, value))
+        set_up = translation.registered(_after(access.setter(field, value), set_up))
+    return set_up
+
+
+def _after(first: Any, set_up: Any) -> Any:
+    def both(game: Any, players: int, settings: Any, chance: Any) -> None:
+        first(game)
+        set_up(game, players, settings, chance)
+
+    return both
+
+
+@cache
+def compiled_policy(layout: Layout, function: Any, dials: tuple[Field, ...], code: Source) -> Any:
+    """None if it cannot be compiled."""
+    translation = Translation(layout)
+    text = _POLICY.format(dials="".join(f", {d.name}=dials_in(dials).{d.name}" for d in dials))
+    what = f"the policy `{function.__name__}` of {code.name}"
+    try:
+        twins = {
+            "policy": translation.twin_of(function),
+            "view": translation.twin_of(layout.rules.view),
+        }
+        return _compile(translation, text, twins, dials, what)
+    except Untranslatable as error:
+        notice(
+            f"{_explained(error, code)} So {what} runs interpreted: the same results, but "
+            "hundreds of times slower."
+        )
+        return None
+
+
+def _compile(
+    translation: Translation,
+    text: str,
+    twins: Mapping[str, Any],
+    dials: tuple[Field, ...],
+    what: str,
+) -> Any:
+    translation.note(DIGEST, text, dials)
+    name = f"game_{translation.finished()}"
+    records = (numba.from_dtype(record.dtype) for record in (Table, Option, Dials))
+    compiler = numba.cfunc(numba.float64(*records), cache=True)
+    doing = f"Compiling {what}."
+    with cache_folder(name, doing) as folder, warnings.catch_warnings():
+        warnings.simplefilter("ignore", numba.NumbaWarning)
+        # Numba caches only functions that have a file, and finds their module again by name.
+        file = folder / "entry.py"
+        if not file.exists() or file.read_text(encoding="utf-8") != text:
+            file.write_text(text, encoding="utf-8")
+        module = sys.modules[name] = ModuleType(name)
+        vars(module).update(_scope(translation.layout, dials), **twins)
+        exec(compile(text, file, "exec"), vars(module))
+        translation.registered(module.answer)
+        try:
+            return compile_cached(lambda: compiler(module.entry), folder, doing)
+        except Exception as error:
+            raise _untranslatable(error, translation) from error
+
+
+def _scope(layout: Layout, dials: tuple[Field, ...]) -> dict[str, Any]:
+    return {
+        "game_in": access.pointing(Fields(layout.fields), _POSITION),
+        "seen_in": access.pointing(Fields(layout.fields, is_fixed=True), _POSITION),
+        "chance_in": access.pointing(Chances(Chance), _POSITION + 8 * layout.size),
+        "dials_in": access.pointing(Fields(dials, is_fixed=True), Dials.offset_of("words")),
+        "option_in": access.reading(layout.option),
+        "text_in": access.reading(str),
+        "Request": Request,
+        "Token": Token,
+        "REDRAWING": REDRAWING,
+        "nan": math.nan,
+        **{function.__name__: function for function in (whole, consult, dice.numbered, math.isnan)},
+    }
+
+
+def _untranslatable(error: Exception, translation: Translation) -> Untranslatable:
+    """Numba tells of the innermost trouble first."""
+    said = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+    places = re.findall(r'File "(.+?)", line (\d+)', said)
+    own = [(f, int(line)) for file, line in places for f in translation.files if _is_file(file, f)]
+    filename, line = own[0] if own else ("", 0)
+    return Untranslatable(filename, line, _reason(said))
+
+
+def _is_file(told: str, filename: str) -> bool:
+    """Numba gives the path from the working folder."""
+    return Path(told).name == Path(filename).name
+
+
+def _reason(said: str) -> str:
+    if ours := re.search(f"{MARKS[0]}(.*?){MARKS[1]}", said):
+        return ours[1]
+    said = re.sub(r"__(\w+?)__\d+", r"\1", said)
+    if unknown := re.search(r"Untyped global name '(\w+)'", said):
+        return f"Numba does not know `{unknown[1]}`"
+    calls = re.findall(r">>> (.*)", said)
+    lines = [line.strip() for line in said.splitlines()]
+    telling = [line for line in lines if line and not line.startswith(_PREAMBLES)]
+    if telling and not telling[0].startswith("No match"):
+        return re.sub(r"(?<=[a-z])64|\.\d+(?=')", "", telling[0])[:200].rstrip(".")
+    return f"Numba has no {calls[-1].replace('64', '')[:200]}" if calls else "Numba refuses it"
+
+
+def _explained(error: Untranslatable, code: Source) -> str:
+    place = line_in_words(error.filename, error.line, code) if error.line else code.name
+    return f"{place} cannot be compiled: {error}."

@@ -1,0 +1,190 @@
+"""Makes twins of a game's functions for Numba. A twin raises where it would differ from Python."""
+
+import ast
+import builtins
+import hashlib
+import re
+import sys
+from collections.abc import Callable, Mapping
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+from numba.extending import register_jitable
+
+from simlab.engine.checked_code import Checking, OnlyInPython
+from simlab.engine.checked_functions import HELPERS, definition_of, names_set_in
+from simlab.engine.numba_pipelines import LINK_ONLY
+from simlab.engine.plain_numbers import load
+from simlab.games.translated import access, dice, lists, telling
+from simlab.games.translated.answering import Answering, Silent
+from simlab.games.translated.kinds import TupleKind, is_enum, kind_of
+from simlab.games.translated.layout import Layout
+from simlab.games.translated.rewriting import UNKNOWN, Placing, Rewriting
+from simlab.games.translated.words import Misfit, words_of
+
+Manner = Answering | Silent | None
+_HELPERS = {**HELPERS, "__true__": True} | {
+    f"__{helper.__name__}__": helper
+    for helper in (
+        *(access.narration, lists.refill, telling.tell, telling.mark),
+        *(dice.numbered, dice.with_text, dice.with_number),
+    )
+}
+#: A game's module is named anew whenever it is loaded, which changes no code.
+_NUMBERED_MODULE = re.compile(r"simlab_game_\w+")
+#: In nodes of its syntax tree, with those of all that is inlined in it.
+_LARGEST_INLINED = 1500
+_LIBRARIES = {"simlab", "numpy", "numba", *sys.stdlib_module_names}
+
+
+class Untranslatable(Exception):
+    def __init__(self, filename: str, line: int, reason: str) -> None:
+        super().__init__(reason)
+        self.filename, self.line = filename, line
+
+
+class Translation:
+    """The twins that one compiled function needs."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.helpers = _HELPERS | {"__offer__": telling.offering(layout.option)}
+        self.files: set[str] = set()
+        #: None while it is being made.
+        self._made: dict[FunctionType, FunctionType | None] = {}
+        self.inlined_sizes: dict[Any, int] = {}
+        self._twins: list[FunctionType] = []
+        self._digest = hashlib.sha256()
+        self.note(layout.fields, layout.settings, layout.option)
+        for kind in (layout.option, *(field.kind for field in layout.fields)):
+            self.note_kind(kind)
+
+    def note(self, *parts: Any) -> None:
+        """Something that the machine code depends on."""
+        text = _NUMBERED_MODULE.sub("", repr(parts))
+        self._digest.update(text.encode())
+
+    def note_kind(self, kind: Any) -> None:
+        self.note(list(kind) if is_enum(kind) else getattr(kind, "_fields", None))
+        if isinstance(kind, TupleKind):
+            for part in (kind.form, *kind.parts):
+                self.note_kind(part)
+        elif hasattr(kind, "item"):
+            self.note_kind(kind.item)
+
+    def finished(self) -> str:
+        """Its digest. Machine code is looked up by name, so each twin takes it into its own."""
+        digest = self._digest.hexdigest()[:16]
+        for number, twin in enumerate(self._twins):
+            twin.__qualname__ = f"{twin.__name__}_{number}_{digest}"
+        return digest
+
+    def twin_of(self, function: Any, manner: Manner = None) -> Any:
+        if manner:
+            return _Function(self, function).twin(manner)
+        if function not in self._made:
+            self._made[function] = None
+            self._made[function] = _Function(self, function).twin(None)
+        if self._made[function] is None:  # compiled, it could use up the stack and crash
+            code = function.__code__
+            raise Untranslatable(code.co_filename, code.co_firstlineno, "the function calls itself")
+        return self._made[function]
+
+    def registered(self, twin: FunctionType, size: int = 0) -> FunctionType:
+        """Their checks make twins look too large to LLVM, so it is told which to inline."""
+        self._twins.append(twin)
+        is_small = size <= _LARGEST_INLINED
+        self.inlined_sizes[twin] = size if is_small else 0
+        return register_jitable(boundscheck=True, _nrt=True, forceinline=is_small, **LINK_ONLY)(
+            twin
+        )
+
+
+class _Function:
+    """One function's `Surroundings`."""
+
+    def __init__(self, translation: Translation, function: FunctionType) -> None:
+        self._translation, self._function, self.layout = translation, function, translation.layout
+        code = function.__code__
+        cells = (cell.cell_contents for cell in function.__closure__ or ())
+        closure = dict(zip(code.co_freevars, cells, strict=True))
+        self._known = vars(builtins) | function.__globals__ | closure
+        self._scope: dict[str, Any] = {"__name__": __name__, **translation.helpers}
+        members = [member for base in self.layout.rules.__mro__ for member in vars(base).values()]
+        is_method = any(getattr(member, "fget", member) is function for member in members)
+        self.own_self = code.co_varnames[0] if is_method and code.co_argcount else ""
+        self.own_names: set[str] = set()
+
+    def twin(self, manner: Manner) -> FunctionType:
+        function, filename = self._function, self._function.__code__.co_filename
+        self._translation.files.add(filename)
+        try:
+            definition = definition_of(function)
+            twin = self._compiled(manner.rewritten(definition) if manner else definition)
+        except OnlyInPython as error:
+            raise Untranslatable(filename, error.line, error.what) from None
+        self._translation.note(function.__defaults__, function.__kwdefaults__)
+        twin.__defaults__, twin.__kwdefaults__ = function.__defaults__, function.__kwdefaults__
+        return twin
+
+    def _compiled(self, definition: ast.FunctionDef) -> FunctionType:
+        outer_names, self.own_names = self.own_names, names_set_in(definition)
+        Rewriting(self, definition).generic_visit(definition)
+        self.own_names = outer_names
+        checking = Checking(self._meaning, self._name_of)
+        definition = Placing().visit(checking.rewritten(ast.fix_missing_locations(definition)))
+        tree = ast.fix_missing_locations(ast.Module([definition], []))
+        made: dict[str, Any] = {}
+        self._translation.note(ast.dump(tree))
+        exec(compile(tree, self._function.__code__.co_filename, "exec"), self._scope, made)
+        sizes, nodes = self._translation.inlined_sizes, list(ast.walk(tree))
+        called = (self._meaning(node.func) for node in nodes if isinstance(node, ast.Call))
+        size = len(nodes) + sum(sizes.get(function, 0) for function in called)
+        return self._translation.registered(made[definition.name], size)
+
+    def _meaning(self, node: ast.expr) -> Any:
+        return self._scope.get(node.id) if isinstance(node, ast.Name) else None
+
+    def _name_of(self, value: Any) -> str:
+        name = next((name for name, known in self._scope.items() if known is value), None)
+        own = getattr(value, "__name__", "constant")
+        self._scope[name := name or f"__{own}__{len(self._scope)}"] = value
+        return name
+
+    def value_of(self, name: str) -> Any:
+        return UNKNOWN if name in self.own_names else self._known.get(name, UNKNOWN)
+
+    def inherited(self, name: str) -> Any:
+        return getattr(super(self._known["__class__"], self.layout.rules), name, UNKNOWN)
+
+    def function(self, value: Callable[..., Any]) -> ast.expr:
+        home = (getattr(value, "__module__", None) or "builtins").partition(".")[0]
+        self._translation.note(getattr(value, "__qualname__", None), home in _LIBRARIES and home)
+        self._translation.note(
+            getattr(value, "_fields", None), getattr(value, "_field_defaults", None)
+        )
+        if isinstance(value, FunctionType) and home not in _LIBRARIES:
+            value = self._translation.twin_of(value)
+        return load(self._name_of(value))
+
+    def constant(self, value: Any, line: int) -> ast.expr:
+        if type(value) in (int, float, bool):
+            return ast.Constant(value)
+        if isinstance(value, np.ndarray | np.generic):
+            self._translation.note(value.dtype, value.shape, value.tobytes())
+            return load(self._name_of(value))
+        value = list(value) if isinstance(value, Mapping) else value
+        try:
+            if (kind := kind_of([value])) is None:
+                raise Misfit(
+                    f"{repr(value)[:60]} is no number, text, Enum, or list or tuple of like ones"
+                )
+            self._translation.note(kind, words_of(kind, value))
+        except Misfit as misfit:
+            raise OnlyInPython(line, str(misfit)) from None
+        self._translation.note_kind(kind)
+        return ast.Call(load(self._name_of(access.constant(kind, value))), [], [])
+
+    def helper(self, definition: ast.FunctionDef) -> ast.expr:
+        return load(self._name_of(self._compiled(definition)))
