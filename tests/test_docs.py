@@ -47,6 +47,16 @@ def test_the_example_experiment_runs(play, tmp_path):
     assert set(policies) == {"adaptive", "sloppy"}
 
 
+def test_the_compiled_game_works_as_written(command, tmp_path, monkeypatch):
+    monkeypatch.setenv("SIMLAB_INTERPRET", "1")
+    (_, name, code), (_, _, commands) = blocks("compiled-games.md")
+    (tmp_path / name).write_text(code)
+    check, run = map(shlex.split, commands.splitlines())
+    quick = ("--games", 2, "--jobs", 1, "--set", "policy.search.simulations=2")
+    assert command(*check[1:]).returncode == 0
+    assert command(*run[1:], *quick).returncode == 0
+
+
 def test_the_tutorial_works_as_written(command, unrendered, tmp_path):
     printed = {}
     for kind, name, text in blocks("tutorial.md"):
