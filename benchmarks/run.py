@@ -21,6 +21,7 @@ from typing import Any
 from unittest.mock import patch
 
 import numpy as np
+from against_open_spiel import open_spiel_games
 
 import simlab
 from simlab.engine.compiling import EntryPoint
@@ -267,7 +268,7 @@ def compiling() -> Rows:
 
 
 if __name__ == "__main__":
-    speeds = (yardsticks, engines, learned, scorer, commands, pairing)
+    speeds = (yardsticks, open_spiel_games, engines, learned, scorer, commands, pairing)
     groups = {group.__name__: group for group in (*speeds, memory, ten_million, compiling)}
     print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
     print("| Measure | Target | Measured |\n| --- | --- | --- |")
