@@ -132,7 +132,7 @@ def our_simulations(engine: Any, seed: int) -> int:
 def paused_game(engine: Any, seed: int) -> Iterator[None]:
     if engine.compiled:
         batch = engine.batch(seed, range(1))
-        batch.session.pauses_after_moves = True
+        batch.session.pauses_after_moves = batch.session.state.is_hasty = True  # hasty, as in a run
         return engine.steps(batch)
     return engine._steps(engine._watched(seed), engine._bots(), 0, Result.in_python())
 
