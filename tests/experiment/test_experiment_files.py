@@ -14,6 +14,14 @@ THAT_TRAIN = (
     "do-character-powers-stay-balanced.toml",
     "does-it-work-with-five.toml",
 )
+#: Each has hundreds of Woodlands arms, most of them repeats under other assumptions.
+THAT_RETEST = (
+    "does-skill-win.toml",
+    "does-the-chalice-slow-the-leader.toml",
+    "is-the-timer-worth-grabbing.toml",
+    "no-attack-cards.toml",
+    "which-catch-up-rule-suits-woodlands.toml",
+)
 
 
 # The test of the tutorial plays the demo, and asks the same of it.
@@ -22,8 +30,12 @@ def test_every_shipped_experiment_runs(play, name, monkeypatch):
     monkeypatch.setattr("simlab.runner.strong._SECONDS_OF_MATCH", 0)
     monkeypatch.setattr("simlab.runner.strong._FEWEST_GAMES", 2)
     monkeypatch.setattr("simlab.players.roster._STRONG_SAMPLES", 2)
-    untrained = {"set": {"policy.all.training": 0}} if name in THAT_TRAIN else {}
-    run = play(name, games=6, jobs=2, **untrained)
+    smaller = {"set": {"policy.all.training": 0}} if name in THAT_TRAIN else {}
+    if name in THAT_RETEST:  # their `only` is still checked, and the unchanged repeat played
+        smaller = {"set": {"story": "red"}}
+        monkeypatch.setattr("simlab.studies.robust.variations.is_chosen", lambda *_: False)
+        monkeypatch.setattr("simlab.studies.robust.points.is_chosen", lambda *_: False)
+    run = play(name, games=6, jobs=2, **smaller)
     assert not run.partial and all(answer.results.tables for answer in answers(run))
 
 
