@@ -9,8 +9,10 @@ from pathlib import Path
 import pytest
 
 import simlab
+from simlab.engine.game import ListedCard
 from simlab.pipeline.answers import answers, findings
 from simlab.studies.review import conduct
+from simlab.studies.review.appeal import likeliest_change
 from simlab.studies.review.checks import course, fairness, mechanisms, skill
 from simlab.studies.review.host import Host
 
@@ -70,7 +72,7 @@ def test_no_stage_judges_by_the_deals_of_another(planted):
         deals.setdefault(cell.role["stage"], set()).update(
             range(arm.first_deal, arm.first_deal + arm.games)
         )
-    assert set(deals) == {"screening", "confirming", "probing", "dosing", "proving"}
+    assert set(deals) == {"screening", "confirming", "probing", "dosing", "choosing", "proving"}
     assert sum(map(len, deals.values())) == len(set().union(*deals.values()))
 
 
@@ -144,6 +146,18 @@ def test_it_says_so_if_nothing_cures(tmp_path, play, unrendered, monkeypatch):
     run = play(tmp_path / "orchard.py", **{**QUICK, "review": {}, "games": 20})
     (seat,) = (row for row in rows(run, "problems") if row["topic"] == "seat")
     assert seat["cure"].startswith("No cure") and not seat["command"]
+
+
+def test_a_dead_card_gets_what_makes_the_others_used():
+    """Cards are used by their points. Weight does nothing, and no cost could make up for none."""
+    rows = [(2, 0, 5), (2, 2, 1), (3, 3, 4), (3, 4, 2), (4, 5, 5), (4, 6, 1), (5, 7, 3)]
+    keys = {heading: heading for heading in ("cost", "points", "weight")}
+    cards = [
+        ListedCard(str(number), "deck", 1, dict(zip(keys, row, strict=True)), "", keys)
+        for number, row in enumerate(rows)
+    ]
+    rates = {card.name: 1 / (1 + 2.7 ** (4.5 - card.cells["points"])) for card in cards}
+    assert likeliest_change(cards[0], cards, rates, "cost") in [("points", 4), ("points", 5)]
 
 
 def test_a_plan_that_needs_no_thought_is_dominant(coin, unrendered):

@@ -15,6 +15,7 @@ from simlab.studies.review.words import listed, sentence
 
 UNFINISHED = "The review has not finished, so nothing is confirmed yet."
 AS_IT_IS, WITH_THE_CURES = "as it is", "with the cures"
+MAY_BE_SMALL = "It may be too small to act on."
 _NOT_TRIED = "No cure was tried. A higher --effort tries more."
 Row = dict[str, Any]
 
@@ -53,7 +54,9 @@ def _problem(counts: Sequence[Case], proof: Proof | None, watched: Mapping[str, 
         "problem": sentence(case.reading.problem),
         "evidence": f"With {case.where}, {case.reading.evidence}.{also}",
         "sureness": _sureness(case),
-        "cure": proof.words if proof else _NOT_TRIED,
+        "matters": case.claim.verdict == MATTERS,
+        "cure": proof.advice if proof else _NOT_TRIED,
+        "outcome": proof.outcome if proof else "",
         "result": proof.result if proof else "",
         "settings": proof.cure.change if proof else {},
         "command": proof.command if proof else "",
@@ -64,7 +67,7 @@ def _problem(counts: Sequence[Case], proof: Proof | None, watched: Mapping[str, 
 
 def _sureness(case: Case) -> str:
     again = f"It is no fluke: {case.claim.effect.deals:,} fresh deals showed it again."
-    return again if case.claim.verdict == MATTERS else f"{again} It may be too small to act on."
+    return again if case.claim.verdict == MATTERS else f"{again} {MAY_BE_SMALL}"
 
 
 def _check(case: Case) -> Row:

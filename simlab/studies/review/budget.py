@@ -20,14 +20,15 @@ class Stage(NamedTuple):
     factor: int = 1
 
 
-AUDITION = Stage("audition", FRESH_DEALS // 2, 15)
-SCREENING = Stage("screening", 0, 130)
-CONFIRMING = Stage("confirming", FRESH_DEALS, 100, 4)
-#: Every kind of cure at its strongest, and then each strength of the likeliest.
-PROBING = Stage("probing", 2 * FRESH_DEALS, 35)
-DOSING = Stage("dosing", 3 * FRESH_DEALS, 45)
-PROVING = Stage("proving", 4 * FRESH_DEALS, 70, 4)
-STAGES = (AUDITION, SCREENING, CONFIRMING, PROBING, DOSING, PROVING)
+AUDITION = Stage("audition", FRESH_DEALS // 2, 8)
+SCREENING = Stage("screening", 0, 105)
+CONFIRMING = Stage("confirming", FRESH_DEALS, 80, 4)
+#: Every kind of cure at its strongest; each strength of the likeliest; and the best of those again.
+PROBING = Stage("probing", 2 * FRESH_DEALS, 25)
+DOSING = Stage("dosing", 3 * FRESH_DEALS, 30)
+CHOOSING = Stage("choosing", 4 * FRESH_DEALS, 30, 2)
+PROVING = Stage("proving", 5 * FRESH_DEALS, 70, 4)
+STAGES = (AUDITION, SCREENING, CONFIRMING, PROBING, DOSING, CHOOSING, PROVING)
 _FEWEST_GAMES = 60
 #: More would only sharpen what is settled already.
 _MOST_GAMES = 30_000

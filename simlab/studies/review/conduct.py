@@ -23,8 +23,8 @@ from simlab.studies.review.sitting import SEATED, TWIN, Sitting
 from simlab.studies.review.watching import write_games_to_watch
 
 _PROBLEMS_CURED = 4
-#: Of a likely problem's games, the share that a question gets which is merely open.
-_SHARE_IF_UNLIKELY = 0.5
+#: A question that is merely open gets this share of the games, as does a problem of many margins.
+_SMALLER_SHARE, _GLARING = 0.5, 3
 
 
 def first_arms(builder: Builder) -> list[Cell]:
@@ -75,7 +75,7 @@ def play_on(stages: Stages) -> None:
     most = math.ceil(_PROBLEMS_CURED * max(1, stages.study.part.options.effort))
     to_cure = sorted(problems[:most])
     players = {str(count): policy.name for count, policy in host.players.items()}
-    cures = search_cures(stages, host, {at: (cases[at].probe, cases[at].reading) for at in to_cure})
+    cures = search_cures(stages, host, {at: cases[at] for at in to_cure})
     stages.finish(
         {
             "players": players,
@@ -124,13 +124,16 @@ def _look_again(stages: Stages, host: Host, scope: Scope, probes: list[Probe]) -
     questions. So the whole review has 5%.
     """
     is_likely: dict[int, bool] = {}
+    shares: dict[int, float] = {}
     for place, probe in enumerate(probes):
         reading = probe.read(sitting_for(scope, probe, SCREENING))
         if reading.worst.bounds()[1] >= reading.margin:
             is_likely[place] = reading.effect.value >= reading.margin
+            is_glaring = reading.effect.bounds()[0] > _GLARING * reading.margin
+            shares[place] = 1 if is_likely[place] and not is_glaring else _SMALLER_SHARE
     bookings = []
-    for place, likely in is_likely.items():
-        probe, share = probes[place], 1 if likely else _SHARE_IF_UNLIKELY
+    for place, share in shares.items():
+        probe = probes[place]
         trials = {trial: share * weight for trial, weight in probe.confirming_trials().items()}
         bookings.append(Booking(probe.players, trials, variant=probe.variant))
     if bookings:

@@ -8,8 +8,8 @@ from simlab.engine.game import PolicyFailure
 from simlab.errors import SimlabError
 from simlab.notices import notice
 from simlab.studies.common.stages import Stages
-from simlab.studies.review.budget import DOSING, PROBING, PROVING, Stage
-from simlab.studies.review.cases import sitting_for
+from simlab.studies.review.budget import CHOOSING, DOSING, PROBING, PROVING, Stage
+from simlab.studies.review.cases import Case, sitting_for
 from simlab.studies.review.checks.skill import AT_RANDOM, plays_at_random
 from simlab.studies.review.host import AS_IT_IS, Booking, Host
 from simlab.studies.review.levers import levers_for
@@ -18,7 +18,9 @@ from simlab.studies.review.probe import Dose, Lever, Probe, Reading
 from simlab.studies.review.sitting import TABLE, TWIN
 
 MENDED = "mended"
-_FINALISTS = 2
+_LEVERS_KEPT, _DOSES_KEPT = 2, 3
+#: A lever may remove an effect if the interval with this chance of missing reaches 0.
+_DOUBT = 0.3
 #: In margins. Any problem smaller than this is gone, so the milder dose is the better.
 _GONE = 0.5
 #: In margins: what each stronger dose, and each less fitting lever, must gain to be preferred.
@@ -27,6 +29,7 @@ _PRICE_OF_A_DOSE, _PRICE_OF_A_LEVER = 0.1, 0.05
 _MOST_LEFT = 0.75
 _GAMES_OF_REHEARSAL = 10
 _SIDE_EFFECTS = {TABLE: 2, TWIN: 0.5, AT_RANDOM: 0.5}
+Priced = tuple[float, Dose]
 
 
 @dataclass
@@ -47,57 +50,63 @@ class Cure:
 class _Search:
     stages: Stages
     host: Host
-    probe: Probe
+    case: Case
     cure: Cure
     #: The cures so far at its player count.
     earlier: dict[str, Any]
     share: float
 
-    def find(self, before: Reading) -> None:
-        probe, host = self.probe, self.host
+    @property
+    def probe(self) -> Probe:
+        return self.case.probe
+
+    def find(self) -> Dose | None:
+        probe, host, folder = self.probe, self.host, self.stages.writer.folder
         setup = host.setup(host.contexts_of(probe.players, probe.variant)[0], self.earlier)
-        offered = levers_for(probe, host.builder.setups.game, setup, self.stages.writer.folder)
+        offered = levers_for(probe, self.case.sitting, host.builder.setups.game, setup, folder)
         levers = [own for lever in offered if (own := list(filter(self._is_playable, lever)))]
-        if len(levers) > _FINALISTS:
-            levers = self._likeliest(levers, before)
-        priced = [
+        if levers and probe.needs_new_learners and setup.lineup[0].weights:
+            return levers[0][-1]
+        prices = [
             (_PRICE_OF_A_LEVER * place + _PRICE_OF_A_DOSE * (1 + strength), dose)
-            for place, lever in enumerate(levers)
+            for place, lever in enumerate(self._likeliest(levers))
             for strength, dose in enumerate(lever)
         ]
-        priced += [(0, AS_IT_IS)] if self.earlier else []
-        if not priced:
-            return
-        readings = self._play(DOSING, [dose for _, dose in priced])
-        (_, dose), after = min(
-            zip(priced, readings, strict=True), key=lambda pair: pair[0][0] + _trouble(pair[1])
-        )
-        seems_to_help = after.worst.value <= max(_MOST_LEFT * before.worst.value, 0)
-        seems_to_help &= not after.overdone
-        if after.worst.value >= after.margin and probe.needs_adapting and levers:
-            dose, seems_to_help = levers[0][-1], True
-        if seems_to_help:
-            self.cure.change, self.cure.words = dict(dose.change), dose.words
-            self.cure.is_hopeful = True
+        prices += [(0, AS_IT_IS)] if self.earlier else []
+        if not prices:
+            return None
+        if len(prices) > _DOSES_KEPT:
+            prices = [priced for priced, _ in self._ranked(DOSING, prices)[:_DOSES_KEPT]]
+        (_, dose), after = self._ranked(CHOOSING, prices)[0]
+        seems_to_help = after.worst.value <= max(_MOST_LEFT * self.case.reading.worst.value, 0)
+        return dose if seems_to_help and not after.overdone else None
 
-    def _likeliest(self, levers: Sequence[Lever], before: Reading) -> list[Lever]:
-        """Going too far shows that a lever works, so it costs a lever little here."""
-        readings = self._play(PROBING, [lever[-1] for lever in levers])
+    def _likeliest(self, levers: list[Lever]) -> list[Lever]:
+        """Of all that may remove the effect, the most fitting. Going too far costs little here."""
+        if len(levers) <= _LEVERS_KEPT:
+            return levers
         left = [
-            max(0, one.effect.value) / before.margin + _GONE * bool(one.overdone)
-            for one in readings
+            max(0, reading.effect.interval(_DOUBT)[0]) / reading.margin
+            + _GONE * bool(reading.overdone)
+            for reading in self._play(PROBING, [lever[-1] for lever in levers])
         ]
         ranked = sorted(range(len(levers)), key=lambda at: left[at] + _PRICE_OF_A_LEVER * at)
-        return [levers[at] for at in sorted(ranked[:_FINALISTS])]
+        return [levers[at] for at in sorted(ranked[:_LEVERS_KEPT])]
+
+    def _ranked(self, stage: Stage, prices: list[Priced]) -> list[tuple[Priced, Reading]]:
+        readings = self._play(stage, [dose for _, dose in prices])
+        pairs = zip(prices, readings, strict=True)
+        return sorted(pairs, key=lambda pair: pair[0][0] + _trouble(pair[1]))
 
     def _play(self, stage: Stage, doses: Sequence[Dose]) -> list[Reading]:
-        probe = self.probe
-        names = [f"{self.cure.probe}: {dose.words or 'no further change'}" for dose in doses]
-        rules = [Dose({**self.earlier, **d.change}, n) for d, n in zip(doses, names, strict=True)]
-        bookings = [Booking(probe.players, probe.trials(), own, probe.variant) for own in rules]
+        probe, bookings, names = self.probe, [], []
+        for dose in doses:
+            names.append(name := f"{self.cure.probe}: {dose.words or 'no further change'}")
+            rules = Dose({**self.earlier, **dose.change}, name)
+            bookings.append(Booking(probe.players, probe.searching_trials(), rules, probe.variant))
+            self.cure.tried.append((stage.name, name, dose.words))
         self.host.book(stage, bookings, self.share)
         scope = self.stages.play(self.stages.study.cells)
-        self.cure.tried += [(stage.name, n, d.words) for d, n in zip(doses, names, strict=True)]
         return [probe.read_under_a_cure(sitting_for(scope, probe, stage, name)) for name in names]
 
     def _is_playable(self, dose: Dose) -> bool:
@@ -118,19 +127,26 @@ def _trouble(reading: Reading) -> float:
     return max(_GONE, reading.worst.value / reading.margin) + (100 if reading.overdone else 0)
 
 
-def search_cures(
-    stages: Stages, host: Host, problems: dict[int, tuple[Probe, Reading]]
-) -> list[Cure]:
+def _appetite(case: Case, host: Host) -> float:
+    """Its claim on the search's time."""
+    probe = case.probe
+    is_searched = not (probe.needs_new_learners and host.players[probe.players].weights)
+    return sum(probe.searching_trials().values()) if is_searched else 0
+
+
+def search_cures(stages: Stages, host: Host, problems: dict[int, Case]) -> list[Cure]:
     cures: list[Cure] = []
     mended: dict[int, dict[str, Any]] = {}
-    for place, (probe, before) in problems.items():
-        notice(f"Looking for a cure: {before.problem}.")
-        earlier = mended.setdefault(probe.players, {})
+    in_all = sum(_appetite(case, host) for case in problems.values()) or 1
+    for place, case in problems.items():
+        notice(f"Looking for a cure: {case.reading.problem}.")
+        earlier, share = mended.setdefault(case.probe.players, {}), _appetite(case, host) / in_all
         cures.append(cure := Cure(place))
-        _Search(stages, host, probe, cure, dict(earlier), 1 / len(problems)).find(before)
-        earlier |= cure.change
+        if dose := _Search(stages, host, case, cure, dict(earlier), share).find():
+            cure.change, cure.words, cure.is_hopeful = dict(dose.change), dose.words, True
+            earlier |= dose.change
     mended = {players: change for players, change in mended.items() if change}
-    hopeful = [problems[cure.probe][0] for cure in cures if cure.is_hopeful]
+    hopeful = [problems[cure.probe].probe for cure in cures if cure.is_hopeful]
     if mended:
         notice("Trying the cures on fresh deals.")
         _prove(stages, host, mended, hopeful)
@@ -140,15 +156,18 @@ def search_cures(
 def _prove(
     stages: Stages, host: Host, mended: dict[int, dict[str, Any]], probes: Sequence[Probe]
 ) -> None:
-    """The same players play the game as it is, so that side effects can be seen."""
+    """The game as it is is played on the same deals, so that side effects can be seen."""
     bookings = []
     for players, change in mended.items():
         context, rules = host.contexts_of(players)[0], Dose(change, MENDED)
         before = host.setup(context, {})
-        host.players[players] = adapted(stages, before, host.setup(context, change))
+        old, new = adapted(stages, before, host.setup(context, change))
         watched = {TABLE: _SIDE_EFFECTS[TABLE]} if plays_at_random(before) else _SIDE_EFFECTS
-        bookings += [Booking(players, watched), Booking(players, watched, rules)]
+        bookings += [
+            Booking(players, watched, player=old),
+            Booking(players, watched, rules, player=new),
+        ]
         own = (probe for probe in probes if probe.players == players)
-        bookings += [Booking(players, probe.trials(), rules, probe.variant) for probe in own]
+        bookings += [Booking(players, probe.trials(), rules, probe.variant, new) for probe in own]
     host.book(PROVING, bookings)
     stages.play(stages.study.cells)

@@ -17,7 +17,7 @@ class Hints:
     probes: tuple[type[Probe], ...] = ()
     #: By card, how often it is of use. Then the same in words, for a card and a share.
     use: Measure = TAKE_RATE
-    use_in_words: str = "players take {card} in {share} of their chances"
+    use_in_words: str = "{card} is taken in {share} of its chances"
     #: The settings that a cure may move. By default, all that the game declares.
     settings: tuple[str, ...] | None = None
     #: Further cures for a problem. Files that they need go into the folder.

@@ -24,6 +24,8 @@ class Booking(NamedTuple):
     #: Its words name the sitting.
     rules: Dose = AS_IT_IS
     variant: str = ""
+    #: In place of the usual one.
+    player: Policy | None = None
 
 
 @dataclass
@@ -55,13 +57,15 @@ class Host:
         """Bookings that need the same arm share it. All get that share of the stage's time."""
         weights: dict[tuple[int, str, Trial], float] = {}
         setups = {}
-        for players, trials, rules, variant in bookings:
+        for players, trials, rules, variant, player in bookings:
             contexts = self.contexts_of(players, variant)
             for context in contexts:
                 for trial, weight in trials.items():
                     key = (self.contexts.index(context), rules.words, trial)
                     weights[key] = max(weight / len(contexts), weights.get(key, 0))
-                    setups[key] = self._tried(context, rules.change, trial)
+                    table = self.setup(context, rules.change)
+                    table = replace(table, lineup=(player,)) if player else table
+                    setups[key] = self._tried(table, trial)
         if not weights:
             return
         game, part = self.builder.setups.game, self.builder.setups.part
@@ -75,8 +79,8 @@ class Host:
                 builder.plan.games[game.name].arms[cell.arm].games = games
                 self.cells.append(cell)
 
-    def _tried(self, context: Mapping[str, Any], change: Mapping[str, Any], trial: Trial) -> Setup:
-        game, setup = self.builder.setups.game, self.setup(context, change)
+    def _tried(self, setup: Setup, trial: Trial) -> Setup:
+        game = self.builder.setups.game
         if trial.how == GIVEN:
             gift = gift_settings(game, setup, trial.name)
             return replace(setup, settings={**setup.settings, **gift})

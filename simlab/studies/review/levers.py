@@ -9,9 +9,11 @@ from simlab.engine.house_rules import house_rule_key
 from simlab.engine.settings import Setting, is_number, show
 from simlab.engine.setup import Setup
 from simlab.studies.cards.findings import DEAD, OVERPOWERED
-from simlab.studies.review.checks.cards import cards_of
+from simlab.studies.review.appeal import likeliest_change
+from simlab.studies.review.checks.cards import cards_of, use_rates
 from simlab.studies.review.hints import hints_of
 from simlab.studies.review.probe import Dose, Lever, Probe
+from simlab.studies.review.sitting import Sitting
 from simlab.studies.review.words import listed
 
 #: Doses, in steps of a fifth of the value, or of 1.
@@ -22,9 +24,11 @@ _NO_RULES = ("study.", "components.", "card.", "copies.")
 _MOST_LEVERS = 16
 
 
-def levers_for(probe: Probe, game: Game, setup: Setup, folder: Path) -> list[Lever]:
+def levers_for(probe: Probe, seen: Sitting, game: Game, setup: Setup, folder: Path) -> list[Lever]:
     """The most fitting come first."""
     levers = list(hints_of(game.name).levers(probe, setup, folder))
+    if probe.topic == DEAD and (lever := _like_the_used_cards(game, seen, probe.subject)):
+        levers.append(lever)
     if probe.topic in (OVERPOWERED, DEAD):
         cards = (card for card in game.cards(setup) if card.name == probe.subject)
         levers += [lever for card in cards for lever in _card_levers(probe, game, setup, card)]
@@ -102,11 +106,23 @@ def _card_levers(probe: Probe, game: Game, setup: Setup, card: ListedCard) -> It
             values = [now + steps * step for steps in _DEARER_STEPS]
         else:
             values = [now * factor for factor in (_MORE if is_dead and key != cost_key else _LESS)]
-        yield [
-            Dose({key: v}, f"change {card.name}'s {cells[key]} from {show(now)} to {show(v)}")
-            for v in _distinct(now, values)
-        ]
+        yield [_in_its_row(card, cells[key], value) for value in _distinct(now, values)]
     if not is_dead:
         fewer = _distinct(card.copies, (max(1, card.copies * factor) for factor in _LESS))
         words = f"cut the copies of {card.name} from {card.copies} to "
         yield [Dose({card.copies_key: copies}, f"{words}{copies}") for copies in fewer]
+
+
+def _in_its_row(card: ListedCard, heading: str, value: float) -> Dose:
+    words = f"change {card.name}'s {heading} from {show(card.cells[heading])} to {show(value)}"
+    return Dose({card.cell_keys[heading]: value}, words)
+
+
+def _like_the_used_cards(game: Game, sitting: Sitting, name: str) -> Lever:
+    cards = game.cards(sitting.first_arm.setup)
+    rates = {card: rate.value for card, rate in use_rates(sitting).items()}
+    (cost_key,) = (c.cost_key for c in cards_of(game, sitting.first_arm.setup) if c.name == name)
+    for dead in (card for card in cards if card.name == name):
+        if change := likeliest_change(dead, cards, rates, cost_key):
+            return [_in_its_row(dead, *change)]
+    return []

@@ -2,7 +2,7 @@
 
 import shlex
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -27,6 +27,7 @@ from simlab.stats.wording import counted, short_form
 from simlab.store.provenance import caveats, components
 from simlab.studies.common.answer import Answer
 from simlab.studies.common.closer_look import same_study_again
+from simlab.studies.review.analysis import MAY_BE_SMALL
 from simlab.studies.review.budget import SCREENING
 from simlab.studies.review.hints import hints_of
 from simlab.studies.review.probe import FINE, UNCHECKED, UNSETTLED
@@ -56,9 +57,10 @@ def in_the_terminal(answer: Answer) -> list[Block]:
     if not answer.results.tables:
         return [Text(line, "verdict") for line in answer.results.verdicts]
     for in_full in range(_MOST_PROBLEMS, -1, -1):
-        blocks = list(_screenful(answer, in_full))
-        if sum(map(_lines_of, blocks)) <= MOST_LINES:
-            break
+        for is_terse in (False, True):
+            blocks = list(_screenful(answer, in_full, is_terse))
+            if sum(map(_lines_of, blocks)) <= MOST_LINES:
+                return blocks
     return blocks
 
 
@@ -67,9 +69,10 @@ def _lines_of(block: Block) -> int:
     return sum(max(1, len(textwrap.wrap(text, NARROWEST_TERMINAL))) for text in texts)
 
 
-def _screenful(answer: Answer, in_full: int) -> Iterator[Block]:
+def _screenful(answer: Answer, in_full: int, is_terse: bool) -> Iterator[Block]:
     yield Text(f"{answer.game_title}: {_tally(answer)}", "verdict")
-    yield from _problems(answer, in_full, spacer=[Text("")])
+    for block in _problems(answer, in_full, is_terse):
+        yield from [block] if is_terse else [Text(""), block]
     yield Text("")
     for standing, title in _HEADINGS.items():
         if headings := _headings(answer, standing):
@@ -91,27 +94,28 @@ def _tally(answer: Answer) -> str:
     if not (problems := _rows(answer, "problems")):
         return "nothing is shown to be wrong."
     cured = sum(row["result"] == CURED for row in problems)
-    return f"{counted(len(problems), 'problem')} found, {cured or 'none'} with a confirmed cure."
+    found = counted(len(problems), "problem")
+    return f"{found} confirmed on fresh deals, {cured or 'none'} with a proven cure."
 
 
-def _problems(answer: Answer, in_full: int, spacer: Sequence[Block] = ()) -> Iterator[Block]:
+def _problems(answer: Answer, in_full: int, is_terse: bool = False) -> Iterator[Block]:
     problems = _rows(answer, "problems")
-    for row in problems[:in_full]:
-        yield from spacer
-        yield _point(answer, row)
-    if others := [row["problem"] for row in problems[in_full:]]:
+    yield from (_point(answer, row, is_terse) for row in problems[:in_full])
+    for row in problems[in_full:_MOST_PROBLEMS]:
+        yield Point(f"{row['rank']}. {row['problem']}", row["cure"])
+    if others := [row["problem"] for row in problems[_MOST_PROBLEMS:]]:
         more = f" And {len(others) - _MOST_NAMED} more." * (len(others) > _MOST_NAMED)
-        yield from spacer
         yield Point("Also:", " ".join(others[:_MOST_NAMED]) + more)
-    if told := list(_side_effects(answer)):
-        yield from spacer
-        yield from told
+    yield from _side_effects(answer)
 
 
-def _point(answer: Answer, row: Row) -> Point:
-    lead, text = f"{row['rank']}. {row['problem']}", f"{row['evidence']} {row['sureness']}"
+def _point(answer: Answer, row: Row, is_terse: bool = False) -> Point:
+    sureness, advice = row["sureness"], f"{row['cure']} {row['outcome']}"
+    if is_terse:
+        sureness, advice = "" if row["matters"] else MAY_BE_SMALL, row["cure"]
+    lead, text = f"{row['rank']}. {row['problem']}", f"{row['evidence']} {sureness}"
     page = answer.scope.run.path / row["replay"] if row["replay"] else None
-    return Point(lead, text, row["cure"], row["command"], page)
+    return Point(lead, text.strip(), advice.strip(), row["command"], page)
 
 
 def _side_effects(answer: Answer) -> Iterator[Block]:

@@ -11,7 +11,7 @@ from simlab.experiment.plan import setup_digest
 from simlab.experiment.setups import EVERY_POLICY
 from simlab.players.roster import SEARCH_SOURCE, preset_policy
 from simlab.runner.training import Course, train
-from simlab.runner.training_groups import rules_of
+from simlab.runner.training_groups import Pool, rules_of, share_stages, wanted_stages
 from simlab.studies.cards.budget import quick_learners
 from simlab.studies.common.stages import Stages
 from simlab.studies.common.subject import is_own_game
@@ -80,17 +80,25 @@ def winner_of(audition: Sitting, rivals: list[Trial]) -> Policy | None:
     return audition.arms(max(better, key=lambda rival: gains[rival].value))[0].setup.lineup[0]
 
 
-def adapted(stages: Stages, before: Setup, after: Setup) -> Policy:
-    """It practises both rules, so that more practice is not taken for a side effect of the cure."""
+def adapted(stages: Stages, before: Setup, after: Setup) -> tuple[Policy, Policy]:
+    """Players for the old rules and the new, with equal practice, lest that pass for a side effect.
+
+    Learners that began from nothing do so again, since they hardly unlearn what they know of a
+    card. Shipped ones practise both rules.
+    """
     game, player = stages.builder.setups.game, before.lineup[0]
     rules = {setup_digest(own): own for own in (rules_of(game, before), rules_of(game, after))}
     if not player.weights or len(rules) == 1 or not player.dials["training"]:
-        return player
-    course = Course(
-        tuple(rules.values()),
-        player.weights,
-        math.ceil(_STAGES_OF_ADAPTING * player.dials["training"]),
-        player.weights.learners,
-        player.dials["training_seed"],
-    )
-    return replace(player, weights=train(game, [course], stages.workers)[0])
+        return player, player
+    effort, learners = player.dials["training"], player.weights.learners
+    seed = player.dials["training_seed"]
+    if game.shipped_weights(before.players):
+        count = math.ceil(_STAGES_OF_ADAPTING * effort)
+        course = Course(tuple(rules.values()), player.weights, count, learners, seed)
+        both = replace(player, weights=train(game, [course], stages.workers)[0])
+        return both, both
+    pools = {Pool(cell.context["players"], False) for cell in stages.study.cells}
+    shares = share_stages(dict.fromkeys(pools, wanted_stages(1, from_nothing=True)))
+    count = math.ceil(shares[Pool(before.players, False)] * effort)
+    course = Course((rules_of(game, after),), None, count, learners, seed)
+    return player, replace(player, weights=train(game, [course], stages.workers)[0])

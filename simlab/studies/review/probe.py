@@ -59,8 +59,8 @@ class Probe(ABC):
     subject: str
     players: int
     variant: str = ""
-    #: Whether a cure shows only once the players have learned of it.
-    needs_adapting: ClassVar[bool] = False
+    #: Whether learners would shun it under any cure, until they are trained anew.
+    needs_new_learners: ClassVar[bool] = False
     #: If a card or a chapter can itself be changed, the game's other rules are left alone.
     is_about_a_component: ClassVar[bool] = False
     is_about_length: ClassVar[bool] = False
@@ -76,6 +76,9 @@ class Probe(ABC):
     def trials(self) -> Trials:
         """What a cure is judged by."""
 
+    def searching_trials(self) -> Trials:
+        return self.trials()
+
     def confirming_trials(self) -> Trials:
         return self.trials()
 
@@ -84,7 +87,7 @@ class Probe(ABC):
 
     def read_under_a_cure(self, sitting: Sitting) -> Reading:
         """A game of a quite different length is another game, whatever problem it lacks."""
-        reading, trial = self.read(sitting), next(iter(self.trials()))
+        reading, trial = self.read(sitting), next(iter(self.searching_trials()))
         before = replace(sitting, stage=SCREENING, rules="").means(ROUNDS)[""].value
         after = sitting.means(ROUNDS, trial)[""].value
         if self.is_about_length or abs(after - before) <= _MOST_CHANGE_OF_LENGTH * before:

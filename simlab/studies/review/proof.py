@@ -17,7 +17,6 @@ from simlab.studies.review.checks.skill import AT_RANDOM
 from simlab.studies.review.curing import MENDED, Cure
 from simlab.studies.review.probe import Reading
 from simlab.studies.review.sitting import TABLE, Sitting
-from simlab.studies.review.words import sentence
 
 CURED, HELPED, FAILED, NONE_FOUND = "cured", "helped", "not confirmed", "none found"
 
@@ -46,22 +45,25 @@ class Proof:
         return CURED if is_small(after) else HELPED
 
     @property
-    def words(self) -> str:
+    def advice(self) -> str:
         if self.result == NONE_FOUND:
             tried = len({words for _, _, words in self.cure.tried if words})
             if not tried:
                 return "No cure was tried, as no setting bears on it."
             return f"No cure was found among the {counted(tried, 'change')} tried."
-        deed = self.cure.words or "the other cures alone"
-        then = f"Then {self.after.evidence}."
-        if self.result == CURED:
-            return f"Cure: {deed}. {then}"
-        if self.result == HELPED:
-            return (
-                f"It helps to {self.cure.words or 'make the other cures'}. {then} Some may remain."
-            )
-        doubt = sentence(self.after.overdone) if self.after.overdone else then
-        return f"No cure is confirmed. The likeliest was: {deed}. {doubt}"
+        deed = self.cure.words or "make the other cures"
+        return {
+            CURED: f"Cure: {deed}.",
+            HELPED: f"It helps to {deed}, but some of it may remain.",
+            FAILED: f"No cure is confirmed. The likeliest was to {deed}.",
+        }[self.result]
+
+    @property
+    def outcome(self) -> str:
+        if self.result == NONE_FOUND:
+            return ""
+        overdone = self.after.overdone
+        return f"But {overdone}." if overdone else f"Then {self.after.evidence}."
 
     @property
     def command(self) -> str:

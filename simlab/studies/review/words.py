@@ -12,6 +12,10 @@ def size(value: float, unit: str) -> str:
     return f"{number(value, unit)} {unit}"
 
 
+def some(value: float, unit: str) -> str:
+    return size(value, unit) if value > 0 else "nothing"
+
+
 def fares(value: float | None, unit: str) -> str:
     """Such as `wins 31.0%` or `scores 12.50`."""
     return f"{'wins' if unit == SHARE else 'scores'} {number(value or 0, unit)}"

@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 from simlab.engine.game import Game, StudiedCard
 from simlab.engine.setup import Setup
 from simlab.errors import SimlabError
-from simlab.stats.estimates import Estimate
+from simlab.stats.estimates import Estimate, largest_gap
 from simlab.stats.measures import SHARE
 from simlab.stats.wording import amount, counted, number
 from simlab.studies.cards.findings import DEAD, OVERPOWERED
@@ -18,6 +18,7 @@ from simlab.studies.cards.screening import unused_below
 from simlab.studies.cards.suspects import FEWEST_CARDS, Norm, Suspect, norms_of
 from simlab.studies.cards.trials import FORBIDDEN, GIVEN, SIGNS
 from simlab.studies.common.subject import is_own_game
+from simlab.studies.review.budget import CHOOSING, CONFIRMING, DOSING, PROBING
 from simlab.studies.review.checks.skill import skill_shows
 from simlab.studies.review.hints import hints_of
 from simlab.studies.review.probe import (
@@ -31,7 +32,7 @@ from simlab.studies.review.probe import (
     Trials,
 )
 from simlab.studies.review.sitting import NO_GIFT, TWIN, Sitting, Trial
-from simlab.studies.review.words import listed, size
+from simlab.studies.review.words import listed, size, some
 
 #: The screening is rough, so a card is a suspect from this share of the way to standing out.
 _SUSPICIOUS = 0.7
@@ -108,21 +109,31 @@ class StrongCard(_CardProbe):
         cards = [Trial(self.how, card) for card in (self.subject, *self.peers)]
         return dict.fromkeys([*cards, self.trial.control], 1)
 
+    def searching_trials(self) -> Trials:
+        """A cure hardly changes what the peers are worth."""
+        return dict.fromkeys([self.trial, self.trial.control], 1)
+
     def read(self, sitting: Sitting) -> Reading:
         card, unit = self.subject, sitting.yardstick(self.how).unit
+        band, worth = max(self.reach, sitting.margin(self.how)), _worth(sitting, self.how, card)
+        is_search = sitting.stage in (PROBING, DOSING, CHOOSING)
+        of_peers = replace(sitting, stage=CONFIRMING, rules="") if is_search else sitting
+        usual = fmean(_worth(of_peers, self.how, peer).value for peer in self.peers)
         suspect = Suspect(card, self.how, self.peers, self.scale, self.offset, self.reach, 1, False)
-        gap = suspect.gap_by(partial(sitting.sum_of, self.how))
-        band = max(self.reach, sitting.margin(self.how))
-        own = _worth(sitting, self.how, card).value
-        usual = fmean(_worth(sitting, self.how, peer).value for peer in self.peers)
+        if is_search:
+            gap = worth.shifted(-self.scale * usual - self.offset)
+        else:
+            gap = suspect.gap_by(partial(sitting.sum_of, self.how))
         deed = f"being denied {card} costs" if self.how == FORBIDDEN else f"a free {card} gains"
         reading = Reading(
             effect=gap,
+            largest=largest_gap([gap], 0) if is_search else None,  # too weak is no cure
             margin=band,
             unit=unit,
             problem=f"{card} is too strong",
             evidence=(
-                f"{deed} a seat {size(own, unit)}, against {size(usual, unit)} for an ordinary card"
+                f"{deed} a seat {some(worth.value, unit)}, against {some(usual, unit)} "
+                "for an ordinary card"
             ),
             all_clear=f"{card} was suspected, and is cleared",
         )
@@ -152,7 +163,7 @@ class StrongCard(_CardProbe):
 @dataclass(frozen=True, kw_only=True)
 class DeadCard(_CardProbe):
     heading: ClassVar[str] = "Dead cards"
-    needs_adapting: ClassVar[bool] = True
+    needs_new_learners: ClassVar[bool] = True
     #: The worth beyond which a card is overpowered.
     ceiling: float
     #: Whether it costs more than its `gift_peer`, and so ought to be the better gift.

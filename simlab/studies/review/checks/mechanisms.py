@@ -24,7 +24,6 @@ _MOST_MECHANISMS = 12
 class IdleMechanism(Probe):
     heading: ClassVar[str] = "Mechanisms"
     speaks_for_all: ClassVar[bool] = True
-    needs_adapting: ClassVar[bool] = True
 
     @property
     def trial(self) -> Trial:
@@ -79,7 +78,7 @@ def _trials(game: Game, setup: Setup) -> Trials:
 def _suspect(game: Game, sitting: Sitting) -> Iterator[Probe | Remark]:
     names, heading = _mechanisms(game, sitting.first_arm.setup), IdleMechanism.heading
     if not names:
-        yield Remark(heading, UNCHECKED, "a method `tags` names none besides cards")
+        yield Remark(heading, UNCHECKED, "the game's `tags` name none, other than cards")
     elif not skill_shows(sitting):
         yield Remark(heading, UNCHECKED, "these players are no better than chance")
     else:
