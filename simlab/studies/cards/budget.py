@@ -67,7 +67,11 @@ def expected_arms(builder: Builder, first: list[Arm]) -> list[Arm]:
         first = [replace(arm, games=games_for(part.precision, part.max_games)) for arm in first]
     if not is_own_game(part.game):
         return first
-    return first * (_SCREENINGS_WITH_PAIRS if part.options.pairs else _SCREENINGS_IN_ALL)
+    # A resumed run holds its later stages too.
+    studies = (study for study in builder.plan.studies if study.game == builder.setups.game.name)
+    later = {cell.arm for study in studies for cell in study.cells if "stage" in cell.role}
+    screening = [arm for arm in first if arm.index not in later]
+    return screening * (_SCREENINGS_WITH_PAIRS if part.options.pairs else _SCREENINGS_IN_ALL)
 
 
 def quick_learners(part: Part, setup: Setup) -> dict[str, Any]:
