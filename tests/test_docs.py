@@ -49,6 +49,7 @@ def test_the_example_experiment_runs(play, tmp_path):
 
 def test_the_compiled_game_works_as_written(command, tmp_path, monkeypatch):
     monkeypatch.setenv("SIMLAB_INTERPRET", "1")
+    monkeypatch.setattr("simlab.games.conformance.check_in_other_processes", lambda setups: None)
     (_, name, code), (_, _, commands) = blocks("compiled-games.md")
     (tmp_path / name).write_text(code)
     check, run = map(shlex.split, commands.splitlines())

@@ -9,7 +9,18 @@ from typing import Annotated, Any
 from simlab import Chance, CompiledGame
 
 COLUMNS, ROWS = 7, 6
-DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
+SQUARES = [(column, row) for column in range(COLUMNS) for row in range(ROWS)]
+LINES = [
+    [(column + right * step, row + up * step) for step in range(4)]
+    for column, row in SQUARES
+    for right, up in ((0, 1), (1, 0), (1, 1), (1, -1))
+    if (column + right * 3, row + up * 3) in SQUARES
+]
+#: By column and row, the numbers of the lines that pass through a square.
+LINES_THROUGH = [
+    [[n for n, line in enumerate(LINES) if (column, row) in line] for row in range(ROWS)]
+    for column in range(COLUMNS)
+]
 
 
 class ConnectFour(CompiledGame):
@@ -18,11 +29,14 @@ class ConnectFour(CompiledGame):
 
     #: Whose discs lie in each column, from the bottom up.
     columns: Annotated[list[list[int]], COLUMNS, ROWS]
+    #: How many discs each seat has in each line.
+    held: Annotated[list[list[int]], 2, len(LINES)]
     discs: int
     has_four: bool
 
     def __init__(self, players: int, settings: Mapping[str, Any], chance: Chance) -> None:
         self.columns = [[] for _ in range(COLUMNS)]
+        self.held = [[0] * len(LINES) for _ in range(players)]
         self.discs, self.has_four = 0, False
 
     def seat_to_move(self) -> int:
@@ -35,22 +49,12 @@ class ConnectFour(CompiledGame):
         return self.columns
 
     def play(self, option: int) -> None:
-        self.columns[option].append(self.seat_to_move())
-        self.has_four = any(
-            self.run(option, right, up) + self.run(option, -right, -up) >= 3
-            for right, up in DIRECTIONS
-        )
+        seat, row = self.seat_to_move(), len(self.columns[option])
+        for line in LINES_THROUGH[option][row]:
+            self.held[seat][line] += 1
+            self.has_four |= self.held[seat][line] == 4
+        self.columns[option].append(seat)
         self.discs += 1
-
-    def run(self, column: int, right: int, up: int) -> int:
-        """How many of the mover's discs follow the column's top one, in that direction."""
-        row = len(self.columns[column]) - 1
-        for count in range(3):
-            column, row = column + right, row + up
-            is_filled = 0 <= column < COLUMNS and 0 <= row < len(self.columns[column])
-            if not is_filled or self.columns[column][row] != self.seat_to_move():
-                return count
-        return 3
 
     def winners(self) -> Sequence[int] | None:
         if self.has_four:

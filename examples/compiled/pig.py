@@ -62,9 +62,6 @@ class Pig(CompiledGame):
         self.mover, self.turn_total = 1 - self.mover, 0
         return told
 
-    def scores(self) -> Sequence[int]:
-        return self.banked
-
     def winners(self) -> Sequence[int] | None:
         last_mover = 1 - self.mover
         return [last_mover] if self.banked[last_mover] >= self.goal else None

@@ -67,6 +67,8 @@ def _checked(name: str, for_whole_numbers: Instruction | None = None) -> Any:
 
     @intrinsic(prefer_literal=True)
     def operate(typing: Any, left: Any, right: Any, in_place: Any) -> Any:
+        if not isinstance(in_place, types.Literal):  # Numba's second try, after a refusal
+            return None
         kinds = types.unliteral(left), types.unliteral(right)
         if name not in ("and", "or", "xor") or kinds != (types.boolean, types.boolean):
             kinds = _widened(kinds[0]), _widened(kinds[1])

@@ -54,24 +54,33 @@ class Dials(Record):
     words: Annotated[list[int], MAX_SETTINGS]
 
 
+#: A move is by far the commonest request, so it does not wait behind the others.
 _RULES = """def entry(table, argument, dials):
     try:
-        answer(table, argument, dials)
+        if table.request == Request.PLAY:
+            move(table, argument)
+        else:
+            answer(table, argument, dials)
     except Exception:
         return 0.0
     return 1.0
 
+def move(table, argument):
+    play(game_in(table), option_in(argument))
+    say_how_it_stands(table, game_in(table))
+
 def answer(table, argument, dials):
     game, request, seat = game_in(table), table.request, table.subject
-    if request == Request.PLAY:
-        play(game, option_in(argument))
-    elif request == Request.SET_UP:
+    if request == Request.SET_UP:
         set_up(game, table.facts.players, dials_in(dials), chance_in(table))
 {changes}
     else:
         game = seen_in(table)
 {questions}
         return
+    say_how_it_stands(table, game)
+
+def say_how_it_stands(table, game):
     table.own_rounds = {rounds}
     winners(table, game)
     if table.answer.count == 0 or table.answer.tokens[0] == Token.NOTHING:
@@ -168,11 +177,13 @@ def _after(first: Any, set_up: Any) -> Any:
 
 
 @cache
-def compiled_policy(layout: Layout, function: Any, dials: tuple[Field, ...], code: Source) -> Any:
+def compiled_policy(
+    layout: Layout, name: str, function: Any, dials: tuple[Field, ...], code: Source
+) -> Any:
     """None if it cannot be compiled."""
     translation = Translation(layout)
     text = _POLICY.format(dials="".join(f", {d.name}=dials_in(dials).{d.name}" for d in dials))
-    what = f"the policy `{function.__name__}` of {code.name}"
+    what = f"the policy `{name}` of {code.name}"
     try:
         twins = {
             "policy": translation.twin_of(function),
@@ -180,9 +191,10 @@ def compiled_policy(layout: Layout, function: Any, dials: tuple[Field, ...], cod
         }
         return _compile(translation, text, twins, dials, what)
     except Untranslatable as error:
+        place = line_in_words(error.filename, error.line, code) if error.line else "it or `view`"
         notice(
-            f"{_explained(error, code)} So {what} runs interpreted: the same results, but "
-            "hundreds of times slower."
+            f"The policy `{name}` runs interpreted: the same results, but hundreds of times "
+            f"slower. That is because {place} cannot be compiled: {error}."
         )
         return None
 
@@ -208,7 +220,8 @@ def _compile(
         module = sys.modules[name] = ModuleType(name)
         vars(module).update(_scope(translation.layout, dials), **twins)
         exec(compile(text, file, "exec"), vars(module))
-        translation.registered(module.answer)
+        for step in (vars(module)[name] for name in re.findall(r"\ndef (\w+)", text)):
+            translation.registered(step, math.inf if step is module.answer else 0)
         try:
             return compile_cached(lambda: compiler(module.entry), folder, doing)
         except Exception as error:
@@ -255,7 +268,7 @@ def _reason(said: str) -> str:
     lines = [line.strip() for line in said.splitlines()]
     telling = [line for line in lines if line and not line.startswith(_PREAMBLES)]
     if telling and not telling[0].startswith("No match"):
-        return re.sub(r"(?<=[a-z])64|\.\d+(?=')", "", telling[0])[:200].rstrip(".")
+        return re.sub(r"^TypingError: |(?<=[a-z])64|\.\d+(?=')", "", telling[0])[:200].rstrip(".")
     return f"Numba has no {calls[-1].replace('64', '')[:200]}" if calls else "Numba refuses it"
 
 

@@ -40,10 +40,11 @@ class OwnLineup:
         """Empty for `random`, and for a player that only thinks."""
         own, source = self._layout.rules.policies, policy.source
         if source.origin != "built-in":
-            function = getattr(run_module(source), describe(source).name)
+            name = describe(source).name
+            function = getattr(run_module(source), name)
             value, code = interpreted(policy), source
         elif source.name in own and not is_shared(source):
-            function, code = own[source.name], self._code
+            name, function, code = source.name, own[source.name], self._code
             value = checked(function, policy, code)
         else:
             return {}
@@ -53,7 +54,9 @@ class OwnLineup:
         dials["python"]["function"] = _address(in_python)
         self._kept += [dials, in_python]
         compiled = (
-            None if self._interprets else compiled_policy(self._layout, function, fields, code)
+            None
+            if self._interprets
+            else compiled_policy(self._layout, name, function, fields, code)
         )
         self.compiled &= compiled is not None
         address = compiled.address if compiled else _address(in_python)

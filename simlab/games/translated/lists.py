@@ -35,10 +35,12 @@ def item_at(builder: Any, items: StoredList, pointer: Any, place: Any) -> Any:
 def _checked_item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     length = builder.load(arguments[0])
     place = context.cast(builder, arguments[1], signature.args[1], types.int64)
-    is_from_the_end = builder.icmp_signed("<", place, WORD(0))
-    place = builder.select(is_from_the_end, builder.add(place, length), place)
-    fail_if(context, builder, builder.icmp_unsigned(">=", place, length))
-    return item_at(builder, signature.args[0], arguments[0], place)
+    index = cgutils.alloca_once_value(builder, place)
+    with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", place, length)):
+        from_the_end = builder.add(place, length)
+        fail_if(context, builder, builder.icmp_unsigned(">=", from_the_end, length))
+        builder.store(from_the_end, index)
+    return item_at(builder, signature.args[0], arguments[0], builder.load(index))
 
 
 def require_changeable(items: StoredList) -> None:

@@ -11,6 +11,7 @@ from simlab.engine.checked_code import OnlyInPython
 from simlab.engine.plain_numbers import helper_call, load, placed
 from simlab.engine.unset_names import own_names
 from simlab.games.translated.answering import as_loops
+from simlab.games.translated.filling import filling, is_built_by_appending, with_empty_tuples
 from simlab.games.translated.kinds import Kind, ListKind
 from simlab.games.translated.layout import Layout
 from simlab.games.translated.numba_types import PLACE
@@ -78,7 +79,7 @@ class Rewriting(ast.NodeTransformer):
 
     def visit_Name(self, node: ast.Name | ast.Attribute) -> ast.AST:
         meant = self._meant(node) if isinstance(node.ctx, ast.Load) else UNKNOWN
-        if meant is UNKNOWN or meant is None:
+        if meant is UNKNOWN:
             return self.generic_visit(node)
         if isinstance(meant, property) and meant.fget:
             return ast.Call(self._around.function(meant.fget), [load(self._around.own_self)], [])
@@ -147,7 +148,7 @@ class Rewriting(ast.NodeTransformer):
                 name = self._stream_name(node.args[0])
                 return helper_call("numbered", self.visit(function.value), name)
             if function.attr in ("append", "extend") and self._held(function.value):
-                node.args = list(map(_with_empty_tuples, node.args))
+                node.args = list(map(with_empty_tuples, node.args))
             is_of_class = self._is_self(function.value) or isinstance(function.value, ast.Call)
             if is_of_class and isinstance(meant, FunctionType):
                 node.args.insert(0, ast.copy_location(load(self._around.own_self), node))
@@ -205,14 +206,17 @@ class Rewriting(ast.NodeTransformer):
                     advice = f"Write `{name} = list({ast.unparse(node.value)})`"
                     raise OnlyInPython(node.lineno, f"a list cannot be in two places. {advice}")
                 if self._can_fill_in_place(items, node.value):
-                    steps = placed(_filling(items, node.value), node)
-                    return [self.visit(ast.fix_missing_locations(step)) for step in steps]
+                    steps = ast.parse(f"{name}.clear()")
+                    steps.body += filling(name, self._held(items), node.value)
+                    for part in ast.walk(steps):
+                        ast.copy_location(part, node)
+                    return self.visit(steps).body
                 return self._refill(items, node)
         return self.generic_visit(node)
 
     def _can_fill_in_place(self, items: Any, value: ast.expr) -> bool:
         """Building the list first would take longer than many a whole game."""
-        if not isinstance(items, ast.Attribute) or not _is_built_by_appending(value):
+        if not isinstance(items, ast.Attribute) or not is_built_by_appending(value):
             return False
         for node in ast.walk(value):
             if isinstance(node, ast.Name) and (
@@ -224,7 +228,7 @@ class Rewriting(ast.NodeTransformer):
 
     def _refill(self, items: Any, node: ast.Assign) -> list[ast.stmt]:
         items.ctx = ast.Load()
-        call = helper_call("refill", self.visit(items), self.visit(_with_empty_tuples(node.value)))
+        call = helper_call("refill", self.visit(items), self.visit(with_empty_tuples(node.value)))
         return placed([ast.Expr(call)], node)
 
     def visit_AugAssign(self, node: Any) -> Any:
@@ -283,33 +287,3 @@ def _as_list(node: ast.expr) -> ast.expr:
     if not isinstance(node, ast.GeneratorExp):
         return node
     return ast.copy_location(ast.ListComp(node.elt, node.generators), node)
-
-
-def _is_built_by_appending(node: ast.expr) -> bool:
-    match node:
-        case ast.ListComp() | ast.BinOp(ast.List([ast.Constant()]), ast.Mult()):
-            return True
-    return False
-
-
-def _filling(items: Any, value: Any) -> list[ast.stmt]:
-    def call(method: str, *arguments: ast.expr) -> ast.stmt:
-        owner = ast.Attribute(items.value, items.attr, ast.Load())
-        return ast.Expr(ast.Call(ast.Attribute(owner, method, ast.Load()), list(arguments), []))
-
-    if isinstance(value, ast.ListComp):
-        return [call("clear"), *as_loops(value.generators, [call("append", value.elt)])]
-    times, each = ast.Call(load("range"), [value.right], []), ast.Name("__item__", ast.Store())
-    return [call("clear"), ast.For(each, times, [call("append", value.left.elts[0])], [])]
-
-
-def _with_empty_tuples(node: ast.expr) -> ast.expr:
-    """Numba must know what a list holds, and `[]` does not say."""
-    match node:
-        case ast.List([]):
-            return ast.copy_location(ast.Tuple([], ast.Load()), node)
-        case ast.List():
-            node.elts = list(map(_with_empty_tuples, node.elts))
-        case ast.ListComp():
-            node.elt = _with_empty_tuples(node.elt)
-    return node

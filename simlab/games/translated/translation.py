@@ -53,7 +53,7 @@ class Translation:
         self.files: set[str] = set()
         #: None while it is being made.
         self._made: dict[FunctionType, FunctionType | None] = {}
-        self.inlined_sizes: dict[Any, int] = {}
+        self.inlined_sizes: dict[Any, float] = {}
         self._twins: list[FunctionType] = []
         self._digest = hashlib.sha256()
         self.note(layout.fields, layout.settings, layout.option)
@@ -81,6 +81,8 @@ class Translation:
         return digest
 
     def twin_of(self, function: Any, manner: Manner = None) -> Any:
+        if not isinstance(function, FunctionType):
+            raise Untranslatable("", 0, f"{repr(function)[:60]} is no plain function")
         if manner:
             return _Function(self, function).twin(manner)
         if function not in self._made:
@@ -91,7 +93,7 @@ class Translation:
             raise Untranslatable(code.co_filename, code.co_firstlineno, "the function calls itself")
         return self._made[function]
 
-    def registered(self, twin: FunctionType, size: int = 0) -> FunctionType:
+    def registered(self, twin: FunctionType, size: float = 0) -> FunctionType:
         """Their checks make twins look too large to LLVM, so it is told which to inline."""
         self._twins.append(twin)
         is_small = size <= _LARGEST_INLINED
@@ -124,6 +126,11 @@ class _Function:
             twin = self._compiled(manner.rewritten(definition) if manner else definition)
         except OnlyInPython as error:
             raise Untranslatable(filename, error.line, error.what) from None
+        except (SyntaxError, TypeError, ValueError, AttributeError, LookupError) as error:
+            line = getattr(error, "lineno", None) or function.__code__.co_firstlineno
+            raise Untranslatable(
+                filename, line, "it has a form that simlab cannot follow"
+            ) from error
         self._translation.note(function.__defaults__, function.__kwdefaults__)
         twin.__defaults__, twin.__kwdefaults__ = function.__defaults__, function.__kwdefaults__
         return twin
@@ -169,7 +176,7 @@ class _Function:
         return load(self._name_of(value))
 
     def constant(self, value: Any, line: int) -> ast.expr:
-        if type(value) in (int, float, bool):
+        if value is None or type(value) in (int, float, bool):
             return ast.Constant(value)
         if isinstance(value, np.ndarray | np.generic):
             self._translation.note(value.dtype, value.shape, value.tobytes())

@@ -90,6 +90,7 @@ def test_what_only_python_can_work_out_is_left_to_it(run, tmp_path):
         ("self.other = 1", "`self.other` is not declared"),
         ("self.seen = [option]", "Write `self.seen[:] = ...`"),
         ("self.total += len(open(__file__).name)", "open"),
+        ('self.total += option + "one"', "add"),
     ],
 )
 def test_what_cannot_be_compiled_names_its_line(run, line, reason):
