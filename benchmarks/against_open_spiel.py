@@ -10,6 +10,7 @@ import math
 import sys
 import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -23,6 +24,7 @@ import pyspiel
 from open_spiel.python.algorithms import mcts
 
 from simlab.engine.loop import Result
+from simlab.players.search import MOVES_PER_SIMULATION
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 from harness.side_by_side import engine_of, side_by_side
@@ -31,7 +33,7 @@ GAMES = {"connect_four": "compiled/connect_four.py", "pig": "compiled/pig.py"}
 TURNS, SECONDS_PER_TURN = 7, 0.25
 SIMULATIONS = 1000
 #: For each game: the simulations per decision, and the games.
-MATCHES = {"connect_four": (1000, 600), "pig": (200, 200)}
+MATCHES = {"connect_four": (1000, 300), "pig": (500, 300)}
 #: That of OpenSpiel's own example, for results from -1 to 1.
 EXPLORATION = 2.0
 Rows = Iterator[tuple[str, str, str]]
@@ -114,15 +116,23 @@ def their_simulations(name: str, make_bot: Any, seed: int) -> int:
     return simulations
 
 
-def our_simulations(engine: Any, seed: int) -> int:
-    """In a game against itself. Only those are counted that it really plays."""
-    memories, new_memory, simulations = [], engine.new_memory, 0
+@contextmanager
+def memories_of(engine: Any) -> Iterator[list[Any]]:
+    """Those of the searches that it seats meanwhile, which tell of their last decision."""
+    memories, new_memory = [], engine.new_memory
 
     def kept(thinker: Any) -> Any:
         memories.append(new_memory(thinker))
         return memories[-1]
 
     with patch.object(engine, "new_memory", kept):
+        yield memories
+
+
+def our_simulations(engine: Any, seed: int) -> int:
+    """In a game against itself. Only those are counted that it really plays."""
+    simulations = 0
+    with memories_of(engine) as memories:
         for _ in paused_game(engine, seed):
             for memory in memories:
                 simulations, memory.played = simulations + memory.played, 0
@@ -139,23 +149,35 @@ def paused_game(engine: Any, seed: int) -> Iterator[None]:
 
 def search_speed() -> Rows:
     for name, file in GAMES.items():
-        # With this horizon it plays every game to its end, as OpenSpiel's search does.
-        engine = engine_of(file, "search", simulations=SIMULATIONS, horizon=1000)
+        # Without `scores()` it plays every game to its end, as OpenSpiel's search does.
+        engine = engine_of(file, "search", simulations=SIMULATIONS)
         theirs = partial(their_simulations, name, cpp_search)
         figure = compared(partial(our_simulations, engine), theirs)
         yield f"`search` simulations/s, {name}, against OpenSpiel's C++ MCTS", "3x", figure
 
 
+def our_share(name: str, engine: Any, simulations: int, deal: int) -> float:
+    """Our search plays fewer simulations if they are long. Theirs is then given as many."""
+    their_seat, seeds = deal % 2, count(deal * 1000)
+
+    def their_action(state: Any) -> int:
+        ours = memories[1 - their_seat]
+        was_cut_short = ours.moves >= simulations * MOVES_PER_SIMULATION
+        budget = ours.played if was_cut_short else simulations
+        return cpp_search(name, budget, next(seeds)).step(state)
+
+    with memories_of(engine) as memories:
+        *_, (_, _, end) = side_by_side(name, engine, deal, (their_seat, their_action))
+    return (1 - end.returns()[their_seat]) / 2
+
+
 def search_strength() -> Rows:
     for name, (simulations, games) in MATCHES.items():
-        engine, shares = engine_of(GAMES[name], "search", simulations=simulations), []
-        for deal in range(games):
-            their_seat, bot = deal % 2, cpp_search(name, simulations, deal)
-            *_, (_, _, end) = side_by_side(name, engine, deal, (their_seat, bot.step))
-            shares.append((1 - end.returns()[their_seat]) / 2)
+        engine = engine_of(GAMES[name], "search", simulations=simulations)
+        shares = [our_share(name, engine, simulations, deal) for deal in range(games)]
         mean, margin = fmean(shares), 1.96 * stdev(shares) / math.sqrt(games)
         figure = f"{mean:.0%} ({mean - margin:.0%} to {mean + margin:.0%}) of {games} games"
-        yield f"Its win share against that MCTS, {name}, {simulations} simulations", "50%", figure
+        yield f"Its win share against that MCTS at equal simulations, {name}", "50%", figure
 
 
 def plain_search() -> Rows:
