@@ -21,6 +21,7 @@ from filelock import FileLock
 from numba.extending import register_jitable
 from platformdirs import user_cache_path
 
+from simlab.engine.cache_loading import without_compiler
 from simlab.engine.numba_pipelines import LINK_ONLY, SHORT_LOOPS
 from simlab.notices import notice
 
@@ -84,7 +85,8 @@ def compile_cached(compile_: Callable[[], Any], folder: Path, doing: str) -> Any
     """Loads from the folder if it can. A damaged cache is thrown away and made again."""
     if _holds_code(folder):
         try:
-            return compile_()
+            with without_compiler():
+                return compile_()
         except Exception:
             for file in folder.glob("*/*.nb?"):
                 file.unlink()

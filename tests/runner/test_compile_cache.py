@@ -15,6 +15,11 @@ WOODS = "into-the-woods"
 FLAGS = ("--games", 40, "--players", 2)
 POLICY = "def liking(option):\n    return {}option.steps\n\n\n"
 POLICY += "def value(view, option):\n    return liking(option)\n"
+HASHING_POLICY = """
+def value(view, option):
+    worths = {"steps": option.steps, "square": option.square}
+    return float(worths["steps"])
+"""
 #: Compiles and caches as Into the Woods does, with one rule in place of the whole loop.
 ONE_RULE = """
 from simlab.engine.compiling import rule
@@ -62,6 +67,20 @@ def test_an_edited_rule_is_played_from_a_read_only_install(tmp_path):
     edit(site / "simlab/games/into_the_woods/view.py", "card & POTION_BIT != 0", "False")
     assert answer() == "False"
     assert len(list(tmp_path.glob("cache/*/*/*.nbc"))) == 2
+
+
+def test_cached_code_loads_without_numbas_compiler(play, tmp_path):
+    """The policy allocates and hashes, for which its code must find Numba's runtime."""
+    (tmp_path / "mine.py").write_text(HASHING_POLICY)
+    here = play(WOODS, games=40, players=2, policies=[tmp_path / "mine.py"])
+    words = ("run", WOODS, *FLAGS, "--policies", "mine.py", "--out", "there")
+    with started(*words, cwd=tmp_path, env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}) as run:
+        imported = run.communicate()[1]
+    assert run.returncode == 0 and "interpreted" not in imported
+    assert (
+        "numba.core.caching" in imported and "numba.np.polynomial.polynomial_core" not in imported
+    )
+    assert_same_rows(here, tmp_path / "there")
 
 
 def test_an_edited_policy_is_played(play, tmp_path):
