@@ -16,6 +16,8 @@ from typing import Annotated, Any, ClassVar, Self, get_args, get_origin
 import numpy as np
 
 _SCALARS = {int: np.int64, float: np.float64, bool: np.bool_, Any: np.int64}
+#: In bytes. A vector that straddles two of these takes twice as long to read.
+CACHE_LINE = 64
 
 
 class Record:
@@ -34,7 +36,9 @@ class Record:
 
     @classmethod
     def zeros(cls, count: int = 1) -> Any:
-        return np.zeros(count, cls.dtype)
+        """The first begins on a cache line."""
+        room = np.zeros(count * cls.dtype.itemsize + CACHE_LINE, np.uint8)
+        return np.ndarray(count, cls.dtype, room, offset=-room.ctypes.data % CACHE_LINE)
 
     @classmethod
     def with_fields(cls, **kinds: Any) -> type[Self]:

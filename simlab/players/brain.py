@@ -22,11 +22,13 @@ BIAS = 0
 #: Makes a number single-precision, as all in a network are.
 single: Any = np.float32
 Single = Annotated[float, np.dtype(np.float32)]
-Short = Annotated[int, np.dtype(np.int16)]
+#: Unsigned, which spares Numba asking whether an index counts from the end.
+Short = Annotated[int, np.dtype(np.uint16)]
+Count = Annotated[int, np.dtype(np.uint32)]
 
 
 class Inputs(Record):
-    count: int
+    count: Count
     indexes: Annotated[list[Short], MAX_SHOWN]
     amounts: Annotated[list[Single], MAX_SHOWN]
 
@@ -46,13 +48,17 @@ class Outlook(Record):
 
 
 class Network(Record):
-    """A row for each unit of the layer before. In the later layers the last row is the bias."""
+    """A row for each unit of the layer before. In the later layers the last row is the bias.
+
+    Its rows are read fastest if they begin on cache lines, so it comes first in any record.
+    """
 
     first: Annotated[list[Wide], MAX_INPUTS]
     second: Annotated[list[Narrow], WIDE + 1]
     last: Annotated[list[Outlook], NARROW + 1]
     #: Whether it estimates scores, which have no bounds, and not shares of the win.
     is_unbounded: bool
+    rest_of_cache_line: Annotated[list[int], 3]
 
 
 class Activity(Record):
@@ -99,6 +105,7 @@ class Recalled(Record):
 
 
 class Brain(Record):
+    networks: Annotated[list[Network], MAX_LEARNERS]
     learners: int
     inputs: Inputs
     activity: Activity
@@ -107,7 +114,6 @@ class Brain(Record):
     spare_outlook: Outlook
     #: The positions valued lately. A turn's decisions look at much the same ones.
     recalled: Annotated[list[Recalled], RECALLED]
-    networks: Annotated[list[Network], MAX_LEARNERS]
     lessons: Lessons
 
 

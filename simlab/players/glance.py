@@ -26,6 +26,7 @@ class Glance(Record):
 
 
 class Memory(Record):
+    brain: Brain
     look: int
     samples: int
     #: How many options it follows at most, and how close to the best they must seem.
@@ -51,7 +52,6 @@ class Memory(Record):
     #: What the option that looked best came to, in each imagined game.
     of_favourite: Annotated[list[float], MAX_SAMPLES]
     imagined: Any
-    brain: Brain
     #: In a plain game, a `Reading`.
     reading: Any
 

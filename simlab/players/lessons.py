@@ -32,15 +32,15 @@ _KEPT, _TINY = single(0.99), single(1e-4)
 
 
 class Fitter(Record):
-    rate: float
-    lessons_per_step: int
     #: Sums over the lessons since the last step, and running means of their squares.
     gradient: Network
     squares: Network
-    was_shown: Annotated[list[int], MAX_INPUTS]
     #: The later layers turned round, for passing errors back.
     from_second: Annotated[list[Wide], NARROW]
     from_last: Annotated[list[Narrow], MAX_SEATS]
+    rate: float
+    lessons_per_step: int
+    was_shown: Annotated[list[int], MAX_INPUTS]
     no_activity: Activity
     activity: Activity
     inputs: Inputs
@@ -96,7 +96,7 @@ def _fit(network: Network, fitter: Fitter, lessons: Lessons, order: Any, players
             inputs.count = 0
             for entry in range(lesson.first_entry, lesson.first_entry + lesson.entries):
                 show(inputs, lessons.indexes[entry], lessons.amounts[entry])
-            evaluate(network, inputs, fitter.activity)
+            evaluate(network, inputs, players, fitter.activity)
             _add_gradient(fitter, lesson, players)
         _step(network, fitter)
 

@@ -13,7 +13,6 @@ from numba.extending import intrinsic
 
 from simlab.engine.compiling import inlined, rule
 from simlab.engine.record_copies import record_copy
-from simlab.engine.turns import MAX_SEATS
 from simlab.players.brain import BIAS, NARROW, WIDE, Activity, Inputs, Network, single
 
 
@@ -35,13 +34,15 @@ def add_scaled(_context: Any, total: Any, row: Any, amount: Any) -> Any:
 
 
 @inlined
-def show(inputs: Inputs, index: int, amount: float = 1.0) -> None:
-    inputs.indexes[inputs.count], inputs.amounts[inputs.count] = index, amount
-    inputs.count += 1
+def show(inputs: Any, index: int, amount: float = 1.0) -> None:
+    """Adds to `Inputs`, or to a record with the same fields."""
+    place = inputs.count
+    inputs.indexes[place], inputs.amounts[place] = index, amount
+    inputs.count = place + 1
 
 
 @rule
-def evaluate(network: Network, inputs: Inputs, activity: Activity) -> None:
+def evaluate(network: Network, inputs: Inputs, seats: int, activity: Activity) -> None:
     first = record_copy(network.first[BIAS])
     for place in range(inputs.count):
         add_scaled(first, network.first[inputs.indexes[place]], inputs.amounts[place])
@@ -55,9 +56,10 @@ def evaluate(network: Network, inputs: Inputs, activity: Activity) -> None:
     last = record_copy(network.last[NARROW])
     for unit in range(NARROW):
         add_scaled(last, network.last[unit], activity.second.of[unit])
-    for seat in range(MAX_SEATS):
-        value = last.of[seat]
-        activity.outlook.of[seat] = value if network.is_unbounded else _as_share(value)
+    activity.outlook = last
+    if not network.is_unbounded:
+        for seat in range(seats):
+            activity.outlook.of[seat] = _as_share(activity.outlook.of[seat])
 
 
 @inlined

@@ -101,7 +101,7 @@ def value_options(brains: Any, learner: int, entries: Any, seat: int, outlooks: 
     for index in range(count):
         brain.inputs.count = of_view
         place = _show_until_end(brain.inputs, entries, place, MAX_SHOWN)
-        evaluate(brain.networks[learner], brain.inputs, brain.activity)
+        evaluate(brain.networks[learner], brain.inputs, players, brain.activity)
         for later in range(players):
             outlooks[index, (seat + later) % players] = brain.activity.outlook.of[later]
 

@@ -38,7 +38,7 @@ def make_judge(rules: TurnRules) -> Judge:
             brain.inputs.count = 0
             features(game, to_move, brain.inputs)
             network = brain.networks[_learner_of(mind.deal, brain.learners)]
-            evaluate(network, brain.inputs, brain.activity)
+            evaluate(network, brain.inputs, mind.players, brain.activity)
             known.key, known.outlook = key, brain.activity.outlook
         for seat in range(mind.players):
             place = seat - to_move if seat >= to_move else seat - to_move + mind.players
@@ -65,8 +65,9 @@ def make_judge(rules: TurnRules) -> Judge:
                     redraw(trial, seat, derive(key, attempt))
                     to_move = play_and_settle(trial, option(state, index))
                 add_worth(trial, to_move, mind, brain, total)
-            for other in range(MAX_SEATS):
-                total.of[other] /= tries
+            if is_lucky:
+                for other in range(mind.players):
+                    total.of[other] /= tries
             seen.values[index], seen.to_thinker[index] = total.of[seat], total.of[mind.seat]
 
     @inlined

@@ -4,7 +4,6 @@ import random
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -133,7 +132,9 @@ class _Practice:
         start: Arrays,
     ) -> None:
         self._game, self._setups, self._against, self._method = game, setups, against, method
-        self._engine, self._restrictions = cache(self._new_engine), game.restrictions
+        self._restrictions = game.restrictions
+        # Not a cached method, whose cycle would keep every stage's lessons in memory.
+        self._engines: dict[tuple[int, int | None], Any] = {}
         with suppress(SimlabError):  # it has no tags
             self._restrictions = tuple(game.restrictions_in(setups[0]))
         self._memory = memory = self._engine(0, None).new_memory(LEARNED)
@@ -153,6 +154,11 @@ class _Practice:
         brain.load(self._network, start)
         if _RATE in start:
             brain.load(self._fitter.squares, start, _SQUARES)
+
+    def _engine(self, number: int, restriction: int | None) -> Any:
+        if (number, restriction) not in self._engines:
+            self._engines[number, restriction] = self._new_engine(number, restriction)
+        return self._engines[number, restriction]
 
     def _new_engine(self, number: int, restriction: int | None) -> Any:
         setup, game = self._setups[number], self._game

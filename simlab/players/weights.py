@@ -35,6 +35,12 @@ def from_bytes(data: bytes) -> Arrays:
         return dict(file)
 
 
+@lru_cache(maxsize=4)
+def _arrays_in(data: bytes) -> Arrays:
+    """A run reads each file to plan, to play and to sum up, and unzipping it is slow."""
+    return from_bytes(data)
+
+
 def pack(learners: Sequence[Arrays]) -> Weights:
     """Half precision plays as well, and halves what every run has to store."""
     arrays = {
@@ -48,7 +54,7 @@ def pack(learners: Sequence[Arrays]) -> Weights:
 
 def weights_of(data: bytes) -> Weights:
     """The digest is of the arrays, since versions of zlib may compress them differently."""
-    arrays, digest = from_bytes(data), hashlib.sha256()
+    arrays, digest = _arrays_in(data), hashlib.sha256()
     for name, array in sorted(arrays.items()):
         digest.update(f"{name}{array.shape}".encode() + array.tobytes())
     learners = {name.partition("/")[0] for name in arrays}
@@ -59,7 +65,7 @@ def weights_of(data: bytes) -> Weights:
 def unpack(weights: Weights) -> list[Arrays]:
     """The arrays are shared between callers, so copy one before changing it."""
     learners: list[Arrays] = [{} for _ in range(weights.learners)]
-    for key, array in from_bytes(weights.data).items():
+    for key, array in _arrays_in(weights.data).items():
         number, _, name = key.partition("/")
         is_half = array.dtype == np.float16
         learners[int(number)][name] = array.astype(np.float32) if is_half else array

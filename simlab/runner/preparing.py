@@ -14,6 +14,9 @@ from simlab.runner.jobs import engine_for
 #: Long enough to make a file worth writing, short enough to stop promptly.
 _SECONDS_PER_CHUNK = 0.6
 _LARGEST_CHUNK = 8192
+#: A chunk's rows are all in memory at once, and a game in detail may have thousands.
+_MOST_ROWS_IN_A_CHUNK = 200_000
+_GAMES_COUNTED = 8
 _SECONDS_WORTH_A_WARNING = 120
 _SECONDS_OF_TIMING = 0.2
 
@@ -34,11 +37,25 @@ def prepare(arms: Sequence[Arm]) -> bool:
     for engine in engines.values():
         engine.play(0, range(0), False)
     for arm in arms:
-        seconds = game_of(arm.setup).seconds_per_game(arm.setup) * engines[_code_of(arm)].slowdown
-        # Powers of two, so that the chunks of different arms line up.
-        games = 2 ** max(0, math.floor(math.log2(_SECONDS_PER_CHUNK / seconds)))
-        arm.chunk = arm.chunk or min(_LARGEST_CHUNK, games)
+        arm.chunk = arm.chunk or _chunk_size(arm, engines[_code_of(arm)])
     return all(engine.compiled for engine in engines.values())
+
+
+def _chunk_size(arm: Arm, engine: Engine) -> int:
+    """A power of two, so that the chunks of different arms line up."""
+    seconds = game_of(arm.setup).seconds_per_game(arm.setup) * engine.slowdown
+    games = min(_LARGEST_CHUNK, _SECONDS_PER_CHUNK / seconds)
+    if arm.detail and engine.compiled and games > _GAMES_COUNTED**2:  # the count costs little
+        games = min(games, _MOST_ROWS_IN_A_CHUNK / _rows_per_game(arm))
+    return 2 ** max(0, math.floor(math.log2(games)))
+
+
+def _rows_per_game(arm: Arm) -> float:
+    try:
+        tables = engine_for(arm.setup).play(0, range(_GAMES_COUNTED), True)
+    except PolicyFailure:  # the run itself will report it
+        return 1
+    return sum(len(rows["deal"]) for rows in tables.values()) / _GAMES_COUNTED
 
 
 def _code_of(arm: Arm) -> object:

@@ -42,6 +42,12 @@ class Course:
     #: The rivals among whom it takes one seat. Without any, it plays itself.
     against: tuple[Policy, ...] = ()
 
+    @property
+    def unchanged_start(self) -> Weights | None:
+        """The start, if that is also the result. It would take long to pack it anew."""
+        is_whole = self.start and self.start.learners == self.learners
+        return self.start if is_whole and not self.stages else None
+
 
 @dataclass(frozen=True)
 class _Learner:
@@ -60,7 +66,7 @@ class _Learner:
 
 def train(game: Game, courses: Sequence[Course], workers: int) -> list[Weights]:
     """The weights of each course. They do not depend on `workers`, nor on what was cached."""
-    classes = [_enrolled(game, course) for course in courses]
+    classes = [[] if course.unchanged_start else _enrolled(game, course) for course in courses]
     learners = {learner.name: learner for members in classes for learner in members}
     if any(learner.stages_left for learner in learners.values()):
         _announce(game, [one for one in learners.values() if one.stages_left], workers)
@@ -69,7 +75,10 @@ def train(game: Game, courses: Sequence[Course], workers: int) -> list[Weights]:
         except KeyboardInterrupt:
             notice("Stopped. The training so far is kept, and the same command goes on with it.")
             raise
-    return [pack([learners[one.name].arrays or {} for one in members]) for members in classes]
+    return [
+        course.unchanged_start or pack([learners[one.name].arrays or {} for one in members])
+        for course, members in zip(courses, classes, strict=True)
+    ]
 
 
 def fingerprint(game: Game, setup: Setup) -> str:

@@ -7,9 +7,9 @@ place and meaning, so new inputs go after the last seat's.
 
 from itertools import count, islice
 from math import prod
-from typing import NamedTuple
 
 from simlab.engine.bits import highest_bit, lowest_bit
+from simlab.engine.chance import derive
 from simlab.engine.compiling import inlined, rule
 from simlab.games.into_the_woods.house_rules.powers import (
     card_rules,
@@ -23,6 +23,14 @@ from simlab.games.into_the_woods.house_rules.vocabulary import Power
 from simlab.games.into_the_woods.limits import LEVELS, MAX_BOARD_LENGTH, MAX_PLAYERS, MAX_VARIANTS
 from simlab.games.into_the_woods.options import reach
 from simlab.games.into_the_woods.rules import OPEN_ROAD, steps_before_block
+from simlab.games.into_the_woods.seat_notes import (
+    Description,
+    Means,
+    key_of_finds,
+    key_of_seat,
+    renewed,
+    show_all,
+)
 from simlab.games.into_the_woods.state import FIRST_LEVEL_TAG, Game
 from simlab.games.into_the_woods.view import (
     NO_CARD,
@@ -101,23 +109,6 @@ _IS_WINNING = _block(_of_house, MAX_PLAYERS)
 INPUTS = next(_of_house)
 
 
-class _Means(NamedTuple):
-    """What a seat has and wants. Sets of steps are bits."""
-
-    lacks: int
-    #: The ingredients that would help, laid over one another.
-    wanted: int
-    #: Cards with a number that it can play without loss.
-    spares: int
-    potions: int
-    spare_steps: int
-    dear_steps: int
-    two_spare_steps: int
-    #: How far all the spare cards would take it, played one after another.
-    spare_range: int
-    free_way: int
-
-
 @rule
 def features(game: Game, me: int, inputs: Inputs) -> None:
     table = game.table
@@ -128,16 +119,14 @@ def features(game: Game, me: int, inputs: Inputs) -> None:
         seat = table.seats[index]
         if seat.to_go <= _NEAR and missing(table.rules, seat, NO_CARD) == 0:
             about_to_win |= 1 << index
+    finds = key_of_finds(table)
     for place in range(table.players):
         index, first = _after(table, me, place), _FIRST_SEAT + place * _PER_SEAT
-        seat = table.seats[index]
-        means = _show_hand(game, index, inputs, first)
-        _show_way(table, seat, means, inputs, first)
-        _show_finds(table, seat, means, inputs, first)
+        means = _show_seat(game, index, finds, inputs, first)
         _show_rivals(table, index, means, about_to_win, inputs, first)
         _show_set(inputs, first + _FORBIDDEN, game.forbidden[index])
         if index == me:
-            _show_turn(game, seat, means, inputs)
+            _show_turn(game, table.seats[me], means, inputs)
     if game.has_house_rules:
         _show_house_rules(game, me, inputs)
     if table.rules.finish_round:
@@ -155,7 +144,7 @@ def _holds(members: int, member: int) -> int:
 
 
 @inlined
-def _show_set(inputs: Inputs, first: int, members: int) -> None:
+def _show_set(inputs: Inputs | Description, first: int, members: int) -> None:
     while members:
         show(inputs, first + lowest_bit(members))
         members &= members - 1
@@ -167,7 +156,27 @@ def _near(steps: int) -> int:
 
 
 @inlined
-def _show_hand(game: Game, index: int, inputs: Inputs, first: int) -> _Means:
+def _show_seat(game: Game, index: int, finds: int, inputs: Inputs, first: int) -> Means:
+    """Works out only what has changed. With house rules, anything may have."""
+    table, seat, notes = game.table, game.table.seats[index], game.seat_notes[index]
+    means = notes.means
+    means.free_way = steps_before_block(table, seat)
+    if passes_blocks(game, index, NO_CARD):
+        means.free_way = OPEN_ROAD
+    key = key_of_seat(seat, means.free_way)
+    if key != notes.of_seat.key or game.has_house_rules:
+        _show_hand(game, index, means, renewed(notes.of_seat, key))
+        _show_way(table, seat, means, notes.of_seat)
+    key = derive(key, finds)
+    if key != notes.of_finds.key or game.has_house_rules:
+        _show_finds(table, seat, means, renewed(notes.of_finds, key))
+    show_all(inputs, first, notes.of_seat)
+    show_all(inputs, first, notes.of_finds)
+    return means
+
+
+@inlined
+def _show_hand(game: Game, index: int, means: Means, inputs: Description) -> None:
     rules, seat = game.table.rules, game.table.seats[index]
     level, hand = seat.level, seat.hand
     ones, others = seat.stored_needs[0], seat.stored_needs[1]
@@ -201,42 +210,31 @@ def _show_hand(game: Game, index: int, inputs: Inputs, first: int) -> _Means:
             spare_range += highest_bit(steps)
 
     storage = min(1, seat.stored_count) + has_stored_need
-    show(inputs, first + _PROGRESS + ((level - 1) * 4 + min(3, lacks)) * 3 + storage)
+    show(inputs, _PROGRESS + ((level - 1) * 4 + min(3, lacks)) * 3 + storage)
     counts = min(2, ones, others) * 4 + min(3, max(ones, others))
-    show(inputs, first + _INGREDIENTS + (counts * 2 + has_stored_need) * 2 + (level == 1))
-    show(inputs, first + _SPARES + (min(4, spares) * 2 + (level == 1)) * 2 + (lacks == 0))
+    show(inputs, _INGREDIENTS + (counts * 2 + has_stored_need) * 2 + (level == 1))
+    show(inputs, _SPARES + (min(4, spares) * 2 + (level == 1)) * 2 + (lacks == 0))
     if potions:
-        show(inputs, first + _POTIONS + min(2, potions) * LEVELS + level - 1)
+        show(inputs, _POTIONS + min(2, potions) * LEVELS + level - 1)
     room = hand_limit(game, index) - hand.count
     if room > 0:
-        show(inputs, first + _ROOM + min(3, room))
-    _show_set(inputs, first + _SPARE_STEPS, _near(spare_steps))
-    _show_set(inputs, first + _DEAR_STEPS, _near(dear_steps))
-    free_way = steps_before_block(game.table, seat)
-    if passes_blocks(game, index, NO_CARD):
-        free_way = OPEN_ROAD
-    return _Means(
-        lacks,
-        wanted,
-        spares,
-        potions,
-        spare_steps,
-        dear_steps,
-        two_spare_steps,
-        spare_range,
-        free_way,
-    )
+        show(inputs, _ROOM + min(3, room))
+    _show_set(inputs, _SPARE_STEPS, _near(spare_steps))
+    _show_set(inputs, _DEAR_STEPS, _near(dear_steps))
+    means.lacks, means.wanted, means.spare_range = lacks, wanted, spare_range
+    means.spare_steps, means.two_spare_steps = spare_steps, two_spare_steps
+    means.dear_steps = dear_steps
 
 
 @inlined
-def _show_way(table: View, seat: Seat, means: _Means, inputs: Inputs, first: int) -> None:
+def _show_way(table: View, seat: Seat, means: Means, inputs: Description) -> None:
     to_go, level, lacks = seat.to_go, seat.level - 1, min(2, means.lacks)
-    show(inputs, first + _PLACE_BY_LEVEL + to_go * LEVELS + level)
-    show(inputs, first + _PLACE_BY_LACK + to_go * 3 + lacks)
+    show(inputs, _PLACE_BY_LEVEL + to_go * LEVELS + level)
+    show(inputs, _PLACE_BY_LACK + to_go * 3 + lacks)
     short_by = max(-1, min(2 * _NEAR - 1, to_go - means.spare_range))
-    show(inputs, first + _RANGE + (short_by + 1) * 3 + lacks)
+    show(inputs, _RANGE + (short_by + 1) * 3 + lacks)
     if means.free_way <= _NEAR:
-        show(inputs, first + _BLOCKED + means.free_way * 2 + (lacks == 0))
+        show(inputs, _BLOCKED + means.free_way * 2 + (lacks == 0))
     if _holds(means.spare_steps, to_go):
         landing = 0
     elif _holds(means.dear_steps, to_go):
@@ -248,11 +246,11 @@ def _show_way(table: View, seat: Seat, means: _Means, inputs: Inputs, first: int
     else:
         landing = 4
     is_blocked = means.free_way < to_go
-    show(inputs, first + _LANDING + ((landing * 2 + is_blocked) * 3 + lacks) * LEVELS + level)
+    show(inputs, _LANDING + ((landing * 2 + is_blocked) * 3 + lacks) * LEVELS + level)
 
 
 @inlined
-def _show_finds(table: View, seat: Seat, means: _Means, inputs: Inputs, first: int) -> None:
+def _show_finds(table: View, seat: Seat, means: Means, inputs: Description) -> None:
     rules, lacks = table.rules, min(2, means.lacks)
     best_route = -1
     for steps in range(1, min(_NEAR, means.free_way) + 1):
@@ -264,26 +262,26 @@ def _show_finds(table: View, seat: Seat, means: _Means, inputs: Inputs, first: i
         helps = there & means.wanted != 0
         if helps:
             price = 2 if is_cheap else _holds(means.dear_steps, steps)
-            show(inputs, first + _WANTED_NEAR + (steps * 3 + price) * 3 + lacks)
+            show(inputs, _WANTED_NEAR + (steps * 3 + price) * 3 + lacks)
         if is_cheap and steps < seat.to_go:
             # How it would stand after this move: what it has, and how surely it then lands.
             landing = _holds(numbers(there), to_go) + _holds(means.two_spare_steps, seat.to_go)
             best_route = max(best_route, (2 - max(0, min(2, means.lacks - helps))) * 3 + landing)
     if best_route >= 0:
         is_near = seat.to_go <= rules.board_length
-        show(inputs, first + _ROUTE + (best_route * 2 + is_near) * 2 + (seat.level == 1))
+        show(inputs, _ROUTE + (best_route * 2 + is_near) * 2 + (seat.level == 1))
     is_outward, finds = seat.to_go > rules.board_length, 0
     for square in range(1, min(seat.to_go, rules.board_length + 1)):
         finds += table.squares[square].shows & means.wanted != 0
     way = min(3, finds) * 4 + min(3, means.lacks)
-    show(inputs, first + _WANTED_ON_THE_WAY + way * 2 + is_outward)
+    show(inputs, _WANTED_ON_THE_WAY + way * 2 + is_outward)
     if is_outward and table.discards.shows & means.wanted:
-        show(inputs, first + _WANTED_AT_ALTAR + (seat.level == 1) * 2 + (lacks == 0))
+        show(inputs, _WANTED_AT_ALTAR + (seat.level == 1) * 2 + (lacks == 0))
 
 
 @inlined
 def _show_rivals(
-    table: View, index: int, means: _Means, about_to_win: int, inputs: Inputs, first: int
+    table: View, index: int, means: Means, about_to_win: int, inputs: Inputs, first: int
 ) -> None:
     seat, lap = table.seats[index], table.rules.lap
     for place in range(1, table.players):
@@ -304,7 +302,7 @@ def _show_rivals(
 
 
 @inlined
-def _show_turn(game: Game, seat: Seat, means: _Means, inputs: Inputs) -> None:
+def _show_turn(game: Game, seat: Seat, means: Means, inputs: Inputs) -> None:
     table, level = game.table, seat.level - 1
     if table.decision < _DECISIONS:
         show(inputs, _DECISION + (table.decision * LEVELS + level) * 2 + (means.lacks == 0))

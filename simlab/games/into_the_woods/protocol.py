@@ -16,15 +16,15 @@ from simlab.games.into_the_woods.last_round import share_of_the_win
 from simlab.games.into_the_woods.options import list_options
 from simlab.games.into_the_woods.piles import shuffle_deck
 from simlab.games.into_the_woods.rules import play_option
+from simlab.games.into_the_woods.seat_notes import mixed
 from simlab.games.into_the_woods.state import FIRST_LEVEL_TAG, Game
 from simlab.games.into_the_woods.view import INDEX_SHIFT, Action, Discards, Option, Pile, View, face
 
 _DRAWS_PER_TURN = 1024
-_BYTES_BEFORE_DISCARDS = Game.offset_of("table", "discards", "cards")
-_BYTES_PER_CARD = 8
+_BYTES_BEFORE_SQUARES, _BYTES_PER_SQUARE = Game.offset_of("table", "squares"), Pile.dtype.itemsize
+_BYTES_BEFORE_CARDS, _BYTES_PER_CARD = Discards.offset_of("cards"), 8
 _BYTES_BEFORE_LINE, _BYTES_PER_RULE = Effects.offset_of("line"), Waiting.dtype.itemsize
 _POWERS = len(Power)
-_ODD_FACTOR = 0x2545F4914F6CDD1D
 
 
 @inlined
@@ -72,9 +72,11 @@ def _rounds(game: Game) -> int:
 
 @inlined
 def _copy(into: Game, game: Game) -> None:
-    """Leaves out the empty room in the discards and the deck, and all that follows them."""
-    discards = max(into.table.discards.count, game.table.discards.count)
-    copy_first_bytes(into, game, _BYTES_BEFORE_DISCARDS + _BYTES_PER_CARD * discards)
+    """Leaves out the empty room on the board, in the discards and the deck, and what follows."""
+    squares = game.table.rules.board_length + 1
+    copy_first_bytes(into, game, _BYTES_BEFORE_SQUARES + _BYTES_PER_SQUARE * squares)
+    old, new = into.table.discards, game.table.discards
+    copy_first_bytes(old, new, _BYTES_BEFORE_CARDS + _BYTES_PER_CARD * max(old.count, new.count))
     for place in range(game.table.deck_count):
         into.deck[place] = game.deck[place]
     if game.has_house_rules:
@@ -103,15 +105,15 @@ def _turns(game: Game) -> int:
 def _situation(game: Game, seat: int) -> int:
     """A quick hash. A pile that is no hand counts by what it shows, which is nearly as telling."""
     table = game.table
-    key = _mixed(_mixed(game.turn.number, table.decision), table.me)
-    key = _mixed(key, game.taken_by * 4 + game.entered_altar * 2 + game.has_meddled[table.me])
+    key = mixed(mixed(game.turn.number, table.decision), table.me)
+    key = mixed(key, game.taken_by * 4 + game.entered_altar * 2 + game.has_meddled[table.me])
     for index in range(table.players):
         player = table.seats[index]
-        key = _mixed(_mixed(key, player.to_go * 8 + player.level), face(player.last_stored))
+        key = mixed(mixed(key, player.to_go * 8 + player.level), face(player.last_stored))
         for place in range(player.hand.count):
             key += derive(index, face(player.hand.cards[place]))
     for square in range(1, table.rules.board_length + 1):
-        key = _mixed(key, _look_of(table.squares[square]))
+        key = mixed(key, _look_of(table.squares[square]))
     if game.has_house_rules or game.home:
         key = _with_house_rules(game, key)
     return derive(key, _look_of(table.discards))
@@ -120,26 +122,21 @@ def _situation(game: Game, seat: int) -> int:
 @rule
 def _with_house_rules(game: Game, key: int) -> int:
     effects = game.effects
-    key = _mixed(_mixed(key, game.home), game.winners)
+    key = mixed(mixed(key, game.home), game.winners)
     if game.home:
-        key = _mixed(key, game.best_merit)
-    key = _mixed(_mixed(key, game.stage), effects.moment)
-    key = _mixed(_mixed(key, effects.takes), effects.targets)
+        key = mixed(key, game.best_merit)
+    key = mixed(mixed(key, game.stage), effects.moment)
+    key = mixed(mixed(key, effects.takes), effects.targets)
     if effects.targets:
-        key = _mixed(_mixed(key, effects.deed.rule), effects.picks_left)
+        key = mixed(mixed(key, effects.deed.rule), effects.picks_left)
     for place in range(effects.started, effects.count):
-        key = _mixed(key, effects.line[place].rule)
+        key = mixed(key, effects.line[place].rule)
     for index in range(game.table.players):
-        key = _mixed(key, game.table.seats[index].stored_count)
+        key = mixed(key, game.table.seats[index].stored_count)
         for power in range(_POWERS):
-            key = _mixed(key, effects.lapsing[index].of[power])
-            key = _mixed(key, effects.lasting[index].of[power])
+            key = mixed(key, effects.lapsing[index].of[power])
+            key = mixed(key, effects.lasting[index].of[power])
     return key
-
-
-@inlined
-def _mixed(key: int, part: int) -> int:
-    return key * _ODD_FACTOR + part
 
 
 @inlined

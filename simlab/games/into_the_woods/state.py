@@ -14,6 +14,7 @@ from simlab.games.into_the_woods.limits import (
     MAX_PLAYERS,
     MAX_VARIANTS,
 )
+from simlab.games.into_the_woods.seat_notes import SeatNotes
 from simlab.games.into_the_woods.view import NO_CARD, Option, View
 
 NOBODY = -1
@@ -163,6 +164,8 @@ class Game(Record):
     events: Annotated[list[Event], MAX_EVENTS]
     #: The turn that the last decision ended, if its `number` is not 0.
     ended_turn: Turn
+    #: Of whichever position was last described in this record.
+    seat_notes: Annotated[list[SeatNotes], MAX_PLAYERS]
 
 
 @inlined

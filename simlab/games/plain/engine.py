@@ -207,7 +207,7 @@ class PlainEngine(Engine):
     def _thinking(
         self, thinker: Thinker, policy: Policy, memory: Any
     ) -> Callable[[Any, Any], float]:
-        think = _think_of(thinker)
+        think, code = _think_of(thinker), self._code  # with `self`, the memory would be in a cycle
 
         def thinking(table: Table, mind: Any) -> float:
             try:
@@ -217,7 +217,7 @@ class PlainEngine(Engine):
             except GAME_ERRORS as error:
                 raise SimlabError(
                     f"while '{policy.name}' was trying moves, the game failed in "
-                    f"{explain(error, self._code)}"
+                    f"{explain(error, code)}"
                 ) from error
 
         return thinking
