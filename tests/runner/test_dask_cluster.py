@@ -9,9 +9,12 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from site import addsitedir
 
 import pytest
 from runner.support import TOY, TOY_CHUNK, assert_same_rows, started, trapped_toy, wait_until
+from training import fake_learner
+from training.conftest import PICK, stages  # noqa: F401
 
 import simlab
 from simlab import SimlabError
@@ -88,6 +91,23 @@ def test_a_study_that_plays_on_gives_the_local_rows(cluster, play):
     remote = play("woodlands", scheduler=cluster.address, **keys)
     assert remote.games_played == 1400
     assert_same_rows(remote, play("woodlands", **keys))
+
+
+def test_separate_trainings_run_on_the_workers(cluster, play, stages, learner_cache):  # noqa: F811
+    cluster.keep(2)
+    keys = {"players": 2, "games": 8, "policies": "learned", "compare": {"rules.highest": 9}}
+    keys["set"] = {"policy.learned.training": 0.1}
+    with distributed.Client(cluster.address) as client:
+        client.run(addsitedir, str(Path(__file__).parent.parent))
+        client.run(fake_learner.take_over)
+        remote = play(PICK, scheduler=cluster.address, **keys)
+        on_workers = client.run(fake_learner.stages_trained).values()
+    assert not stages and min(on_workers) > 0
+    shutil.rmtree(learner_cache)
+    local = play(PICK, **keys)
+    assert len(stages) == sum(on_workers)
+    assert remote.plan.arms[0].setup.lineup[0].weights == local.plan.arms[0].setup.lineup[0].weights
+    assert_same_rows(remote, local)
 
 
 def test_a_failure_on_a_worker_comes_back_with_its_line(cluster, play, tmp_path):

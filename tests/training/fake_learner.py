@@ -4,8 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from simlab.players import roster
 from simlab.players.learned import LEARNED
 from simlab.players.weights import unpack
+from simlab.runner import training
 
 #: Each stage that was trained, as (key, stage, stages, each set-up's settings).
 STAGES = []
@@ -43,3 +45,13 @@ def _prepare(memory, policy, bot):
 
 
 FAKE = replace(LEARNED, make=_make, memory=_Memory, imagined_games=0, prepare=_prepare)
+
+
+def take_over():
+    """For good, so only in a cluster's worker."""
+    training._TRAIN_STAGE = f"{__name__}:train_stage"
+    roster._THINKERS[roster.LEARNED_SOURCE] = f"{__name__}:FAKE"
+
+
+def stages_trained():
+    return len(STAGES)
