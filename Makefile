@@ -26,7 +26,7 @@ notebooks: $(VENV)/.dev
 
 benchmark: $(VENV)/.dev
 	$(INSTALL) -e ".[benchmark]"
-	$(BIN)/python benchmarks/run.py
+	$(BIN)/python benchmarks/run.py $(SECTIONS)
 
 # The draft's flaws: Ferry is too strong, Custom House is dead, and Salt Pan combines with Smokehouse.
 SALTMARSH_DRAFT := examples/saltmarsh.py --set components.market=examples/saltmarsh_draft.csv
