@@ -10,7 +10,7 @@ from simlab.engine.setup import Setup, Source
 from simlab.experiment.plan import Cell, Plan
 from simlab.history.matching import Played, matched_studies, shared_cells
 from simlab.inputs.text import fold
-from simlab.stats.wording import counted
+from simlab.prose import counted
 from simlab.studies.common.changed_cells import cell_in_words, changed_cells, is_reordered
 
 RULES, CARDS, FILES, PLAYERS = "rules", "cards", "files", "players"

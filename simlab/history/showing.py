@@ -9,8 +9,8 @@ import pandas as pd
 from simlab.history.design_changes import PLAYERS
 from simlab.history.diffing import Diff
 from simlab.history.finding_changes import APPEARED, MOVED, STAYED, UNCHECKED, UNSURE, WENT
+from simlab.prose import counted
 from simlab.report.document import Block, Heading, Text, numbers, table, verdicts, with_interval
-from simlab.stats.wording import counted
 
 #: By status: its heading, and how it is counted in the first line.
 _STATUSES = {

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from simlab.engine.house_rules import STOPPED_CHAIN
 from simlab.experiment.plan import Arm
 from simlab.games.registry import game_of
+from simlab.prose import counted
 from simlab.stats.batches import batches
 from simlab.stats.scope import Scope
-from simlab.stats.wording import counted
 
 _MOST_LISTED = 12
 

@@ -11,9 +11,10 @@ from simlab.engine.settings import show
 from simlab.pipeline.answers import MOST_FINDINGS, findings
 from simlab.pipeline.training_luck import more_learners
 from simlab.pipeline.weak_players import tiers_pointer
+from simlab.prose import counted
 from simlab.report.document import Block, EndOfOpening, Findings, Heading, Table, Text, table
 from simlab.stats.learners import learner_count
-from simlab.stats.wording import assignments, counted
+from simlab.stats.wording import assignments
 from simlab.store.provenance import caveats, components
 from simlab.store.run import Run
 from simlab.studies.common.answer import Answer

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from simlab.engine.setup import Policy
+from simlab.prose import counted
 from simlab.stats.learners import BEYOND_CHANCE, MORE_LEARNERS
 from simlab.stats.measures import SHARE
 from simlab.stats.scope import Results, Scope
-from simlab.stats.wording import Shortened, counted, number
+from simlab.stats.wording import Shortened, number
 from simlab.studies.registry import load_study
 
 #: Columns that name a row in words of their own, and those that would only repeat another.

@@ -12,9 +12,10 @@ import pandas as pd
 
 from simlab.engine.settings import show
 from simlab.errors import printable
+from simlab.prose import counted
 from simlab.stats.claims import CANT_TELL, MOST_GAMES_ADVISED, verdict_of
 from simlab.stats.learners import BEYOND_CHANCE
-from simlab.stats.wording import counted, number, span
+from simlab.stats.wording import number, span
 
 #: A line may break before one, but not within it.
 INTERVAL = re.compile(r"\([-+\d.%]+ to [-+\d.%]+\)")

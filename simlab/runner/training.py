@@ -16,6 +16,7 @@ from simlab.games.registry import BUILT_IN, game_of
 from simlab.notices import notice
 from simlab.players.roster import preset_policy
 from simlab.players.weights import TRAINING_ONLY, Arrays, from_bytes, pack, to_bytes, unpack
+from simlab.prose import counted
 from simlab.runner.pool import work_through
 from simlab.runner.preparing import duration
 from simlab.runner.progress import progress
@@ -131,14 +132,10 @@ def _announce(game: Game, learners: Sequence[_Learner], workers: int) -> None:
     if courses[0].against:
         start = "against the line-up"
     notice(
-        f"Training {_counted(len(learners), 'learner')} of {game.title} {start}, for "
-        f"{_counted(setups, 'set-up')} (players: {counts}): about {duration(seconds)}. "
+        f"Training {counted(len(learners), 'learner')} of {game.title} {start}, for "
+        f"{counted(setups, 'set-up')} (players: {counts}): about {duration(seconds)}. "
         "The result is cached, and Ctrl-C keeps what is done."
     )
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def _finish(learners: dict[str, _Learner], workers: int, threads: bool) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from simlab.engine.settings import show
+from simlab.prose import counted
 from simlab.stats.estimates import Estimate
 
 _SUFFIXES = {"points": " points", "rounds": " rounds", "minutes": " minutes", "seconds": " s"}
@@ -44,10 +45,6 @@ def number(value: float, unit: str, signed: bool = False) -> str:
     elif 1e-9 < abs(value) < 10**-digits:  # a small value must not pass for none
         digits = min(6, math.ceil(-math.log10(abs(value))))
     return f"{value + 0.0:{sign}.{digits}f}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def span(low: float, high: float, unit: str, signed: bool = False) -> str:

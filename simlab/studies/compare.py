@@ -15,6 +15,7 @@ from simlab.experiment.model import Settings
 from simlab.experiment.plan import Arm, Cell, Study, setup_digest
 from simlab.experiment.setups import EVERY_POLICY
 from simlab.inputs.text import fold
+from simlab.prose import counted
 from simlab.report.document import (
     CHANGE_IN_POINTS,
     Block,
@@ -51,7 +52,7 @@ from simlab.stats.profile import profile_of
 from simlab.stats.scope import Results, Scope, estimate_columns, frames
 from simlab.stats.shapes import shape_of
 from simlab.stats.sides import SIDE_WINS, side_targets
-from simlab.stats.wording import Shortened, amount, assignments, counted, number, setting_of
+from simlab.stats.wording import Shortened, amount, assignments, number, setting_of
 from simlab.studies.common.answer import Answer, per_table
 from simlab.studies.common.arms import refuse_non_settings, study_contexts
 from simlab.studies.common.changed_cells import add_changed_cells, changed_cell_blocks

@@ -11,6 +11,7 @@ import pandas as pd
 
 from simlab.experiment.builder import Builder
 from simlab.experiment.plan import Cell
+from simlab.prose import counted
 from simlab.report.document import (
     Block,
     Heading,
@@ -47,7 +48,7 @@ from simlab.stats.profile import profile_of
 from simlab.stats.scope import Results, Scope, estimate_columns, frames
 from simlab.stats.shapes import shape_of
 from simlab.stats.sides import SIDE_WINS, seat_edges
-from simlab.stats.wording import Shortened, amount, counted, number, setting_of
+from simlab.stats.wording import Shortened, amount, number, setting_of
 from simlab.studies.common.answer import Answer, context_columns, context_keys, with_table
 from simlab.studies.common.arms import study_contexts
 from simlab.studies.common.kind import StudyKind

@@ -24,6 +24,7 @@ from simlab.experiment.values import bounds_of
 from simlab.games.registry import BUILT_IN
 from simlab.inputs.text import fold
 from simlab.inputs.toml import Model, Whole
+from simlab.prose import counted
 from simlab.report.document import Block, Text, deals, table, with_interval
 from simlab.runner.jobs import GameFailure
 from simlab.runner.playing import play_missing
@@ -43,7 +44,7 @@ from simlab.stats.profile import profile_of
 from simlab.stats.scope import Results, Scope, estimate_columns, frames
 from simlab.stats.shapes import shape_of
 from simlab.stats.sides import SIDE_WINS, seat_edges, side_targets
-from simlab.stats.wording import assignments, counted, number, setting_of
+from simlab.stats.wording import assignments, number, setting_of
 from simlab.store.run import Run
 from simlab.store.writer import open_run
 from simlab.studies.common.answer import Answer, context_columns

@@ -12,7 +12,7 @@ from simlab.inputs.text import fold
 from simlab.playtests.against_bots.model import GameAgainstBots
 from simlab.playtests.cells import is_missing
 from simlab.playtests.model import Playtests
-from simlab.stats.wording import counted
+from simlab.prose import counted
 
 YES, NO, SHARED, PERSON = "yes", "no", "shared", "person"
 _HEADINGS = (

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.special import expit, logit
 
+from simlab.prose import counted
 from simlab.report.document import (
     Block,
     Text,
@@ -21,7 +22,7 @@ from simlab.stats.claims import CANT_TELL, Claim, judged
 from simlab.stats.estimates import Bounds, Estimate
 from simlab.stats.measures import SHARE, measure
 from simlab.stats.scope import Results, Scope, estimate_columns, frames
-from simlab.stats.wording import amount, counted, number, setting_of
+from simlab.stats.wording import amount, number, setting_of
 from simlab.studies.cards.budget import PAIRING
 from simlab.studies.cards.trials import (
     GIVEN,

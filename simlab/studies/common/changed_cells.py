@@ -11,9 +11,9 @@ from simlab.engine.settings import show
 from simlab.engine.setup import Setup, Source
 from simlab.inputs.card_sheets import Entry, stored_entries
 from simlab.inputs.text import fold
+from simlab.prose import counted
 from simlab.report.document import Block, table
 from simlab.stats.scope import Results
-from simlab.stats.wording import counted
 
 TABLE = "changed_cells"
 ADDED, REMOVED, CHANGED = "added", "removed", "changed"

@@ -8,6 +8,7 @@ import pandas as pd
 from simlab.errors import suggestion
 from simlab.experiment.plan import Cell
 from simlab.inputs.text import fold
+from simlab.prose import counted
 from simlab.report.document import Block, Heading, chart, deals, table, with_interval
 from simlab.stats.claims import CANT_TELL, MATTERS, REAL, TOO_SMALL, Claim
 from simlab.stats.estimates import Estimate
@@ -16,7 +17,7 @@ from simlab.stats.measures import SHARE, Measured
 from simlab.stats.scope import Scope, estimate_columns
 from simlab.stats.shapes import shape_of
 from simlab.stats.sides import SIDE_WINS, Range, side_targets
-from simlab.stats.wording import amount, counted, number, setting_of, span
+from simlab.stats.wording import amount, number, setting_of, span
 
 TOPICS = (SIDE_WINS.name, LOST.name)
 Rows = Mapping[str, list[dict[str, Any]]]

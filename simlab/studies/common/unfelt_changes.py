@@ -12,10 +12,11 @@ from simlab.experiment.plan import Arm, Study
 from simlab.inputs.text import fold
 from simlab.notices import notice
 from simlab.players.roster import learned_effort, preset_policy
+from simlab.prose import counted
 from simlab.stats.measures import SHARE
 from simlab.stats.same_games import identical_games
 from simlab.stats.scope import Scope
-from simlab.stats.wording import counted, number
+from simlab.stats.wording import number
 from simlab.studies.common.subject import is_own_game
 
 _TRIAL_GAMES, _SECONDS_OF_TRIAL = 200, 0.5

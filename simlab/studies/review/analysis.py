@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from simlab.prose import listed
 from simlab.stats.claims import MATTERS
 from simlab.stats.scope import Results, Scope, estimate_columns, frames
 from simlab.studies.review.budget import STAGES
@@ -11,7 +12,7 @@ from simlab.studies.review.curing import Cure
 from simlab.studies.review.probe import FINE, UNSETTLED, WRONG, Remark
 from simlab.studies.review.proof import NONE_FOUND, Proof, side_effects
 from simlab.studies.review.sitting import Sitting
-from simlab.studies.review.words import listed, sentence
+from simlab.studies.review.words import sentence
 
 UNFINISHED = "The review has not finished, so nothing is confirmed yet."
 AS_IT_IS, WITH_THE_CURES = "as it is", "with the cures"

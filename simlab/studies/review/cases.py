@@ -6,9 +6,9 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import Any
 
+from simlab.prose import counted
 from simlab.stats.claims import Claim
 from simlab.stats.scope import Scope
-from simlab.stats.wording import counted
 from simlab.studies.common.subject import is_own_game
 from simlab.studies.review.budget import CONFIRMING, SCREENING, Stage
 from simlab.studies.review.checks import PROBES

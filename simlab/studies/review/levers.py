@@ -8,13 +8,13 @@ from simlab.engine.game import Game, ListedCard
 from simlab.engine.house_rules import house_rule_key
 from simlab.engine.settings import Setting, is_number, show
 from simlab.engine.setup import Setup
+from simlab.prose import listed
 from simlab.studies.cards.findings import DEAD, OVERPOWERED
 from simlab.studies.review.appeal import likeliest_change
 from simlab.studies.review.checks.cards import cards_of, use_rates
 from simlab.studies.review.hints import hints_of
 from simlab.studies.review.probe import Dose, Lever, Probe
 from simlab.studies.review.sitting import Sitting
-from simlab.studies.review.words import listed
 
 #: Doses, in steps of a fifth of the value, or of 1.
 _STEPS, _SHARE_IN_A_STEP = (1, 2, 3, 5), 0.2

@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from simlab.experiment.plan import Arm
+from simlab.prose import counted, listed
 from simlab.report.document import (
     Block,
     EndOfOpening,
@@ -23,7 +24,7 @@ from simlab.report.document import (
     with_interval,
 )
 from simlab.stats.measures import SHARE
-from simlab.stats.wording import counted, short_form
+from simlab.stats.wording import short_form
 from simlab.store.provenance import caveats, components
 from simlab.studies.common.answer import Answer
 from simlab.studies.common.closer_look import same_study_again
@@ -32,7 +33,7 @@ from simlab.studies.review.budget import SCREENING
 from simlab.studies.review.hints import hints_of
 from simlab.studies.review.probe import FINE, UNCHECKED, UNSETTLED
 from simlab.studies.review.proof import CURED, HELPED, with_settings
-from simlab.studies.review.words import listed, sentence
+from simlab.studies.review.words import sentence
 
 MOST_LINES, NARROWEST_TERMINAL = 40, 80
 #: Told in full on the report's first page. The others are only named there.

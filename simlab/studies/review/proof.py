@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from simlab.prose import counted
 from simlab.stats.claims import STANDING_OUT, verdict
 from simlab.stats.headlines import health_measures, label_of, side_measures, win_rate_measures
 from simlab.stats.measures import Measured, contrast
 from simlab.stats.scope import Scope, estimate_columns
-from simlab.stats.wording import counted, number
+from simlab.stats.wording import number
 from simlab.studies.common.closer_look import closer_look
 from simlab.studies.review.budget import PROVING
 from simlab.studies.review.cases import Case, is_small, sitting_for

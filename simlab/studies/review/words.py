@@ -25,9 +25,5 @@ def at_most(estimate: Estimate, unit: str) -> str:
     return size(max(0, estimate.bounds()[1]), unit)
 
 
-def listed(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-
-
 def sentence(words: str) -> str:
     return f"{words[:1].upper()}{words[1:]}."

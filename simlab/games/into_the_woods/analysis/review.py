@@ -5,13 +5,12 @@ from pathlib import Path
 
 from simlab.engine.setup import Setup
 from simlab.games.into_the_woods.components import stored_recipes
+from simlab.prose import counted, listed
 from simlab.stats.measures import Measure, where
-from simlab.stats.wording import counted
 from simlab.studies.cards.findings import DEAD, OVERPOWERED
 from simlab.studies.review.hints import Hints
 from simlab.studies.review.levers import with_house_rule
 from simlab.studies.review.probe import Dose, Lever, Probe
-from simlab.studies.review.words import listed
 
 _USES = ("moved_with", "drank", "stored")
 _USED = Measure(

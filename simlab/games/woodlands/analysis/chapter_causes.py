@@ -15,10 +15,10 @@ from simlab.games.woodlands.analysis.chapter_cells import ChapterCells, Row, Sam
 from simlab.games.woodlands.analysis.chapter_searches import Searches
 from simlab.games.woodlands.analysis.split import EASY, HARD, UNSURE, Parts, side, split
 from simlab.games.woodlands.data.chapters import find_chapter
+from simlab.prose import counted
 from simlab.stats.estimates import Estimate, of_samples
 from simlab.stats.measures import SHARE
 from simlab.stats.scope import estimate_columns
-from simlab.stats.wording import counted
 
 RULES, RULES_AND_TILES, TILES, OVERLAY = "rules", "rules and tiles", "tiles", "overlay"
 DEPENDS = "depends on the search"

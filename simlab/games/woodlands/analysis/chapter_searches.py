@@ -10,10 +10,11 @@ from simlab.games.woodlands.analysis.chapter_cells import ChapterCells, Row, Sha
 from simlab.games.woodlands.analysis.chapter_tables import rank
 from simlab.games.woodlands.analysis.measures import CHAPTER_SHARE, OVERALL_SHARE, POINTS_LOST
 from simlab.games.woodlands.analysis.split import EASY, HARD, UNSURE, against_average, side
+from simlab.prose import counted
 from simlab.stats.estimates import Estimate
 from simlab.stats.measures import SHARE, contrast
 from simlab.stats.scope import estimate_columns
-from simlab.stats.wording import Shortened, counted, number
+from simlab.stats.wording import Shortened, number
 
 #: A chapter that moves less than this against the others is not named, however sure the move.
 _NOTABLE_SHIFT = 0.05

@@ -25,6 +25,7 @@ from simlab.games.woodlands.scoring.bench import Bench
 from simlab.games.woodlands.spare_overlays import spare_overlays
 from simlab.games.woodlands.workspace.position_files import named_positions, placed, woodlands_with
 from simlab.inputs.text import read_text
+from simlab.prose import counted
 from simlab.workspace.game_files import Given
 
 _MOST_POSITIONS_DRAWN = 12
@@ -34,14 +35,10 @@ def _source(path: Path) -> Source:
     return Source(str(path), read_text(path), "supplied")
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}s" if count > 1 else f"{count} {noun}"
-
-
 def _positions(path: Path, given: Given) -> Retelling:
     components, settings = woodlands_with(given)
     positions = named_positions(path)
-    held = _counted(len(positions), "valid position")
+    held = counted(len(positions), "valid position")
     told = Retelling([f"{path} holds {held}, for `simlab score`."])
     for position in positions:
         with placed(path, position):
@@ -73,7 +70,7 @@ def _story(path: Path, given: Given) -> Retelling:
     source = _source(path)
     story = read_story(source)
     components, settings = woodlands_with({**given, "components.stories": source.name})
-    length = _counted(len(story.chapters), "chapter")
+    length = counted(len(story.chapters), "chapter")
     lines = [f"{source.name} is a valid story, '{story.story}', of {length}."]
     for name, chapter in story.chapters.items():
         bare_puzzle(components, settings, name, NO_EXPERT)

@@ -10,9 +10,10 @@ from typing import Any, ClassVar
 from simlab.engine.game import Game, StudiedCard
 from simlab.engine.setup import Setup
 from simlab.errors import SimlabError
+from simlab.prose import counted, listed
 from simlab.stats.estimates import Estimate, largest_gap
 from simlab.stats.measures import SHARE
-from simlab.stats.wording import amount, counted, number
+from simlab.stats.wording import amount, number
 from simlab.studies.cards.findings import DEAD, OVERPOWERED
 from simlab.studies.cards.screening import unused_below
 from simlab.studies.cards.suspects import FEWEST_CARDS, Norm, Suspect, norms_of
@@ -32,7 +33,7 @@ from simlab.studies.review.probe import (
     Trials,
 )
 from simlab.studies.review.sitting import NO_GIFT, TWIN, Sitting, Trial
-from simlab.studies.review.words import listed, size, some
+from simlab.studies.review.words import size, some
 
 #: The screening is rough, so a card is a suspect from this share of the way to standing out.
 _SUSPICIOUS = 0.7
