@@ -41,7 +41,7 @@ HOW_TO_INTERPRET = "With SIMLAB_INTERPRET=1 in the environment, Python plays the
 #: How the lines begin in which Numba says nothing of the cause.
 _PREAMBLES = (
     *("Failed in", "No implementation", ">>>", "There are", "- Of which", "Overload"),
-    *("With argument", "Rejected as", "TypingError: Failed"),
+    *("With argument", "Rejected as", "TypingError: Failed", "Intrinsic in"),
 )
 _POSITION = Table.offset_of("position")
 
