@@ -32,7 +32,7 @@ def edit(path, old, new):
     path.write_text(text.replace(old, new, 1), "utf-8")
 
 
-def printed_settings(lines):
-    words = shlex.split(lines[-1].replace("\\", "/"))
+def printed_settings(generated):
+    words = shlex.split(generated.lines[-1].replace("\\", "/"))
     assert set(words[3::2]) == {"--set"}
     return dict(word.split("=", 1) for word in words[4::2])

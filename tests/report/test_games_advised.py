@@ -8,5 +8,6 @@ from simlab.stats.claims import CANT_TELL
 
 def test_more_than_a_million_games_are_not_advised():
     needed = [1_000_000, 27_000_000, None]
-    frame = pd.DataFrame({"verdict": CANT_TELL, "games_needed": needed, "is_real": False})
+    undecided = {"verdict": CANT_TELL, "is_real": False, "stands_out": False}
+    frame = pd.DataFrame({"games_needed": needed, **undecided})
     assert verdicts(frame).tolist() == [f"{CANT_TELL} (~1,000,000 games)", CANT_TELL, CANT_TELL]

@@ -79,7 +79,7 @@ def test_pandas_reads_every_table(game, play, monkeypatch):
 
 def test_pandas_reads_a_table_whose_first_part_is_empty(play, monkeypatch):
     monkeypatch.setattr(preparing, "_LARGEST_CHUNK", 1)
-    run = play("woodlands", games=60, policies="novice", **SMALL["woodlands"])
+    run = play("woodlands", games=60, policies="random", **SMALL["woodlands"])
     folder = run.path / "woodlands" / "cards"
     parts = {part: len(pd.read_parquet(part)) for part in sorted(folder.iterdir())}
     min(parts, key=parts.get).rename(folder / "a.parquet")

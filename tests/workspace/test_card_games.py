@@ -55,6 +55,7 @@ def test_a_saltmarsh_hand_plays_as_its_columns_say():
         blank | {"name": "Bell", "fame": 2, "draw": 1, "scrap": 1, "partner": "Mast", "bonus": 99},
     ]
     rules = {"rules.seasons": 2, "rules.hand": 8, "rules.row": 5, "components.market": market}
+    rules |= {"seat.1.coins": 0, "seat.2.coins": 0}
     game = runpy.run_path(str(SALTMARSH))["Saltmarsh"](2, rules, Chance(0, 0))
     game.give(1, "Net")
     game.give(1, "Bell")

@@ -95,9 +95,8 @@ def test_an_overlay_alone_asks_for_its_story_and_a_folder_finds_it(fair):
 
 def test_a_story_is_told_of_an_idle_goal_and_of_an_overlay_that_no_longer_fits(workspace, tmp_path):
     text = (workspace / "components/woodlands/stories/red.toml").read_text()
-    said = checked(
-        written(tmp_path / "red.toml", text.replace('"strawberry", points = 1', '"plum"'))
-    )
+    text = text.replace('"strawberry", points = 1', '"plum"').replace("strawberry = 5", "plum = 5")
+    said = checked(written(tmp_path / "red.toml", text))
     assert "strawberries: visit plum\n    This goal does nothing" in said
     assert "red-1 cannot be played yet" in said and "red-2 cannot" not in said
 
@@ -128,8 +127,8 @@ def test_the_example_position_is_scored(command, tmp_path):
 
 def test_generated_boards_for_an_own_story_play_with_the_printed_command(play, fair):
     own = {"components.stories": str(fair / "fair.toml"), "story": "fair"}
-    lines = generate_files("woodlands", ["tiles", "overlays"], 3, fair / "out", own)
-    run = play("woodlands", set=printed_settings(lines), games=2, players=2)
+    generated = generate_files("woodlands", ["tiles", "overlays"], 3, fair / "out", own)
+    run = play("woodlands", set=printed_settings(generated), games=2, players=2)
     origins = {row["component"]: row["origin"] for row in components(run, "woodlands")}
     assert [origins[key] for key in ("stories.fair", "tiles", "overlays.fair-1")] == [
         *("supplied", "stand-in", "stand-in")
