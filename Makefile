@@ -50,6 +50,10 @@ fit-coverage: $(VENV)/.dev
 docs: $(VENV)/.dev
 	$(BIN)/python docs/generate.py
 
+.PHONY: manual
+manual: $(VENV)/.dev
+	$(BIN)/python docs/try_commands.py $(PAGES)
+
 sample: $(VENV)/.dev
 	rm -rf runs/sample runs/skill reports/sample
 	$(BIN)/simlab demo --out runs/sample
