@@ -21,8 +21,9 @@ question = "How do my own components play?"
 """
 _CARD_GAME = Path(__file__).parent / "card_game"
 _CARD_GAME_COMMANDS = (
-    "run experiment.toml",
     "check my_game.py",
+    "review my_game.py",
+    "run experiment.toml",
     "compare my_game.py card.pumpkin.cost=4",
     "cards my_game.py --policies gardener",
 )
@@ -80,7 +81,7 @@ def start_card_game(folder: Path) -> list[str]:
         _write_and_tell(dict(_copies(_CARD_GAME, folder)), folder),
         "The rules are in my_game.py and the cards in cards.csv. In that folder, try:",
         *(f"  simlab {command}" for command in _CARD_GAME_COMMANDS),
-        "Without --policies, `cards` first trains a strong player, which takes some minutes.",
+        "The review says what is wrong and what cures it. It takes some minutes.",
     ]
 
 

@@ -93,6 +93,15 @@ def test_a_study_that_plays_on_gives_the_local_rows(cluster, play):
     assert_same_rows(remote, play("woodlands", **keys))
 
 
+def test_a_review_gives_the_local_rows(cluster, play, unrendered):
+    cluster.keep(2)
+    wolf = Path(__file__).parent.parent / "harness" / "ambush.py"
+    keys = {"policies": "random", "review": {}, "games": 40}
+    remote = play(wolf, scheduler=cluster.address, **keys)
+    assert remote.plan.studies[0].outcome["cures"]
+    assert_same_rows(remote, play(wolf, **keys))
+
+
 def test_separate_trainings_run_on_the_workers(cluster, play, stages, learner_cache):  # noqa: F811
     cluster.keep(2)
     keys = {"players": 2, "games": 8, "policies": "learned", "compare": {"rules.highest": 9}}

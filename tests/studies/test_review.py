@@ -191,3 +191,35 @@ def test_the_better_of_two_named_players_plays(play, unrendered, monkeypatch):
     only_checks(monkeypatch)
     run = play(ORCHARD, players=2, policies="random,picker", review={}, games=40)
     assert run.plan.studies[0].outcome["players"] == {"2": "picker"}
+
+
+def test_a_side_off_its_target_is_traced_to_its_setting(play, unrendered, monkeypatch):
+    """The wolf wins 7 games in 10, by a setting that counts the sides of a die."""
+    only_checks(monkeypatch)
+    run = play(HARNESS / "ambush.py", policies="random", review={}, games=150)
+    (side,) = rows(run, "problems")
+    assert (side["subject"], side["settings"]) == ("Wolf", {"rules.wolf": 5})
+
+
+def test_a_cooperative_game_is_judged_by_its_losses_and_not_by_seats(play, unrendered):
+    keys = {"players": 3, "policies": "bailer", "review": {}, "games": 60}
+    run = play(HARNESS / "flood.py", **keys, targets={"lost": "20..35%"})
+    (lost,) = rows(run, "problems")
+    assert "too hard" in lost["problem"] and lost["settings"] == {"rules.leaks": 1}
+    assert "Seats" not in {row["heading"] for row in rows(run, "checks")}
+
+
+def test_a_cure_that_leaves_some_of_the_problem_says_so(play, unrendered, monkeypatch):
+    """The die gives the wolf 40% or 50%, and either is within the margin of the target."""
+    only_checks(monkeypatch)
+    targets = {"side": {"Wolf": "44%"}, "margin": 0.09}
+    run = play(HARNESS / "ambush.py", policies="random", review={}, games=300, targets=targets)
+    (side,) = rows(run, "problems")
+    assert side["result"] == "cured" and "A little of the problem remains" in side["outcome"]
+
+
+def test_diff_tells_which_of_a_reviews_findings_went(planted, play, unrendered):
+    flaws = {**planted.plan.studies[0].part.set, "rules.first_points": 0}
+    fairer = play(ORCHARD, **QUICK, set=flaws)
+    changed = simlab.diff(planted, fairer).findings.set_index("subject")["status"]
+    assert changed["1"] == "went" and changed[STRONG] in ("stayed", "moved")

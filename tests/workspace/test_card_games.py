@@ -15,12 +15,13 @@ SALTMARSH = shipped("examples") / "saltmarsh.py"
 DRAFT = shipped("examples") / "saltmarsh_draft.csv"
 
 
-def test_every_command_that_init_suggests_works(command):
+def test_every_command_that_init_suggests_works(command, unrendered):
     lines = command("init", ".", "--game").stdout.splitlines()
     assert lines[0] == "Wrote 3 files to this folder."
     printed = {}
     for _, name, *words in (shlex.split(line) for line in lines if line.startswith("  simlab")):
-        done = command(name, *words, *([] if name == "check" else ["--games", 20, "--jobs", 1]))
+        words += [] if name == "check" else ["--games", 20, "--jobs", 1]
+        done = command(name, *words, *(["--policies", "gardener"] if name == "review" else []))
         assert done.returncode == 0, done.stderr
         assert "Warning" not in done.stdout + done.stderr
         printed[name] = done.stdout

@@ -48,6 +48,9 @@ def analyse(scope: Scope) -> Results:
 def _problem(counts: Sequence[Case], proof: Proof | None, watched: Mapping[str, Any]) -> Row:
     case, *others = counts
     also = f" Likewise with {listed([other.where for other in others])}." if others else ""
+    outcome = proof.outcome if proof else ""
+    if outcome and others:
+        outcome += f" This was tried only with {case.where}."
     return {
         "topic": case.probe.topic,
         "subject": case.probe.subject,
@@ -57,7 +60,7 @@ def _problem(counts: Sequence[Case], proof: Proof | None, watched: Mapping[str, 
         "sureness": _sureness(case),
         "matters": case.claim.verdict == MATTERS,
         "cure": proof.advice if proof else _NOT_TRIED,
-        "outcome": proof.outcome if proof else "",
+        "outcome": outcome,
         "result": proof.result if proof else "",
         "settings": proof.cure.change if proof else {},
         "command": proof.command if proof else "",

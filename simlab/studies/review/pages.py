@@ -133,8 +133,9 @@ def _side_effects(answer: Answer) -> Iterator[Block]:
         shown = list(by_measure.values())
         more = f"; and {len(shown) - _MOST_SIDE_EFFECTS} more" * (len(shown) > _MOST_SIDE_EFFECTS)
         ranks = listed([str(row["rank"]) for row in cures])
-        lead = f"Side effects of {ranks}" + ", tried together" * (len(cures) > 1)
-        yield Point(f"{lead}:", f"{'; '.join(shown[:_MOST_SIDE_EFFECTS]) or 'none shown'}{more}.")
+        which = f"cures {ranks}, tried together" if len(cures) > 1 else f"cure {ranks}"
+        told = "; ".join(shown[:_MOST_SIDE_EFFECTS]) or "none shown"
+        yield Point(f"Side effects of {which}:", f"{told}{more}.")
 
 
 def _warnings(answer: Answer) -> Iterator[Text]:

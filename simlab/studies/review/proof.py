@@ -20,6 +20,7 @@ from simlab.studies.review.probe import Reading
 from simlab.studies.review.sitting import TABLE, Sitting
 
 CURED, HELPED, FAILED, NONE_FOUND = "cured", "helped", "not confirmed", "none found"
+_A_LITTLE_REMAINS = "A little of the problem remains, but it seems too small to matter."
 
 
 @dataclass
@@ -63,8 +64,11 @@ class Proof:
     def outcome(self) -> str:
         if self.result == NONE_FOUND:
             return ""
-        overdone = self.after.overdone
-        return f"But {overdone}." if overdone else f"Then {self.after.evidence}."
+        if overdone := self.after.overdone:
+            return f"But {overdone}."
+        if self.result == CURED and self.after.worst.bounds()[0] > self.after.allowed:
+            return f"Then {self.after.evidence}. {_A_LITTLE_REMAINS}"
+        return f"Then {self.after.evidence}."
 
     @property
     def command(self) -> str:

@@ -51,7 +51,7 @@ def _for_seats(probe: Probe, setup: Setup) -> Iterator[Lever]:
 def _start(setup: Setup, seats: list[str], name: str, amount: int, noun: str) -> Dose:
     keys = [f"seat.{seat}.{name}" for seat in seats]
     who = f"seat{'s' * (len(seats) > 1)} {listed(seats)}"
-    words = f"give {who} {counted(amount, f'more {noun}')} at the start"
+    words = f"start {who} with {counted(amount, f'more {noun}')}"
     return Dose({key: setup.settings[key] + amount for key in keys}, words)
 
 

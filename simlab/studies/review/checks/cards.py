@@ -302,7 +302,7 @@ def _remarks_on_use(
 ) -> Iterator[Remark]:
     if used := [card for card in cards if card.name in rates and card not in unused]:
         noun = "other card" if unused else "card"
-        yield Remark(DeadCard.heading, FINE, f"use was found for {counted(len(used), noun)}")
+        yield Remark(DeadCard.heading, FINE, f"the players use {counted(len(used), noun)}")
     if never := [card.name for card in cards if card.name not in rates]:
         yield Remark(DeadCard.heading, UNCHECKED, f"{listed(never)} never came up as a choice")
 

@@ -178,8 +178,8 @@ def _length_without_a_target(sitting: Sitting) -> Iterator[Remark]:
     if box and box[0] <= shortest and longest <= box[1]:
         yield Remark(Length.heading, FINE, lasts)
     else:
-        example = f"--target {unit}={math.floor(0.8 * shortest)}..{math.ceil(1.2 * longest)}"
-        yield Remark(Length.heading, UNCHECKED, f"{lasts}; to judge it, add a range: {example}")
+        advice = f"to judge it, give the range that you want: --target {unit}=LOW..HIGH"
+        yield Remark(Length.heading, UNCHECKED, f"{lasts}; {advice}")
 
 
 CHECK = Check(lambda game, setup: {TABLE: 1}, _suspect, at_every_count=True)
