@@ -103,14 +103,12 @@ def _trend(old: Claim, new: Claim) -> str:
 
 def _one_sided(claim: Claim, finder: Answer, other: Answer, status: str, which: str) -> Row:
     """The other study has no figure for it. Some studies give figures for their suspects alone."""
-    own, others = finder.scope.study, other.scope.study
-    is_same_question = own.kind == others.kind and own.part.options == others.part.options
     cells = [
         pair
         for pair in shared_cells(played(finder), played(other))
         if claim.context.items() <= pair[0].context.items()
     ]
-    if not (is_same_question and cells):
+    if _question(finder) != _question(other) or not cells:
         return {"status": UNCHECKED, "reason": f"The {which} run did not test it."}
     if other.scope.run.partial or _games(other, claim) < _AS_THOROUGH * _games(finder, claim):
         doubt = "it is partial or played fewer games, so it may have missed it"
@@ -122,6 +120,12 @@ def _one_sided(claim: Claim, finder: Answer, other: Answer, status: str, which: 
         reason = f"The {which} run does not single it out, so the change is not measured."
         return {"status": status, "reason": reason}
     return {"status": UNSURE, "reason": f"The {which} run does not single it out, but {doubt}."}
+
+
+def _question(answer: Answer) -> tuple[str, Any]:
+    """A review's only option buys games, and those are compared apart."""
+    study = answer.scope.study
+    return study.kind, None if study.kind == "review" else study.part.options
 
 
 def _games(answer: Answer, claim: Claim) -> int:

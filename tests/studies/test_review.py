@@ -220,6 +220,6 @@ def test_a_cure_that_leaves_some_of_the_problem_says_so(play, unrendered, monkey
 
 def test_diff_tells_which_of_a_reviews_findings_went(planted, play, unrendered):
     flaws = {**planted.plan.studies[0].part.set, "rules.first_points": 0}
-    fairer = play(ORCHARD, **QUICK, set=flaws)
+    fairer = play(ORCHARD, **{**QUICK, "review": {"effort": 0.065}}, set=flaws)
     changed = simlab.diff(planted, fairer).findings.set_index("subject")["status"]
     assert changed["1"] == "went" and changed[STRONG] in ("stayed", "moved")
