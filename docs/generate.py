@@ -78,7 +78,7 @@ def _game(found: dict[str, Any]) -> Iterator[str]:
     yield "### Dials of every policy\n\nSet them as `policy.NAME.KEY`, or `policy.all.KEY`."
     yield _settings(found["dials"])
     if found["player_dials"]:
-        yield "### Dials of simlab's own players"
+        yield "### Dials of single policies"
         yield _settings(
             [
                 {**dial, "meaning": f"{dial['meaning']} Of {', '.join(dial['policies'])}.".strip()}

@@ -151,7 +151,7 @@ def catalogue_blocks(found: Mapping[str, Any], in_full: bool) -> Iterator[Block]
             if game["player_dials"]:
                 own = pd.DataFrame(game["player_dials"], dtype=object)
                 owners = {"Policies": own["policies"].map(", ".join)}
-                yield table("Dials of simlab's own players", own, {**columns, **owners})
+                yield table("Dials of single policies", own, {**columns, **owners})
             yield table(
                 "Mechanisms (simlab restrict)",
                 pd.DataFrame(game["mechanisms"]),
