@@ -11,10 +11,12 @@ import pytest
 import simlab
 from simlab.engine.game import ListedCard
 from simlab.pipeline.answers import answers, findings
+from simlab.stats.estimates import Estimate
 from simlab.studies.review import conduct
 from simlab.studies.review.appeal import likeliest_change
 from simlab.studies.review.checks import course, fairness, mechanisms, skill
 from simlab.studies.review.host import Host
+from simlab.studies.review.probe import Reading
 
 HARNESS = Path(__file__).parent.parent / "harness"
 ORCHARD = HARNESS / "orchard.py"
@@ -106,7 +108,9 @@ def test_a_cures_command_plays_the_cure(planted, command, tmp_path):
     done = command(*shlex.split(seat["command"])[1:], "--games", 10, "--jobs", 1, "--out", "again")
     assert done.returncode == 0, done.stderr
     (arm,) = simlab.load(tmp_path / "again").plan.arms
-    assert (arm.setup.settings["rules.first_points"], arm.setup.players) == (0, 2)
+    proved = {key: to for row in rows(planted, "problems") for key, to in row["settings"].items()}
+    assert len(proved) == 3 and arm.setup.players == 2
+    assert {key: arm.setup.settings[key] for key in proved} == proved
 
 
 def test_json_lists_the_findings_by_name(planted, command):
@@ -158,6 +162,14 @@ def test_a_dead_card_gets_what_makes_the_others_used():
     ]
     rates = {card.name: 1 / (1 + 2.7 ** (4.5 - card.cells["points"])) for card in cards}
     assert likeliest_change(cards[0], cards, rates, "cost") in [("points", 4), ("points", 5)]
+
+
+@pytest.mark.parametrize(("gap", "is_small"), [(0.107, False), (0.06, True)])
+def test_a_card_at_the_edge_of_the_ordinary_is_not_called_cured(gap, is_small):
+    """Ordinary cards reach 11 points above the usual, and this one is known to 4 either way."""
+    words = dict.fromkeys(("unit", "problem", "evidence", "all_clear"), "")
+    effect = Estimate(gap, 860, lambda _: (gap - 0.04, gap + 0.04))
+    assert Reading(effect=effect, margin=0.11, surely_under=0.11, **words).is_small == is_small
 
 
 def test_a_plan_that_needs_no_thought_is_dominant(coin, unrendered):

@@ -26,7 +26,7 @@ def analyse(scope: Scope) -> Results:
     if not outcome or any(scope.run.played(arm) == 0 for arm in map(scope.arm, scope.cells)):
         return Results(verdicts=[UNFINISHED])
     cases = stored_cases(scope, outcome["probes"])
-    proofs = {one["probe"]: Proof(cases[one["probe"]], Cure(**one)) for one in outcome["cures"]}
+    proofs = _proofs(cases, [Cure(**one) for one in outcome["cures"]])
     watched = {one["probe"]: one for one in outcome["watch"]}
     rows: dict[str, list[Row]] = {"problems": [], "pictures": [], "cures_tried": []}
     for rank, counts in enumerate(problems_among(cases), start=1):
@@ -43,6 +43,17 @@ def analyse(scope: Scope) -> Results:
     verdicts = [f"{row['problem']} {row['evidence']} {row['cure']}" for row in rows["problems"]]
     claims = [case.claim for case in cases if case.tests]
     return Results(frames(rows), claims, verdicts or ["Nothing is shown to be wrong."])
+
+
+def _proofs(cases: Sequence[Case], cures: Sequence[Cure]) -> dict[int, Proof]:
+    """By their probes' places. The cures at one player count were proved together."""
+    together: dict[int, dict[str, Any]] = {}
+    for cure in cures:
+        together.setdefault(cases[cure.probe].probe.players, {}).update(cure.change)
+    return {
+        cure.probe: Proof(cases[cure.probe], cure, together[cases[cure.probe].probe.players])
+        for cure in cures
+    }
 
 
 def _problem(counts: Sequence[Case], proof: Proof | None, watched: Mapping[str, Any]) -> Row:

@@ -25,8 +25,8 @@ SCREENING = Stage("screening", 0, 105)
 CONFIRMING = Stage("confirming", FRESH_DEALS, 80, 4)
 #: Every kind of cure at its strongest; each strength of the likeliest; and the best of those again.
 PROBING = Stage("probing", 2 * FRESH_DEALS, 25)
-DOSING = Stage("dosing", 3 * FRESH_DEALS, 30)
-CHOOSING = Stage("choosing", 4 * FRESH_DEALS, 30, 2)
+DOSING = Stage("dosing", 3 * FRESH_DEALS, 40)
+CHOOSING = Stage("choosing", 4 * FRESH_DEALS, 50, 2)
 PROVING = Stage("proving", 5 * FRESH_DEALS, 70, 4)
 STAGES = (AUDITION, SCREENING, CONFIRMING, PROBING, DOSING, CHOOSING, PROVING)
 _FEWEST_GAMES = 60

@@ -17,17 +17,9 @@ from simlab.studies.review.probe import FINE, UNSETTLED, WRONG, Probe, Reading
 from simlab.studies.review.sitting import Sitting
 from simlab.studies.review.words import sentence
 
-#: It is fine if it seems under the margin, and is surely under this many.
-_SURELY_UNDER = 2
-
 
 def sitting_for(scope: Scope, probe: Probe, stage: Stage, rules: str = "") -> Sitting:
     return Sitting(scope, probe.players, stage, rules, probe.variant)
-
-
-def is_small(reading: Reading) -> bool:
-    worst, margin = reading.worst, reading.margin
-    return worst.value < margin and worst.bounds()[1] < _SURELY_UNDER * margin
 
 
 @dataclass
@@ -81,7 +73,7 @@ class Case:
     def standing(self) -> str:
         if self.tests and self.claim.stands_out:
             return FINE if self.reading.excuse else WRONG
-        return FINE if is_small(self.reading) else UNSETTLED
+        return FINE if self.reading.is_small else UNSETTLED
 
     def as_data(self) -> dict[str, Any]:
         return {

@@ -123,8 +123,9 @@ class _Search:
 
 
 def _trouble(reading: Reading) -> float:
-    """In margins."""
-    return max(_GONE, reading.worst.value / reading.margin) + (100 if reading.overdone else 0)
+    """In margins, and judged warily: of many doses, a mild one often looks enough by luck."""
+    left = reading.worst.interval(_DOUBT)[1] / reading.margin
+    return max(_GONE, left) + (100 if reading.overdone else 0)
 
 
 def _appetite(case: Case, host: Host) -> float:

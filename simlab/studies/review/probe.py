@@ -14,6 +14,8 @@ from simlab.studies.review.sitting import Sitting, Trial
 
 WRONG, FINE, UNSETTLED, UNCHECKED = "wrong", "fine", "unsettled", "not checked"
 _MOST_CHANGE_OF_LENGTH = 0.4
+#: An effect is small if it seems under the margin, and is surely under this many.
+SURELY_UNDER = 2
 #: Trials, each with its weight in sharing out the games.
 Trials = Mapping[Trial, float]
 
@@ -32,6 +34,8 @@ class Reading:
     all_clear: str
     #: The largest effect of its kind, such as any seat's edge. A cure must bring this down.
     largest: Estimate | None = None
+    #: What a small effect is surely under, if not twice the margin.
+    surely_under: float | None = None
     #: Why a confirmed effect is nothing wrong with the game.
     excuse: str = ""
     #: How a cure has gone too far.
@@ -40,6 +44,11 @@ class Reading:
     @property
     def worst(self) -> Estimate:
         return self.largest or self.effect
+
+    @property
+    def is_small(self) -> bool:
+        ceiling = self.surely_under or SURELY_UNDER * self.margin
+        return self.worst.value < self.margin and self.worst.bounds()[1] < ceiling
 
 
 class Picture(NamedTuple):

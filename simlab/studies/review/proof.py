@@ -13,7 +13,7 @@ from simlab.stats.scope import Scope, estimate_columns
 from simlab.stats.wording import number
 from simlab.studies.common.closer_look import closer_look
 from simlab.studies.review.budget import PROVING
-from simlab.studies.review.cases import Case, is_small, sitting_for
+from simlab.studies.review.cases import Case, sitting_for
 from simlab.studies.review.checks.skill import AT_RANDOM
 from simlab.studies.review.curing import MENDED, Cure
 from simlab.studies.review.probe import Reading
@@ -27,6 +27,8 @@ _A_LITTLE_REMAINS = "A little of the problem remains, but it seems too small to 
 class Proof:
     case: Case
     cure: Cure
+    #: The settings of all the cures that were proved together.
+    together: Mapping[str, Any]
 
     @cached_property
     def sitting(self) -> Sitting:
@@ -44,7 +46,7 @@ class Proof:
         has_shrunk = before.effect.minus(after.effect).bounds()[0] > 0
         if after.overdone or not has_shrunk or after.worst.value >= before.worst.value:
             return FAILED
-        return CURED if is_small(after) else HELPED
+        return CURED if after.is_small else HELPED
 
     @property
     def advice(self) -> str:
@@ -72,10 +74,10 @@ class Proof:
 
     @property
     def command(self) -> str:
-        """The study that measures the problem, with the cure in place."""
+        """The study that measures the problem, with the cures in place as they were proved."""
         if self.result not in (CURED, HELPED) or not self.cure.change:
             return ""
-        return closer_look(with_settings(self.case.scope, self.cure.change), self.case.claim, False)
+        return closer_look(with_settings(self.case.scope, self.together), self.case.claim, False)
 
 
 def with_settings(scope: Scope, change: Mapping[str, Any]) -> Scope:

@@ -24,6 +24,7 @@ from simlab.studies.review.checks.skill import skill_shows
 from simlab.studies.review.hints import hints_of
 from simlab.studies.review.probe import (
     FINE,
+    SURELY_UNDER,
     UNCHECKED,
     Check,
     Picture,
@@ -40,6 +41,8 @@ _SUSPICIOUS = 0.7
 _MOST_SUSPECTS = 3
 #: Gifts only tell an overpowered card from a needed one, and a dead card from an overlooked one.
 _WEIGHT_OF_A_GIFT = 0.4
+#: Neighbouring doses differ by a few wins in 100.
+_WEIGHT_OF_A_SEARCH = 2
 #: All the cards' arms together get no more than this weight.
 _WEIGHT_OF_ALL = 24
 _NEVER = Estimate(0, 0, lambda _: (0, 1))
@@ -112,7 +115,7 @@ class StrongCard(_CardProbe):
 
     def searching_trials(self) -> Trials:
         """A cure hardly changes what the peers are worth."""
-        return dict.fromkeys([self.trial, self.trial.control], 1)
+        return dict.fromkeys([self.trial, self.trial.control], _WEIGHT_OF_A_SEARCH)
 
     def read(self, sitting: Sitting) -> Reading:
         card, unit = self.subject, sitting.yardstick(self.how).unit
@@ -130,6 +133,8 @@ class StrongCard(_CardProbe):
             effect=gap,
             largest=largest_gap([gap], 0) if is_search else None,  # too weak is no cure
             margin=band,
+            # At the edge of the ordinary cards' reach, a card is not yet shown to be ordinary.
+            surely_under=max(self.reach, SURELY_UNDER * sitting.margin(self.how)),
             unit=unit,
             problem=f"{card} is too strong",
             evidence=(
