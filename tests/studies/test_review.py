@@ -113,6 +113,13 @@ def test_a_cures_command_plays_the_cure(planted, command, tmp_path):
     assert {key: arm.setup.settings[key] for key in proved} == proved
 
 
+def test_the_command_for_all_the_cures_reviews_the_mended_game(planted, command):
+    lines = command("summary", planted.path).stdout.splitlines()
+    again = lines[lines.index("To review the game with all the cures:") + 1]
+    assert "simlab review" in again and "--effort 0.06" in again
+    assert "rules.first_points=0" in again and "rules.first_points=4" not in again
+
+
 def test_json_lists_the_findings_by_name(planted, command):
     data = json.loads(command("summary", planted.path, "--json").stdout)
     assert {row["subject"] for row in data["findings"]} == {STRONG, "Sloe", "1"}

@@ -38,6 +38,8 @@ from simlab.studies.review.words import sentence
 MOST_LINES, NARROWEST_TERMINAL = 40, 80
 #: Told in full on the report's first page. The others are only named there.
 _MOST_PROBLEMS = 4
+#: With more, each one's command waits in its own part, so that the first page stays one page.
+_MOST_AT_LENGTH = 2
 _MOST_SIDE_EFFECTS, _MOST_NAMED = 3, 4
 _HEADINGS = {
     FINE: "Checked, and nothing wrong was found",
@@ -108,15 +110,18 @@ def _problems(answer: Answer, in_full: int, is_terse: bool = False) -> Iterator[
         more = f" And {len(others) - _MOST_NAMED} more." * (len(others) > _MOST_NAMED)
         yield Point("Also:", " ".join(others[:_MOST_NAMED]) + more)
     yield from _side_effects(answer)
+    if is_terse:  # one command stands for those of the single cures
+        yield from _review_again(answer)
 
 
 def _point(answer: Answer, row: Row, is_terse: bool = False) -> Point:
-    sureness, advice = row["sureness"], f"{row['cure']} {row['outcome']}"
+    sureness, command = row["sureness"], row["command"]
     if is_terse:
-        sureness, advice = "" if row["matters"] else MAY_BE_SMALL, row["cure"]
+        sureness, command = "" if row["matters"] else MAY_BE_SMALL, ""
+    advice = f"{row['cure']} {row['outcome']}"
     lead, text = f"{row['rank']}. {row['problem']}", f"{row['evidence']} {sureness}"
     page = answer.scope.run.path / row["replay"] if row["replay"] else None
-    return Point(lead, text.strip(), advice.strip(), row["command"], page)
+    return Point(lead, text.strip(), advice.strip(), command, page)
 
 
 def _side_effects(answer: Answer) -> Iterator[Block]:
@@ -168,7 +173,8 @@ def in_a_report(answer: Answer) -> Iterator[Block]:
         yield from in_the_terminal(answer)
         return
     yield Text(sentence(_tally(answer).removesuffix(".")), "verdict")
-    yield from _problems(answer, _MOST_PROBLEMS)
+    is_crowded = len(_rows(answer, "problems")) > _MOST_AT_LENGTH
+    yield from _problems(answer, _MOST_PROBLEMS, is_terse=is_crowded)
     for standing, title in _HEADINGS.items():
         if points := list(_checks(answer, standing)):
             yield Heading(title, 3)
@@ -208,8 +214,7 @@ def blocks(answer: Answer) -> Iterator[Block]:
     for row in _rows(answer, "problems"):
         yield from _problem_part(answer, row)
     yield Heading("Detail")
-    if again := _review_again(answer):
-        yield Point("To review the game with all the cures:", command=again)
+    yield from _review_again(answer)
     if (frame := tables.get("side_effects")) is not None:
         columns = {"Players": "players", "Measure": "label"}
         columns |= {"As it is": numbers(frame, "baseline"), "Mended": numbers(frame, "changed")}
@@ -245,11 +250,10 @@ def _problem_part(answer: Answer, row: Row) -> Iterator[Block]:
         yield Fold("The cures that were tried", [table("", tried, columns), Text(note, "note")])
 
 
-def _review_again(answer: Answer) -> str:
+def _review_again(answer: Answer) -> Iterator[Point]:
     """Cures for one player count may not suit another."""
     cured = [row for row in _rows(answer, "problems") if row["result"] in (CURED, HELPED)]
     change = {key: value for row in cured for key, value in row["settings"].items()}
-    if not change:
-        return ""
     scope = with_settings(answer.scope, change)
-    return shlex.join(same_study_again(scope, scope.study.kind, scope.study.part.policies))
+    if change and (words := same_study_again(scope, scope.study.kind, scope.study.part.policies)):
+        yield Point("To review the game with all the cures:", command=shlex.join(words))

@@ -20,7 +20,6 @@ from simlab.studies.review.probe import Reading
 from simlab.studies.review.sitting import TABLE, Sitting
 
 CURED, HELPED, FAILED, NONE_FOUND = "cured", "helped", "not confirmed", "none found"
-_A_LITTLE_REMAINS = "A little of the problem remains, but it seems too small to matter."
 
 
 @dataclass
@@ -69,7 +68,7 @@ class Proof:
         if overdone := self.after.overdone:
             return f"But {overdone}."
         if self.result == CURED and self.after.worst.bounds()[0] > self.after.allowed:
-            return f"Then {self.after.evidence}. {_A_LITTLE_REMAINS}"
+            return f"Then {self.after.evidence}. {self.after.remainder}"
         return f"Then {self.after.evidence}."
 
     @property

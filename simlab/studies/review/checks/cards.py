@@ -142,6 +142,7 @@ class StrongCard(_CardProbe):
                 "for an ordinary card"
             ),
             all_clear=f"{card} was suspected, and is cleared",
+            remainder="It is still a good card, but no longer stands out.",
         )
         lead = self.gift_lead(sitting)
         if lead and lead.bounds()[1] < band and lead.value < sitting.margin(GIVEN):
