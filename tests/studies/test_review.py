@@ -115,7 +115,7 @@ def test_a_cures_command_plays_the_cure(planted, command, tmp_path):
 
 def test_the_command_for_all_the_cures_reviews_the_mended_game(planted, command):
     lines = command("summary", planted.path).stdout.splitlines()
-    again = lines[lines.index("To review the game with all the cures:") + 1]
+    again = lines[lines.index("A cure can move a problem, so review again:") + 1]
     assert "simlab review" in again and "--effort 0.06" in again
     assert "rules.first_points=0" in again and "rules.first_points=4" not in again
 

@@ -19,7 +19,7 @@ from simlab.studies.review.sitting import Sitting
 #: Doses, in steps of a fifth of the value, or of 1.
 _STEPS, _SHARE_IN_A_STEP = (1, 2, 3, 5), 0.2
 _DEARER_STEPS, _STEPS_IN_THE_COSTS = (1, 2, 4, 6), 6
-_LESS, _MORE = (0.75, 0.5, 0.25, 0), (1.5, 2, 3, 4)
+_LESS, _MORE = (0.75, 0.6, 0.45, 0.25, 0), (1.5, 2, 3, 4)
 _NO_RULES = ("study.", "components.", "card.", "copies.")
 _MOST_LEVERS = 16
 

@@ -110,8 +110,7 @@ def _problems(answer: Answer, in_full: int, is_terse: bool = False) -> Iterator[
         more = f" And {len(others) - _MOST_NAMED} more." * (len(others) > _MOST_NAMED)
         yield Point("Also:", " ".join(others[:_MOST_NAMED]) + more)
     yield from _side_effects(answer)
-    if is_terse:  # one command stands for those of the single cures
-        yield from _review_again(answer)
+    yield from _review_again(answer)
 
 
 def _point(answer: Answer, row: Row, is_terse: bool = False) -> Point:
@@ -214,7 +213,6 @@ def blocks(answer: Answer) -> Iterator[Block]:
     for row in _rows(answer, "problems"):
         yield from _problem_part(answer, row)
     yield Heading("Detail")
-    yield from _review_again(answer)
     if (frame := tables.get("side_effects")) is not None:
         columns = {"Players": "players", "Measure": "label"}
         columns |= {"As it is": numbers(frame, "baseline"), "Mended": numbers(frame, "changed")}
@@ -256,4 +254,4 @@ def _review_again(answer: Answer) -> Iterator[Point]:
     change = {key: value for row in cured for key, value in row["settings"].items()}
     scope = with_settings(answer.scope, change)
     if change and (words := same_study_again(scope, scope.study.kind, scope.study.part.policies)):
-        yield Point("To review the game with all the cures:", command=shlex.join(words))
+        yield Point("A cure can move a problem, so review again:", command=shlex.join(words))

@@ -36,8 +36,8 @@ class Reading:
     largest: Estimate | None = None
     #: What a small effect is surely under, if not twice the margin.
     surely_under: float | None = None
-    #: What to say if a cure leaves an effect that is real, but small.
-    remainder: str = "A little of the problem remains, but it seems too small to matter."
+    #: What to add if a cure is confirmed, in place of the usual words on what remains.
+    afterword: str = ""
     #: Why a confirmed effect is nothing wrong with the game.
     excuse: str = ""
     #: How a cure has gone too far.

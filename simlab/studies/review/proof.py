@@ -20,6 +20,7 @@ from simlab.studies.review.probe import Reading
 from simlab.studies.review.sitting import TABLE, Sitting
 
 CURED, HELPED, FAILED, NONE_FOUND = "cured", "helped", "not confirmed", "none found"
+_A_LITTLE_REMAINS = "A little of the problem remains, but it seems too small to matter."
 
 
 @dataclass
@@ -67,9 +68,9 @@ class Proof:
             return ""
         if overdone := self.after.overdone:
             return f"But {overdone}."
-        if self.result == CURED and self.after.worst.bounds()[0] > self.after.allowed:
-            return f"Then {self.after.evidence}. {self.after.remainder}"
-        return f"Then {self.after.evidence}."
+        lingers = self.after.worst.bounds()[0] > self.after.allowed
+        afterword = self.after.afterword or (_A_LITTLE_REMAINS if lingers else "")
+        return f"Then {self.after.evidence}. {afterword if self.result == CURED else ''}".strip()
 
     @property
     def command(self) -> str:

@@ -43,6 +43,7 @@ _MOST_SUSPECTS = 3
 _WEIGHT_OF_A_GIFT = 0.4
 #: Neighbouring doses differ by a few wins in 100.
 _WEIGHT_OF_A_SEARCH = 2
+_WEIGHT_OF_WEAKNESS = 2
 #: All the cards' arms together get no more than this weight.
 _WEIGHT_OF_ALL = 24
 _NEVER = Estimate(0, 0, lambda _: (0, 1))
@@ -71,6 +72,18 @@ def use_rates(sitting: Sitting) -> dict[str, Estimate]:
 
 def _worth(sitting: Sitting, how: str, card: str) -> Estimate:
     return sitting.change(Trial(how, card)).estimate.shifted(0, SIGNS[how])
+
+
+def _either_way(gap: Estimate) -> Estimate:
+    """Too weak is no cure, and counts the more since other cards gain as this one weakens."""
+    return largest_gap([gap if gap.value > 0 else gap.shifted(0, _WEIGHT_OF_WEAKNESS)], 0)
+
+
+def _after_a_cure(gap: Estimate) -> str:
+    low, high = gap.bounds()
+    if high < 0:
+        return "That is on the weak side, so a milder change may do."
+    return "It is still a good card, but no longer stands out." if low > 0 else ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -131,7 +144,7 @@ class StrongCard(_CardProbe):
         deed = f"being denied {card} costs" if self.how == FORBIDDEN else f"a free {card} gains"
         reading = Reading(
             effect=gap,
-            largest=largest_gap([gap], 0) if is_search else None,  # too weak is no cure
+            largest=_either_way(gap) if is_search else None,
             margin=band,
             # At the edge of the ordinary cards' reach, a card is not yet shown to be ordinary.
             surely_under=max(self.reach, SURELY_UNDER * sitting.margin(self.how)),
@@ -142,7 +155,7 @@ class StrongCard(_CardProbe):
                 "for an ordinary card"
             ),
             all_clear=f"{card} was suspected, and is cleared",
-            remainder="It is still a good card, but no longer stands out.",
+            afterword=_after_a_cure(gap),
         )
         lead = self.gift_lead(sitting)
         if lead and lead.bounds()[1] < band and lead.value < sitting.margin(GIVEN):
