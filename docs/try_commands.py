@@ -22,7 +22,7 @@ from simlab.workspace.starter_files import start_card_game, start_workspace
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 #: The tests run these pages, and check what they print too.
-LEFT_TO_TESTS = ("compiled-games.md", "tutorial.md", "your-card-game.md")
+LEFT_TO_TESTS = ("compiled-games.md", "tour.md", "tutorial.md", "your-card-game.md")
 
 #: A command gets the flags of every pattern that it matches. Of a repeated flag, the last counts.
 SHRINKING = {

@@ -1,11 +1,13 @@
 """The manual is checked against the product."""
 
+import io
 import re
 import runpy
 import shlex
 from pathlib import Path
 
 import pytest
+from harness.manual import blocks, follow
 
 import simlab
 from simlab.cli import app
@@ -13,10 +15,6 @@ from simlab.pipeline.answers import answers
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def blocks(page):
-    return re.findall(r"```(\w+) ?(\S*)\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.S)
 
 
 def test_the_reference_is_current():
@@ -58,24 +56,32 @@ def test_the_compiled_game_works_as_written(command, tmp_path, monkeypatch):
     assert command(*run[1:], *quick).returncode == 0
 
 
-def test_the_tutorial_works_as_written(command, unrendered, tmp_path):
+def test_the_tutorial_works_as_written(command, unrendered, tmp_path, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("hint\n" + "1\n" * 8))
+    monkeypatch.setattr("simlab.games.conformance.check_in_other_processes", lambda setups: None)
+    quick = ("--policies", "gardener", "--players", 3, "--games", 40, "--jobs", 1)
     printed = {}
-    for kind, name, text in blocks("tutorial.md"):
-        if kind == "python":
-            (tmp_path / name).write_text(text)
-        elif kind == "diff":
-            old, new = (line[1:] for line in text.splitlines())
-            before = (tmp_path / name).read_text()
-            assert old in before
-            (tmp_path / name).write_text(before.replace(old, new))
-        for words in map(shlex.split, text.splitlines() if kind == "sh" else ()):
-            fewer = {"demo": 10, "chapters": 60, "compare": 300, "run": 20}.get(words[1])
-            if words[1:3] == ["compare", "into-the-woods"]:
-                words += ["--set", "policy.learned.training=0"]
-                fewer = 10
-            done = command(*words[1:], *(["--games", fewer, "--jobs", 1] if fewer else []))
-            assert done.returncode == 0, done.stderr
-            printed[words[1]] = done.stdout + done.stderr
+    for words in follow("tutorial.md", tmp_path):
+        done = command(*words[1:], *(quick if words[1] == "review" else ()))
+        assert done.returncode == 0, done.stderr
+        printed[words[1]] = done.stdout
+    assert "4 x Beehive (cost 2, points 6, income 2" in printed["check"]
+    assert "Beehive, cost from 2 to 8" in printed["diff"]
+    assert "with Beehive" in printed["runs"] and "both cured" in printed["runs"]
+    assert "gardener likes these best" in printed["play"]
+    assert (tmp_path / "runs" / "first" / "report.html").exists()
+
+
+def test_the_tour_works_as_written(command, unrendered, tmp_path):
+    printed = {}
+    for words in follow("tour.md", tmp_path):
+        fewer = {"demo": 10, "chapters": 60, "compare": 300, "run": 20}.get(words[1])
+        if words[1:3] == ["compare", "into-the-woods"]:
+            words += ["--set", "policy.learned.training=0"]
+            fewer = 10
+        done = command(*words[1:], *(["--games", fewer, "--jobs", 1] if fewer else []))
+        assert done.returncode == 0, done.stderr
+        printed[words[1]] = done.stdout + done.stderr
     demo = simlab.load(tmp_path / "runs" / "demo")
     assert not demo.partial and all(answer.results.tables for answer in answers(demo))
     assert re.search("red-4 scores lowest .* lost on 'hunter'", printed["chapters"])

@@ -24,7 +24,7 @@ THAT_RETEST = (
 )
 
 
-# The test of the tutorial plays the demo, and asks the same of it.
+# The test of the tour plays the demo, and asks the same of it.
 @pytest.mark.parametrize("name", sorted(EXPERIMENTS - {"demo.toml"}))
 def test_every_shipped_experiment_runs(play, name, monkeypatch):
     monkeypatch.setattr("simlab.runner.strong._SECONDS_OF_MATCH", 0)

@@ -3,10 +3,9 @@
 import re
 import runpy
 import shlex
-from pathlib import Path
 
 import pytest
-from harness.workspace import edit
+from harness.manual import follow
 
 from simlab import Chance
 from simlab.shipped import shipped
@@ -67,19 +66,15 @@ def test_a_saltmarsh_hand_plays_as_its_columns_say():
 
 
 def test_the_card_game_tutorial_works_as_written(command, unrendered, tmp_path):
-    page = (Path(__file__).parents[2] / "docs" / "your-card-game.md").read_text("utf-8")
     studies = []
-    for kind, name, text in re.findall(r"```(\w+) ?(\S*)\n(.*?)```", page, re.S):
-        if kind == "diff":
-            edit(tmp_path / name, *(line[1:] for line in text.splitlines()))
-        for _, *words in map(shlex.split, text.splitlines() if kind == "sh" else ()):
-            fewer = ["--games", 20, "--jobs", 1] if words[0] in ("run", "cards") else []
-            if words[0] == "cards" and "--only" not in words:
-                fewer += ["--only", "Ferry,Custom House,Eel Trap,Alehouse,Chapel,Sea Wall"]
-            done = command(*words, *fewer)
-            assert done.returncode == 0, done.stderr
-            if words[0] == "cards":
-                studies.append(done.stdout)
+    for _, *words in follow("your-card-game.md", tmp_path):
+        fewer = ["--games", 20, "--jobs", 1] if words[0] in ("run", "cards") else []
+        if words[0] == "cards" and "--only" not in words:
+            fewer += ["--only", "Ferry,Custom House,Eel Trap,Alehouse,Chapel,Sea Wall"]
+        done = command(*words, *fewer)
+        assert done.returncode == 0, done.stderr
+        if words[0] == "cards":
+            studies.append(done.stdout)
     draft, pair, mended = studies
     assert "Ferry looks overpowered" in draft
     assert re.search(r"Custom House +7 +0\.0%", draft)
