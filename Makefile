@@ -43,6 +43,10 @@ planted-review: $(VENV)/.product
 fair-reviews: $(VENV)/.product
 	$(BIN)/python benchmarks/fair_reviews.py
 
+.PHONY: installs
+installs: | $(BIN)/python
+	.ci/try-installs
+
 .PHONY: fit-coverage
 fit-coverage: $(VENV)/.dev
 	PYTHONPATH=tests $(BIN)/python benchmarks/fit_coverage.py

@@ -199,6 +199,24 @@ def memory_of_studies() -> Rows:
         yield f"Peak memory of {name}", "600 MB", f"{peak:.0f} MB"
 
 
+def reviews() -> Rows:
+    """With the code compiled, and no learner trained."""
+    examples, mine = Path(__file__).parent.parent / "examples", next(FOLDERS)
+    draft = f"components.market={examples / 'saltmarsh_draft.csv'}"
+    flaws = ("--set", draft, "--set", "seat.1.coins=3")
+    cases: dict[str, tuple[Any, ...]] = {
+        "Into the Woods": ("into-the-woods",),
+        "Woodlands": ("woodlands",),
+        "the game from `init --game`": (mine / "my_game.py",),
+        "Saltmarsh with its flaws": (examples / "saltmarsh.py", *flaws),
+    }
+    command("init", mine, "--game")
+    command("demo", "--games", 1, "--out", next(FOLDERS))
+    for name, words in cases.items():
+        seconds, peak = command("review", *words, "--out", next(FOLDERS), env=untrained())
+        yield f"A review of {name}", "5 minutes", f"{seconds / 60:.1f} minutes, {peak:.0f} MB"
+
+
 def compiling() -> Rows:
     cold = {"SIMLAB_CACHE": str(next(FOLDERS))}
     run = ("run", "--games", 1, "--players", 2)
@@ -211,5 +229,5 @@ def compiling() -> Rows:
 
 SECTIONS = (
     *(reference_game, engines, learned, scorer, commands, pairing),
-    *(memory_growth, ten_million, memory_of_studies, compiling),
+    *(memory_growth, ten_million, memory_of_studies, reviews, compiling),
 )
