@@ -75,6 +75,17 @@ def test_it_keeps_to_its_restrictions():
     assert free.advances.sum() > 0 and free.steals.sum() > 0
 
 
+def test_it_takes_a_new_effect_that_helps_and_declines_one_that_harms():
+    """Its weights have never met either. Par is a quarter of the wins."""
+
+    def bears_wins(rule):
+        engine = engine_with(4, ["learned"], {"character.bear.house_rule": rule})
+        return play(engine, 120)["players"].query("character == 'Bear'")["win_share"].mean()
+
+    assert bears_wins("turn_start: may draw 2") > 0.4
+    assert bears_wins("turn_start: may back 3 me") > 0.15 > bears_wins("turn_start: back 3 me")
+
+
 def test_the_largest_table_is_within_its_inputs():
     assert features.INPUTS <= MAX_INPUTS
     largest = {"rules.board_length": 20, "rules.cards_per_square": 1, "rules.hand_limit_2": 10}
