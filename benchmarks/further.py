@@ -190,7 +190,7 @@ def memory_of_studies() -> Rows:
     saltmarsh = Path(__file__).parent.parent / "examples" / "saltmarsh.py"
     cases: dict[str, tuple[Any, ...]] = {
         "`chapters`": ("chapters", "woodlands", "--games", 3000),
-        "`review` of Into the Woods": ("review", "into-the-woods", "--effort", 10),
+        "`review` of Into the Woods": ("review", *SCRIPTED, "--games", 10_000),
         "`review` of Woodlands": ("review", "woodlands", "--effort", 10),
         "`cards` of Saltmarsh": ("cards", saltmarsh, "--games", 20_000, "--jobs", 1),
     }
@@ -211,7 +211,8 @@ def reviews() -> Rows:
         "Saltmarsh with its flaws": (examples / "saltmarsh.py", *flaws),
     }
     command("init", mine, "--game")
-    command("demo", "--games", 1, "--out", next(FOLDERS))
+    for game in ("into-the-woods", "woodlands"):  # to compile
+        command("review", game, "--games", 2, "--out", next(FOLDERS))
     for name, words in cases.items():
         seconds, peak = command("review", *words, "--out", next(FOLDERS), env=untrained())
         yield f"A review of {name}", "5 minutes", f"{seconds / 60:.1f} minutes, {peak:.0f} MB"

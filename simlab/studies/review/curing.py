@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from statistics import median
 from typing import Any
 
 from simlab.engine.game import PolicyFailure
@@ -95,8 +96,10 @@ class _Search:
 
     def _ranked(self, stage: Stage, prices: list[Priced]) -> list[tuple[Priced, Reading]]:
         readings = self._play(stage, [dose for _, dose in prices])
+        # One allowance for all, since the width of a single dose's interval is itself part luck.
+        doubt = median(one.worst.interval(_DOUBT)[1] - one.worst.value for one in readings)
         pairs = zip(prices, readings, strict=True)
-        return sorted(pairs, key=lambda pair: pair[0][0] + _trouble(pair[1]))
+        return sorted(pairs, key=lambda pair: pair[0][0] + _trouble(pair[1], doubt))
 
     def _play(self, stage: Stage, doses: Sequence[Dose]) -> list[Reading]:
         probe, bookings, names = self.probe, [], []
@@ -122,9 +125,9 @@ class _Search:
         return True
 
 
-def _trouble(reading: Reading) -> float:
+def _trouble(reading: Reading, doubt: float) -> float:
     """In margins, and judged warily: of many doses, a mild one often looks enough by luck."""
-    left = reading.worst.interval(_DOUBT)[1] / reading.margin
+    left = (reading.worst.value + doubt) / reading.margin
     return max(_GONE, left) + (100 if reading.overdone else 0)
 
 

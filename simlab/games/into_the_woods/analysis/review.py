@@ -1,6 +1,6 @@
 """What a review may try as a cure in Into the Woods, and how it tells a dead card."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from simlab.engine.setup import Setup
@@ -38,21 +38,25 @@ def _behind(probe: Probe, everyone: Sequence[str]) -> list[str]:
 
 
 def _for_seats(probe: Probe, setup: Setup) -> Iterator[Lever]:
+    """Finishing the round is not tried: learners that have not trained for it shun the village."""
     behind = _behind(probe, [str(seat) for seat in range(1, setup.players + 1)])
-    # Seats that move later lag further, so they are helped first.
-    groups = [behind[-count:] for count in range(1, len(behind) + 1)]
+    # Seats that move later lag further, so they are helped first, and the last the most.
+    alike = [dict.fromkeys(behind[-count:], 1) for count in range(1, len(behind) + 1)]
+    graded = [{**amounts, behind[-1]: 2} for amounts in alike[1:]]
+    doses = sorted([*alike, *graded, dict.fromkeys(behind, 2)], key=lambda own: sum(own.values()))
     for name, noun in (("head_start", "step"), ("extra_cards", "card")):
-        doses = [(seats, 1) for seats in groups] + [(behind, 2)]
-        yield [_start(setup, seats, name, amount, noun) for seats, amount in doses]
-    if not setup.settings["rules.finish_round"]:
-        yield [Dose({"rules.finish_round": True}, "play the last round out, and share a tie")]
+        yield [_start(setup, amounts, name, noun) for amounts in doses]
 
 
-def _start(setup: Setup, seats: list[str], name: str, amount: int, noun: str) -> Dose:
-    keys = [f"seat.{seat}.{name}" for seat in seats]
-    who = f"seat{'s' * (len(seats) > 1)} {listed(seats)}"
-    words = f"start {who} with {counted(amount, f'more {noun}')}"
-    return Dose({key: setup.settings[key] + amount for key in keys}, words)
+def _start(setup: Setup, amounts: Mapping[str, int], name: str, noun: str) -> Dose:
+    keys = {f"seat.{seat}.{name}": amount for seat, amount in amounts.items()}
+    parts = []
+    for amount in sorted(set(amounts.values())):
+        seats = [seat for seat in amounts if amounts[seat] == amount]
+        who = f"seat{'s' * (len(seats) > 1)} {listed(seats)}"
+        parts.append(f"{who} with {counted(amount, f'more {noun}')}")
+    change = {key: setup.settings[key] + amount for key, amount in keys.items()}
+    return Dose(change, f"start {', and '.join(parts)}")
 
 
 def _for_characters(probe: Probe, setup: Setup) -> Lever:
