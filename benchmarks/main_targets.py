@@ -49,7 +49,9 @@ def seconds_to_play(game: str, keys: Mapping[str, Any], workers: int) -> float:
 def seconds_to_train(workers: int, learners: int = 4) -> float:
     """A stage for each learner, with nothing cached."""
     game, cache = find_game(WOODS), next(FOLDERS)
-    start = weights_of(game.shipped_weights(4).read_bytes())
+    shipped = game.shipped_weights(4)
+    assert shipped, "the game ships weights for four players"
+    start = weights_of(shipped.read_bytes())
     course = Course((default_rules(game, 4),), start, stages=1, learners=learners, seed=0)
     with patch.object(result_cache, "_path", cache.joinpath):
         return timed(lambda: train(game, [course], workers))[0]
