@@ -1,6 +1,7 @@
 """The review, on toy games in which the truth is planted."""
 
 import json
+import re
 import shlex
 import shutil
 import textwrap
@@ -81,6 +82,7 @@ def test_no_stage_judges_by_the_deals_of_another(planted):
 def test_the_terminal_gets_forty_lines_of_plain_words(planted, command):
     printed = command("summary", planted.path).stdout
     assert f"{STRONG} is too strong." in printed and "Side effects" in printed
+    assert re.search(r"costs a seat [\d.]+ wins in 100 \([\d.]+ to [\d.]+\)", printed)
     assert sum(len(textwrap.wrap(line, 80)) or 1 for line in printed.splitlines()) <= 40
     assert [word for word in JARGON if word in printed.lower()] == []
 

@@ -81,7 +81,7 @@ def _problem(counts: Sequence[Case], proof: Proof | None, watched: Mapping[str, 
 
 
 def _sureness(case: Case) -> str:
-    again = f"It is no fluke: {case.claim.effect.deals:,} fresh deals showed it again."
+    again = f"It is hardly a fluke: {case.claim.effect.deals:,} fresh deals showed it again."
     return again if case.claim.verdict == MATTERS else f"{again} {MAY_BE_SMALL}"
 
 

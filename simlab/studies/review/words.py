@@ -16,6 +16,12 @@ def some(value: float, unit: str) -> str:
     return size(value, unit) if value > 0 else "nothing"
 
 
+def ranged(estimate: Estimate, unit: str) -> str:
+    """Such as `20.1 wins in 100 (16.7 to 23.5)`."""
+    ends = (f"{100 * end:.1f}" if unit == SHARE else number(end, unit) for end in estimate.bounds())
+    return f"{size(estimate.value, unit)} ({' to '.join(ends)})"
+
+
 def fares(value: float | None, unit: str) -> str:
     """Such as `wins 31.0%` or `scores 12.50`."""
     return f"{'wins' if unit == SHARE else 'scores'} {number(value or 0, unit)}"

@@ -34,7 +34,7 @@ from simlab.studies.review.probe import (
     Trials,
 )
 from simlab.studies.review.sitting import NO_GIFT, TWIN, Sitting, Trial
-from simlab.studies.review.words import size, some
+from simlab.studies.review.words import ranged, size, some
 
 #: The screening is rough, so a card is a suspect from this share of the way to standing out.
 _SUSPICIOUS = 0.7
@@ -151,7 +151,7 @@ class StrongCard(_CardProbe):
             unit=unit,
             problem=f"{card} is too strong",
             evidence=(
-                f"{deed} a seat {some(worth.value, unit)}, against {some(usual, unit)} "
+                f"{deed} a seat {ranged(worth, unit)}, against {some(usual, unit)} "
                 "for an ordinary card"
             ),
             all_clear=f"{card} was suspected, and is cleared",

@@ -30,7 +30,8 @@ class Luck(Probe):
         unit = change.measure.unit
         evidence = (
             f"a player who chooses at random {fares(change.changed, unit)}, and a good one in "
-            f"that seat {fares(change.baseline, unit)}"
+            f"that seat {fares(change.baseline, unit)}: "
+            f"{amount(change.estimate, unit, signed=True)}"
         )
         return Reading(
             effect=change.estimate.shifted(2 * least),
@@ -38,7 +39,7 @@ class Luck(Probe):
             allowed=least,
             unit=unit,
             problem="luck decides, unless there is a skill that these players have not found",
-            evidence=f"{evidence}: {amount(change.estimate, unit, signed=True)}",
+            evidence=evidence,
             all_clear=evidence,
         )
 

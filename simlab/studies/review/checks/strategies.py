@@ -39,14 +39,14 @@ class Plan(Probe):
         unit = gain.measure.unit
         evidence = (
             f"the fixed plan {self.subject} {fares(gain.changed, unit)}, and an all-round player "
-            f"in that seat {fares(gain.baseline, unit)}"
+            f"in that seat {fares(gain.baseline, unit)}: {amount(gain.estimate, unit, signed=True)}"
         )
         reading = Reading(
             effect=gain.estimate,
             margin=margin,
             unit=unit,
             problem=f"one fixed plan, {self.subject}, beats all-round play",
-            evidence=f"{evidence}: {amount(gain.estimate, unit, signed=True)}",
+            evidence=evidence,
             all_clear=f"no fixed plan dominates: {evidence}",
         )
         if not self.runner_up:
