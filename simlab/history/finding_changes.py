@@ -11,6 +11,7 @@ from simlab.stats.same_deals import Change, change_between
 from simlab.stats.scope import estimate_columns
 from simlab.stats.wording import amount, setting_of
 from simlab.studies.common.answer import Answer
+from simlab.studies.registry import load_study
 
 APPEARED, WENT, MOVED, STAYED = "appeared", "went", "moved", "stayed"
 #: One run has the finding. The other lacks it, but perhaps by luck, or it did not look.
@@ -123,9 +124,10 @@ def _one_sided(claim: Claim, finder: Answer, other: Answer, status: str, which: 
 
 
 def _question(answer: Answer) -> tuple[str, Any]:
-    """A review's only option buys games, and those are compared apart."""
-    study = answer.scope.study
-    return study.kind, None if study.kind == "review" else study.part.options
+    """Without the options that only buy games, since the games are compared apart."""
+    kind, options = answer.scope.study.kind, answer.scope.study.part.options
+    budget = set(load_study(kind).budget_options)
+    return kind, options.model_dump(exclude=budget) if budget else options
 
 
 def _games(answer: Answer, claim: Claim) -> int:

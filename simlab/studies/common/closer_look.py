@@ -52,7 +52,8 @@ def same_study_again(scope: Scope, verb: str, policies: Sequence[str]) -> list[s
     """The study's arguments under that command, with those policies; empty if flags cannot say."""
     part, kind = scope.study.part, load_study(scope.study.kind)
     options = {} if kind.options_are_settings or not part.options else part.options.model_dump()
-    only, effort = options.pop("only", []), options.pop("effort", 1)
+    only = options.pop("only", [])
+    budget = {name: options.pop(name) for name in kind.budget_options}
     turns_dials = any(fold(key).startswith("policy.") for key in part.varied_settings)
     keeps_policies = list(policies) == part.policies
     if any(options.values()) or turns_dials or any("," in name for name in only):
@@ -61,7 +62,8 @@ def same_study_again(scope: Scope, verb: str, policies: Sequence[str]) -> list[s
         return []
     words = ["simlab", verb, *([] if load_study(verb).default_game else [part.game])]
     words += _assignments(part.varied_settings, ",")
-    words += ["--effort", show(effort)] if effort != 1 else []
+    for name, value in budget.items():
+        words += [f"--{name}", show(value)] if name in part.options.model_fields_set else []
     cast = policies or _cast(scope)
     for flag, values in (("--only", only), ("--players", part.players), ("--policies", cast)):
         if values:

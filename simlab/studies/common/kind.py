@@ -28,6 +28,8 @@ class Request:
     command: Callable[..., dict[str, Any]]
     #: What may stand under its key, as a type that pydantic checks. It becomes `part.options`.
     options: Any = NoOptions
+    #: Those of its options that only buy more games, and leave the question as it is.
+    budget_options: tuple[str, ...] = ()
     #: With this, the command needs no GAME.
     default_game: str = ""
     #: Its options are settings, which the command takes as bare KEY=VALUE.

@@ -33,6 +33,7 @@ def command(
 STUDY = StudyKind(
     command=command,
     options=ReviewOptions,
+    budget_options=("effort",),
     arms=conduct.first_arms,
     play_on=conduct.play_on,
     analyse=analysis.analyse,
