@@ -63,7 +63,8 @@ def same_study_again(scope: Scope, verb: str, policies: Sequence[str]) -> list[s
     words = ["simlab", verb, *([] if load_study(verb).default_game else [part.game])]
     words += _assignments(part.varied_settings, ",")
     for name, value in budget.items():
-        words += [f"--{name}", show(value)] if name in part.options.model_fields_set else []
+        if value != kind.options.model_fields[name].default:
+            words += [f"--{name}", show(value)]
     cast = policies or _cast(scope)
     for flag, values in (("--only", only), ("--players", part.players), ("--policies", cast)):
         if values:
