@@ -2,7 +2,7 @@
 
 import math
 import shlex
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
@@ -14,36 +14,24 @@ from pydantic import Field
 from typer import Option
 
 from simlab.engine.settings import Value
-from simlab.errors import SimlabError, unknown
+from simlab.errors import SimlabError
 from simlab.experiment.builder import Builder, TooLarge
 from simlab.experiment.files import is_experiment
 from simlab.experiment.model import Settings
 from simlab.experiment.plan import FRESH_DEALS, Arm, Cell, Plan, Study
 from simlab.experiment.setups import EVERY_POLICY, Setups, layered
 from simlab.experiment.values import bounds_of
-from simlab.games.registry import BUILT_IN
 from simlab.inputs.text import fold
 from simlab.inputs.toml import Model, Whole
 from simlab.prose import counted
 from simlab.report.document import Block, Text, deals, table, with_interval
 from simlab.runner.jobs import GameFailure
 from simlab.runner.playing import play_missing
-from simlab.stats.estimates import Estimate, largest_gap
 from simlab.stats.headlines import (
-    CAPPED,
-    FINISHED_WIN_RATES,
-    LOST,
-    ROUNDS,
-    WIN_RATES,
     capped_share,
-    health_measures,
-    side_measures,
 )
-from simlab.stats.measures import SHARE, Measure, Measured, measure, median_of
-from simlab.stats.profile import profile_of
-from simlab.stats.scope import Results, Scope, estimate_columns, frames
-from simlab.stats.shapes import shape_of
-from simlab.stats.sides import SIDE_WINS, seat_edges, side_targets
+from simlab.stats.measures import SHARE
+from simlab.stats.scope import Results, Scope, frames
 from simlab.stats.wording import assignments, number, setting_of
 from simlab.store.run import Run
 from simlab.store.writer import open_run
@@ -54,12 +42,8 @@ from simlab.studies.common.flags import pairs, typed
 from simlab.studies.common.kind import StudyKind
 from simlab.studies.common.smallest_change import Point, Search, load_optuna
 from simlab.studies.common.stages import Stages
+from simlab.studies.tune_goals import MISSED, UNSURE, check_goals, goal_rows
 
-MET, MISSED, UNSURE = "met", "missed", "can't tell"
-Quantities = dict[str, tuple[Estimate, str]]
-_UNMEASURED = Estimate(math.nan, 0, lambda _: (math.nan, math.nan))
-#: Further from a goal than any measured value is likely to be.
-_UNMEASURED_MISS = 1000.0
 #: An impossible set-up is worse than any miss.
 _IMPOSSIBLE = 1e6
 TUNED = "tuned.toml"
@@ -222,92 +206,6 @@ def _experiment_text(setups: Setups, study: Study, start: Point, best: Point) ->
     kept = {key: value for key, value in start.items() if key in variants}
     heading = "# The best set-up that `simlab tune` found. Run it with `simlab run`."
     return f"{heading}\n{tomli_w.dumps(as_experiment(setups, study, kept, best))}"
-
-
-def _measures(scope: Scope, arm: Arm) -> list[Measure]:
-    profile = profile_of(scope.study.game)
-    general = [*WIN_RATES.values(), *FINISHED_WIN_RATES.values(), ROUNDS, CAPPED]
-    if scope.study.game not in BUILT_IN:  # it may be lost only with other settings
-        general += [LOST, *side_measures(scope, arm)]
-    return [*general, *health_measures(scope, arm), *profile.rules, *profile.goals]
-
-
-def quantities(scope: Scope, cell: Cell) -> Quantities:
-    """All that a goal can name, with its unit."""
-    arm = scope.arm(cell)
-    measured = measure(scope.run, [arm], _measures(scope, arm))
-    found = {
-        ".".join([m.measure.name, *map(str, m.group)]).casefold(): (m.estimate, m.measure.unit)
-        for m in measured
-    }
-    for by, finished in FINISHED_WIN_RATES.items():
-        if shares := [m.estimate for m in measured if m.measure is finished]:
-            found[f"{by}_edge"] = (largest_gap(shares, 1 / arm.setup.players), SHARE)
-    if shape_of(scope, arm).sides:
-        found |= _edges_with_sides(scope, arm, measured)
-    if measured:
-        found["median_rounds"] = (median_of(scope.run, arm, "rounds"), "rounds")
-    return found
-
-
-def _edges_with_sides(scope: Scope, arm: Arm, measured: Sequence[Measured]) -> Quantities:
-    """A side is held against the middle of its target, and a seat against others on its side."""
-    targets = side_targets(scope, arm)
-    gaps = {
-        "seat_edge": list(seat_edges(scope, arm).values()),
-        "side_edge": [
-            found.estimate.shifted(-sum(targets[found.group[0]]) / 2)
-            for found in measured
-            if found.measure is SIDE_WINS
-        ],
-    }
-    return {name: (largest_gap(own, 0), SHARE) for name, own in gaps.items() if own}
-
-
-def check_goals(scope: Scope) -> None:
-    """Against the starting point, which may lack what only a won game shows."""
-    units = {name: unit for c in scope.cells for name, (_, unit) in quantities(scope, c).items()}
-    if capped_share(scope, scope.cells) == 1:
-        units |= {m.name: m.unit for m in _measures(scope, scope.arm(scope.cells[0])) if not m.by}
-        units |= {f"{by}_edge": SHARE for by in WIN_RATES}
-    for name, given in scope.study.part.options.goals.items():
-        if name.casefold() not in units:
-            raise unknown("goal", name, units)
-        if units[name.casefold()] == SHARE and any(
-            1 < bound < math.inf for bound in bounds_of(name, given)
-        ):
-            raise SimlabError(f"The goal {name} is a share: write 2% or 0.02, not '{given}'.")
-
-
-def goal_rows(scope: Scope, cells: Sequence[Cell]) -> list[dict[str, Any]]:
-    """A goal must hold wherever it can be measured, and is missed if that is nowhere."""
-    rows, known = [], [(cell.context, quantities(scope, cell)) for cell in cells]
-    for name, given in scope.study.part.options.goals.items():
-        wanted, key = {"goal": name, "wanted": str(given)}, name.casefold()
-        having = [(context, found[key]) for context, found in known if key in found]
-        rows += [
-            {**context, **wanted, **estimate_columns(estimate, unit)}
-            | _against(estimate, *bounds_of(name, given))
-            for context, (estimate, unit) in having
-        ]
-        # A chapter belongs to one story, and seat 4 to one player count. Neither is a miss.
-        for context, found in known:
-            if key not in found and (not having or "seat_edge" not in found):
-                rows.append(
-                    {**context, **wanted, **estimate_columns(_UNMEASURED, SHARE)}
-                    | {"status": MISSED, "miss": _UNMEASURED_MISS}
-                )
-    return rows
-
-
-def _against(estimate: Estimate, low: float, high: float) -> dict[str, Any]:
-    least, most = estimate.bounds()
-    is_missed = most < low or least > high
-    scale = max(abs(bound) for bound in (low, high, 0.01) if math.isfinite(bound))
-    return {
-        "status": MET if low <= least and most <= high else MISSED if is_missed else UNSURE,
-        "miss": max(0, low - estimate.value, estimate.value - high) / scale,
-    }
 
 
 def analyse(scope: Scope) -> Results:
