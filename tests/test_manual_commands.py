@@ -1,15 +1,13 @@
 """Every command in the manual gets past the real parser. `make manual` also runs them."""
 
-import runpy
 import shlex
-from pathlib import Path
 
 import pytest
 import typer
+from harness.manual import SCRIPT
 
 from simlab.cli import app
 
-SCRIPT = runpy.run_path(str(Path(__file__).parent.parent / "docs" / "try_commands.py"))
 PAGES, commands_of, shrunk = SCRIPT["PAGES"], SCRIPT["commands_of"], SCRIPT["shrunk"]
 COMMANDS = [
     pytest.param(words, id=f"{name}: {shlex.join(words)}")

@@ -1,16 +1,17 @@
 """Follows a page of the manual as a reader would."""
 
-import re
+import runpy
 import shlex
 from pathlib import Path
 
 from harness.workspace import edit
 
 DOCS = Path(__file__).parents[2] / "docs"
+SCRIPT = runpy.run_path(str(DOCS / "try_commands.py"))
 
 
 def blocks(page):
-    return re.findall(r"```(\w+) ?(\S*)\n(.*?)```", (DOCS / page).read_text("utf-8"), re.S)
+    return SCRIPT["code_blocks"](DOCS / page)
 
 
 def follow(page, folder):
