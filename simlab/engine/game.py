@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from pkgutil import resolve_name
@@ -142,17 +142,6 @@ class StudiedCard:
 
 
 @dataclass(frozen=True)
-class Correction:
-    """A mended fault that changes games. Runs record its name, which must never change."""
-
-    name: str
-    #: What was wrong, as a sentence.
-    fault: str
-    #: Whether it can change the games of a set-up.
-    touches: Callable[[Setup], bool] = lambda setup: True
-
-
-@dataclass(frozen=True)
 class Idle:
     """A setting whose value, or a part of it, can have no effect in a set-up."""
 
@@ -170,10 +159,6 @@ class Game(ABC):
     #: Counts that the rulebook lacks. They are played only when asked for.
     house_player_counts: tuple[int, ...] = ()
     default_policy = "random"
-    #: The default of earlier releases, which a request still gets if it turns that one's dials.
-    former_default_policy = ""
-    #: Dials that every policy has, but that only the former default heeds.
-    former_default_dials: tuple[str, ...] = ()
     default_games = 1000
     #: What results rest on besides the rules and components. Printed with every result.
     caveats: tuple[str, ...] = ()
@@ -205,8 +190,6 @@ class Game(ABC):
     learners = USUAL_LEARNERS
     #: Kinds of component that `generate` can make up.
     generated: tuple[str, ...] = ()
-    #: Why this game may no longer play as an older run has it.
-    corrections: tuple[Correction, ...] = ()
     #: Set for a game that was loaded from a file.
     file: Source | None = None
     #: What else it offers, by kind, each as `module:name`. They are slow to import, so see `extra`.

@@ -15,7 +15,6 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from simlab.engine import plain_numbers
-from simlab.engine.game import Correction
 from simlab.engine.settings import Setting, find_setting
 from simlab.engine.setup import Policy, Source
 from simlab.errors import SimlabError, suggestion
@@ -28,12 +27,6 @@ _LOADING = threading.RLock()
 RANGES = "PLAUSIBLE_RANGES"
 MISTAKES = Setting(
     "mistakes", 0.0, "Chance of taking a random option instead of the best.", 0, 1, readings=(0.1,)
-)
-PYTHONS_MEANING = Correction(
-    "pythons-meaning",
-    "A compiled policy could differ from its Python meaning, as in a negative power or a name "
-    "that was never set.",
-    lambda setup: any(policy.source.origin != "built-in" for policy in setup.lineup),
 )
 
 

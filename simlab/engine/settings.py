@@ -27,8 +27,6 @@ class Setting:
     choices: tuple[str, ...] = ()
     #: Other credible readings of the rulebook. `simlab robust` tries each.
     readings: tuple[Value, ...] = ()
-    #: The value that plays as the game did before it had this setting, if not the default.
-    formerly: Value | None = None
     #: If the default is an assumption: the least and most that it could well be. `simlab robust`
     #: tries both. A policy whose dial is not at the default has its range in proportion.
     plausible: tuple[float, float] | None = None

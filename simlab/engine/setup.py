@@ -72,8 +72,6 @@ class Setup:
     lineup: tuple[Policy, ...]
     #: The file that defines the game, if it is not installed.
     game_file: Source | None = None
-    #: Set in an older run of many seats, which went through all seatings in their lexical order.
-    lists_all_seatings: bool = False
 
     @property
     def seatings(self) -> Sequence[Seating]:
@@ -84,8 +82,7 @@ class Setup:
 
     @property
     def has_balanced_seatings(self) -> bool:
-        is_large = self.players > MOST_SEATS_LISTED and len(self.lineup) > 1
-        return is_large and not self.lists_all_seatings
+        return self.players > MOST_SEATS_LISTED and len(self.lineup) > 1
 
     @property
     def seating_cycle(self) -> int:

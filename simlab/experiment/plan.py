@@ -116,14 +116,13 @@ class Plan:
 
 def setup_as_data(setup: Setup) -> dict[str, Any]:
     """The set-up with every file reduced to its digest."""
-    data = {
+    return {
         "players": setup.players,
         "settings": dict(setup.settings),
         "components": {key: source.digest for key, source in setup.components.items()},
         "lineup": [_policy_as_data(policy) for policy in setup.lineup],
         "game_file": setup.game_file.digest if setup.game_file else None,
     }
-    return {**data, "lists_all_seatings": True} if setup.lists_all_seatings else data
 
 
 def _policy_as_data(policy: Policy) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
-from simlab.engine.game import Components, Game
+from simlab.engine.game import Components
 from simlab.engine.policy_file import read_policy
 from simlab.engine.settings import Setting, find_setting, resolve
 from simlab.engine.setup import Policy, Setup, Source
@@ -15,7 +15,7 @@ from simlab.experiment.model import Part
 from simlab.games.registry import find_game, usual_player_counts
 from simlab.inputs.name_lists import rejoined
 from simlab.inputs.text import fold
-from simlab.players.roster import dials_of, own_dials
+from simlab.players.roster import dials_of
 
 MAX_POLICIES = 12
 EVERY_POLICY = "all"
@@ -39,26 +39,20 @@ def layered(*layers: Given) -> dict[str, Any]:
     return dict(found.values())
 
 
-def default_policy(game: Game, part: Part) -> str:
-    """The former default, for a request that defines it or turns a dial that only it heeds."""
-    former = game.former_default_policy
-    if not former:
-        return game.default_policy
-    dials = [
-        *(dial.key for dial in own_dials(game.presets()[former][0])),
-        *game.former_default_dials,
-    ]
-    for_all = {fold(f"policy.{EVERY_POLICY}.{dial}") for dial in dials}
-    keys = [fold(key) for key, _ in (*part.set.items(), *part.option_leaves)]
-    is_turned = any(key in for_all or key.startswith(f"policy.{former}.") for key in keys)
-    return former if is_turned or former in map(fold, part.policy) else game.default_policy
-
-
 class Setups:
     """Makes the set-ups of one part of an experiment."""
 
-    def __init__(self, part: Part, functions: Mapping[str, Source] | None = None) -> None:
-        """`functions` are policies that were handed over as Python functions."""
+    def __init__(
+        self,
+        part: Part,
+        functions: Mapping[str, Source] | None = None,
+        stored: Components = NOTHING,
+    ) -> None:
+        """`functions` are policies that were handed over as Python functions.
+
+        `stored` are a run's components, to be used in place of the game's own files.
+        """
+        self._stored = stored
         self.part = part
         self.game = find_game(part.game)
         self._presets = {
@@ -76,7 +70,7 @@ class Setups:
         if len(named) > MAX_POLICIES:
             raise SimlabError(f"At most {MAX_POLICIES} policies can play in one study.")
         #: The policies that take part. A study that chooses its own sets this.
-        self.cast: Sequence[str] = named or [default_policy(self.game, part)]
+        self.cast: Sequence[str] = named or [self.game.default_policy]
 
     def contexts(
         self, player_counts: Sequence[int], varied: Given = NOTHING
@@ -121,7 +115,9 @@ class Setups:
         }
         cache_key = tuple(sorted((key, path) for key, path in paths.items() if path))
         if cache_key not in self._loaded:
-            self._loaded[cache_key] = self.game.load_components({k: Path(p) for k, p in cache_key})
+            named = {key: Path(path) for key, path in cache_key}
+            stored = {key: file for key, file in self._stored.items() if key not in named}
+            self._loaded[cache_key] = {**self.game.load_components(named), **stored}
         return self._loaded[cache_key]
 
     def card_names(self) -> list[str]:

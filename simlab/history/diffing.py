@@ -115,15 +115,13 @@ def _warnings(
             )
         if old.scope.study.part.targets != new.scope.study.part.targets:
             yield "The runs state different targets. Both are judged by those of the later one."
-        if _corrections(old) != _corrections(new):
-            names = ", ".join(sorted(_corrections(old) ^ _corrections(new)))
-            yield f"Only one run has these corrections of the rules, which may tell: {names}."
+        if runs[0].version != runs[1].version:
+            yield (
+                f"The runs were made by simlab {runs[0].version} and {runs[1].version}, so a "
+                "difference may come from simlab's rules or players."
+            )
     if weak := next((new.weakness for _, new in pairs if new.weakness), ""):
         yield short_form(weak)
-
-
-def _corrections(one: Answer) -> set[str]:
-    return set(one.scope.run.manifest["games"][one.scope.study.game].get("corrections", []))
 
 
 def _caveats(pairs: Sequence[tuple[Answer, Answer]]) -> Iterator[str]:

@@ -23,11 +23,11 @@ from simlab.runner.cluster import cluster
 from simlab.runner.fielding import field_players
 from simlab.runner.interrupts import ending_at_once
 from simlab.runner.jobs import GameFailure
-from simlab.runner.later_arms import later_builder
 from simlab.runner.playing import play_missing, worker_count
 from simlab.runner.preparing import announce, estimate_interpreted, prepare
 from simlab.runner.replay import stored_code
 from simlab.runner.resuming import resume
+from simlab.runner.same_request import stored_setups
 from simlab.runner.set_order import warn_of_set_order
 from simlab.store.about import ABOUT, About, read_about
 from simlab.store.manifest import MANIFEST, read_manifest
@@ -122,7 +122,7 @@ def _record_about(writer: RunWriter, how: Execution, is_new: bool) -> None:
 
 
 def _builder(plan: Plan, study: Study, how: Execution) -> Builder:
-    return later_builder(plan, study, how.functions)
+    return Builder(plan, stored_setups(plan, study, how.functions))
 
 
 def _expected_arms(plan: Plan, how: Execution) -> Iterator[Arm]:

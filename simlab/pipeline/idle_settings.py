@@ -31,6 +31,21 @@ def _reasons(plan: Plan, study: Study) -> Iterator[str]:
     for key in (*study.part.set, *study.part.varied_settings):
         if not any(_has_a_part(game, setup, fold(key)) for setup in setups):
             yield f"{key} does nothing here: nothing in these games reads it."
+    for name in _unseated_policies(plan, study):
+        yield f"The policy '{name}' is defined, but is not in the line-up: name it in `policies`."
+
+
+def _unseated_policies(plan: Plan, study: Study) -> list[str]:
+    """Where the line-up is left to the default, a definition alone seats nobody."""
+    if study.part.policies:
+        return []
+    used = {fold(policy.name) for arm in plan.arms for policy in arm.setup.lineup}
+    used |= {
+        fold(definition.like)
+        for name, definition in study.part.policy.items()
+        if definition.like and fold(definition.like) != fold(name)
+    }
+    return [name for name in study.part.policy if fold(name) not in used]
 
 
 def _has_a_part(game: Game, setup: Setup, key: str) -> bool:

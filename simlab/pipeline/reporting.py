@@ -157,7 +157,7 @@ def simulated_blocks(runs: Sequence[Run]) -> Iterator[Block]:
     for run in runs:
         yield Text(
             f"{run.path}: {counted(run.games_played, 'game')}, seed {run.plan.seed}, simlab "
-            f"{run.manifest['simlab_version']}."
+            f"{run.version}."
         )
         for game in run.game_names:
             yield from (
@@ -183,7 +183,7 @@ def reproduction_blocks(runs: Sequence[Run]) -> Iterator[Block]:
 
 
 def _inventory(run: Run, game: str) -> Iterator[Table]:
-    title, arms = run.plan.games[game].title, run.plan.games[game].arms
+    title = run.plan.games[game].title
     if used := components(run, game):
         yield table(
             f"{title}: components",
@@ -192,11 +192,14 @@ def _inventory(run: Run, game: str) -> Iterator[Table]:
             detail=True,
         )
     values: dict[str, dict[str, None]] = {}
-    for arm in arms:
+    # The plan would also list today's defaults for settings that are newer than the run.
+    for arm in run.manifest["games"][game]["arms"]:
         dials = {
-            f"policy.{p.name}.{dial}": v for p in arm.setup.lineup for dial, v in p.dials.items()
+            f"policy.{policy['name']}.{dial}": value
+            for policy in arm["lineup"]
+            for dial, value in policy["dials"].items()
         }
-        for key, value in {**arm.setup.settings, **dials}.items():
+        for key, value in {**arm["settings"], **dials}.items():
             if value != "":
                 values.setdefault(key, {})[show(value)] = None
     settings = pd.DataFrame(

@@ -14,7 +14,7 @@ from simlab.errors import SimlabError
 from simlab.experiment.builder import Builder
 from simlab.experiment.files import is_experiment, make_experiment
 from simlab.experiment.plan import Plan, Study
-from simlab.experiment.setups import Setups, default_policy
+from simlab.experiment.setups import Setups
 from simlab.games.registry import find_game, usual_player_counts
 from simlab.inputs.text import fold
 from simlab.pipeline.house_rules import house_rule_caveats
@@ -92,7 +92,7 @@ class Match:
 
     def _usual_rival(self) -> str:
         """A game without policies of its own would otherwise be played at random."""
-        name = default_policy(self.game, self._setups([], self.request.settings).part)
+        name = self.game.default_policy
         return "search" if name == "random" and self.game.can_redraw and self.players > 1 else name
 
     @property

@@ -26,7 +26,7 @@ class Job:
     seed: int
     #: Of the installation that gives the job out.
     rules_digest: str
-    #: For tables that an older run began: the only columns to store.
+    #: For tables that were begun before a game's file gained a measure: the only columns to store.
     columns: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
 

@@ -17,6 +17,10 @@ from simlab.store.weight_files import lost_weights
 _MOST_ARMS_SAMPLED = 8
 
 
+class _NotTrusted(SimlabError):
+    pass
+
+
 @dataclass(kw_only=True)
 class Replay(Retelling):
     heading: str
@@ -40,6 +44,11 @@ def replay(
         arm, notes = _checked_arm(run, stored, place, may_run)
     except RowsDiffer as error:
         raise SimlabError(f"Cannot replay from {run.path}: {error}") from None
+    except SimlabError as error:
+        if run.is_of_this_version or isinstance(error, _NotTrusted):
+            raise
+        # It may hold a value, or code, that only its own version takes.
+        raise SimlabError(f"Cannot replay from {run.path}: {error} {run.version_note}") from None
     deal = arm.first_deal + place
     told = _retold(arm.setup, run.plan.seed, deal, with_table=False)
     if with_table:
@@ -76,7 +85,7 @@ def _checked_arm(
             return
         names = stored_code(setup)
         if not may_run(names):
-            raise SimlabError(
+            raise _NotTrusted(
                 f"{reason}Replaying this game would run code stored in the run "
                 f"({', '.join(names)}), with your rights. If you trust whoever made it, "
                 "add --trust."

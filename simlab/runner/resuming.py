@@ -16,9 +16,8 @@ from simlab.games.registry import find_game, is_file_beside
 from simlab.inputs.text import fold
 from simlab.notices import notice
 from simlab.players.roster import STRONG_SOURCE
-from simlab.runner.same_request import keep_former_values, repeats_request, with_stored_choices
+from simlab.runner.same_request import repeats_request, with_stored_choices
 from simlab.runner.stored_rows import RowsDiffer, check_games, check_sample
-from simlab.store.corrections import corrections_since
 from simlab.store.ledger import ArmKey, key_of
 from simlab.store.older_runs import installed_file, playable
 from simlab.store.plan_differences import (
@@ -43,11 +42,7 @@ class Resumed:
     def check_rows(self) -> None:
         """Where games are likely to have changed, a sample could miss it, so all are played."""
         run, arms = self.run, self.run.plan.arms
-        suspect = [
-            arm
-            for arm in arms
-            if key_of(arm) in self.edits or corrections_since(run.manifest, arm.setup)
-        ]
+        suspect = [arm for arm in arms if key_of(arm) in self.edits]
         try:
             check_sample(run, arms)
             if games := sum(map(run.played, suspect)):
@@ -70,6 +65,7 @@ def resume(
 ) -> Resumed:
     """Refuses another request than the run's own. Nothing is written or played yet."""
     resumed = Resumed(Run(folder))
+    _refuse_another_version(resumed.run)
     plan = resumed.run.plan
     games = [find_game(part.game).name for part in asked.run]
     refuse_differences(folder, study_differences(plan, asked, games))
@@ -79,8 +75,6 @@ def resume(
     if resumed.edits or not all(repeats_request(plan, study, part) for study, part in pairs):
         parts = [with_stored_choices(plan, study, part) for study, part in pairs]
         afresh = make_plan(asked.model_copy(update={"run": parts}), functions)
-        for before, now in zip(plan.studies, afresh.studies, strict=True):
-            keep_former_values(plan, before, afresh, now)
         refuse_differences(folder, plan_differences(plan, afresh))
     # Only the arms of studies have been given present code.
     known = {(study.game, index) for study in plan.studies for index in study.arm_indexes}
@@ -90,6 +84,15 @@ def resume(
         _lengthen(resumed.run, study, part)
         study.part = _carried_on(study.part, part)
     return resumed
+
+
+def _refuse_another_version(run: Run) -> None:
+    """A sample of its games could miss a change, and the run would then mix two behaviours."""
+    if not run.is_of_this_version:
+        raise SimlabError(
+            f"Cannot resume {run.path}: another version may play its games otherwise. "
+            f"{run.version_note} Resume it with that version, or start a new run in another folder."
+        )
 
 
 def _use_present_code(resumed: Resumed, study: Study, part: Part, functions: Functions) -> None:

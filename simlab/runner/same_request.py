@@ -1,19 +1,17 @@
-"""Whether a request is the one that made a run, whatever today's defaults would make of it."""
+"""Whether a request is the one that made a run, even if its game has been edited since."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
 from itertools import product
 from pathlib import PureWindowsPath
 from typing import Any
 
-from simlab.engine.settings import Setting, show
+from simlab.engine.settings import show
 from simlab.engine.setup import Source
-from simlab.experiment.model import Part, leaves
+from simlab.experiment.model import Part
 from simlab.experiment.plan import Plan, Study
-from simlab.experiment.setups import Given, Setups, layered
+from simlab.experiment.setups import NOTHING, Setups, layered
 from simlab.games.registry import find_game
 from simlab.inputs.text import fold
-from simlab.store.plan_differences import study_arms
 
 #: These change no game that is already played. The game itself is compared by its name.
 _FREE_KEYS = {"game", "games", "precision", "max_games", "targets", "question"}
@@ -36,29 +34,14 @@ def with_stored_choices(plan: Plan, study: Study, asked: Part) -> Part:
     return asked.model_copy(update=update)
 
 
-def keep_former_values(stored: Plan, before: Study, afresh: Plan, now: Study) -> None:
-    """A setting or dial that is newer than the run is no difference, unless a request names it."""
-    game = find_game(now.part.game)
-    keys = (key for study in (before, now) for key, _ in leaves(study.part.model_dump()))
-    named = set(map(fold, keys))
+def stored_setups(plan: Plan, study: Study, functions: Mapping[str, Source]) -> Setups:
+    """For the arms that a study adds as it goes, which must match those that it began with.
 
-    def kept(values: Given, old: Given, declared: Iterable[Setting]) -> dict[str, Any]:
-        former = {
-            setting.key: setting.formerly
-            for setting in declared
-            if setting.formerly is not None
-            and old.get(setting.key) == setting.formerly
-            and not any(f".{key}".endswith(f".{fold(setting.key)}") for key in named)
-        }
-        return {**values, **former}
-
-    for old, new in zip(study_arms(stored, before), study_arms(afresh, now), strict=False):
-        setup = new.setup
-        lineup = list(setup.lineup)
-        for slot, (then, policy) in enumerate(zip(old.setup.lineup, setup.lineup, strict=False)):
-            lineup[slot] = replace(policy, dials=kept(policy.dials, then.dials, game.dials))
-        settings = kept(setup.settings, old.setup.settings, game.settings(setup.components))
-        new.setup = replace(setup, settings=settings, lineup=tuple(lineup))
+    A designer may have edited the game's file or its card lists since.
+    """
+    first = plan.games[study.game].arms[study.cells[0].arm].setup
+    part = with_stored_choices(plan, study, study.part)
+    return Setups(part, functions, first.components if first.game_file else NOTHING)
 
 
 def _gist(part: Part) -> dict[str, Any]:

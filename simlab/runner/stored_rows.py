@@ -6,7 +6,6 @@ from simlab.errors import SimlabError
 from simlab.experiment.plan import IDS_PER_ARM, Arm
 from simlab.games.registry import BUILT_IN, game_of
 from simlab.runner.jobs import GameFailure, Job, engine_for, play_job
-from simlab.store.corrections import corrections_since
 from simlab.store.parts import differing_games, part_path
 from simlab.store.run import Run
 
@@ -63,14 +62,12 @@ def _check_chunk(run: Run, arm: Arm, chunk: range, places: range, tables: Iterab
 
 
 def _refusal(run: Run, arm: Arm, game_id: int, what: str) -> RowsDiffer:
-    version = run.manifest["simlab_version"]
-    if corrections := corrections_since(run.manifest, arm.setup):
-        named = " ".join(f"'{found.name}': {found.fault}" for found in corrections)
-        cause = f"It was played by simlab {version}, before the correction {named}"
+    if not run.is_of_this_version:
+        cause = run.version_note
     elif has_users_code(arm):
         cause = "The game, a policy, or something that their code reads or imports has changed."
     else:
-        cause = f"The rules or a policy have changed since simlab {version} played it."
+        cause = f"The rules or a policy have changed since simlab {run.version} played it."
     return RowsDiffer(
         f"the code no longer plays the stored games. Game {game_id} of {arm.setup.game} "
         f"(arm {arm.name}) {what} {cause}"

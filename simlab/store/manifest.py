@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,6 @@ from simlab.errors import SimlabError
 from simlab.experiment.model import Part
 from simlab.experiment.plan import Arm, Cell, GamePlan, Plan, Study, Variation
 from simlab.inputs.text import reason
-from simlab.store.corrections import corrections_of
 from simlab.store.older_runs import fill_in_plan
 from simlab.store.weight_files import manifest_entry, read_weights
 
@@ -55,7 +54,6 @@ def manifest_text(plan: Plan, earlier_files: Mapping[str, dict[str, str]]) -> st
         "games": {
             name: {
                 **vars(game),
-                "corrections": [found.name for found in corrections_of(game.arms[0].setup)],
                 "arms": [arm_data(arm) for arm in game.arms],
             }
             for name, game in plan.games.items()
@@ -139,8 +137,6 @@ def _arm(
         tuple(map(policy, data["lineup"])),
         files[data["game_file"]] if data["game_file"] else None,
     )
-    if setup.has_balanced_seatings and data.get("seatings") != "balanced":
-        setup = replace(setup, lists_all_seatings=True)
     numbers = {key: int(data[key]) for key in ("index", "games", "first_deal", "chunk")}
     if numbers["chunk"] < 1:
         raise ValueError("a chunk must hold a game")

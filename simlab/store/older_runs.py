@@ -10,7 +10,7 @@ from simlab.engine.policy_file import is_shared
 from simlab.engine.settings import Setting
 from simlab.engine.setup import Policy, Setup, Source
 from simlab.errors import SimlabError
-from simlab.experiment.plan import Plan
+from simlab.experiment.plan import Arm, Plan
 from simlab.games.registry import dials_of_file_games, game_of
 from simlab.players.roster import dials_of, is_ready
 from simlab.store.weight_files import lost_message
@@ -35,6 +35,12 @@ def fill_in_plan(plan: Plan) -> None:
                     added[alike] = _added_settings(setup, game)
                 setup = replace(setup, settings={**setup.settings, **added[alike]})
                 arm.setup = _with_dials(setup, game.dials, presets)
+
+
+def had_balanced_seatings(manifest: Mapping[str, Any], arm: Arm) -> bool:
+    """The first runs of many seats went through all seatings in their lexical order instead."""
+    stored = manifest["games"][arm.setup.game]["arms"][arm.index]
+    return bool(stored.get("seatings") == "balanced")
 
 
 def playable(setup: Setup, game: Game) -> Setup:
@@ -97,11 +103,7 @@ def _with_dials(
 
 
 def _lacking(stored: Mapping[str, Any], declared: Iterable[Setting]) -> dict[str, Any]:
-    return {
-        setting.key: setting.default if setting.formerly is None else setting.formerly
-        for setting in declared
-        if setting.key not in stored
-    }
+    return {setting.key: setting.default for setting in declared if setting.key not in stored}
 
 
 def _checked(values: Mapping[str, Any], declared: Iterable[Setting]) -> dict[str, Any]:

@@ -40,8 +40,7 @@ def study_differences(stored: Plan, asked: Experiment, games: Sequence[str]) -> 
 def plan_differences(stored: Plan, asked: Plan) -> Iterator[str]:
     """Code is no part of this: it is judged by the rows that it plays."""
     for before, now in zip(stored.studies, asked.studies, strict=True):
-        before, now = _as_planned(before, now)
-        old, new = study_arms(stored, before), study_arms(asked, now)
+        old, new = study_arms(stored, _as_planned(before)), study_arms(asked, now)
         for old_arm, new_arm in zip(old, new, strict=False):
             if found := list(_arm_differences(old_arm, new_arm)):
                 yield from found
@@ -53,12 +52,9 @@ def plan_differences(stored: Plan, asked: Plan) -> Iterator[str]:
             yield f"it has {len(old)} arms of {now.game}, not {len(new)}"
 
 
-def _as_planned(before: Study, now: Study) -> tuple[Study, Study]:
-    """Without the repeats that `robust` added as it went, or that are newer than the run."""
-    planned, asked = [one for one in before.variations if not one.is_follow_up], now.variations
-    if before.part.robust == now.part.robust and not any(one.step for one in planned):
-        asked = [one for one in asked if not one.step]
-    return replace(before, variations=planned), replace(now, variations=asked)
+def _as_planned(study: Study) -> Study:
+    """Without the repeats that `robust` added as it went."""
+    return replace(study, variations=[one for one in study.variations if not one.is_follow_up])
 
 
 def _outline(arm: Arm) -> dict[str, object]:

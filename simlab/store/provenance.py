@@ -58,7 +58,7 @@ def overview(run: Run) -> dict[str, Any]:
     return {
         "run": str(run.path),
         "format_version": run.manifest["format_version"],
-        "simlab_version": run.manifest["simlab_version"],
+        "simlab_version": run.version,
         "seed": run.plan.seed,
         "note": run.note,
         "partial": run.partial,

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from simlab._version import __version__
 from simlab.errors import SimlabError, unknown
 from simlab.experiment.plan import Arm
 from simlab.notices import notice
@@ -34,6 +35,8 @@ class Run:
         #: manifest.json as plain data.
         self.manifest: dict[str, Any] = manifest
         self.plan = plan
+        #: Of the simlab that made it.
+        self.version = str(manifest.get("simlab_version"))
         #: What was given as --note.
         self.note: str = read_about(self.path).note
         contents = survey(self.path, plan)
@@ -53,6 +56,14 @@ class Run:
                 study.outcome = {}
 
     @property
+    def is_of_this_version(self) -> bool:
+        return self.version == __version__
+
+    @property
+    def version_note(self) -> str:
+        return f"The run was made by simlab {self.version}, and this is {__version__}."
+
+    @property
     def partial(self) -> bool:
         """Whether the run is damaged, or was stopped before it had played all that it meant to."""
         open_parts = (study.part for study in self.plan.studies if not study.outcome)
@@ -62,6 +73,8 @@ class Run:
     @property
     def partial_warning(self) -> str:
         state = f"{self.games_played:,} of {self.games_planned:,} games are there"
+        where = "" if self.is_of_this_version else f", in simlab {self.version},"
+        advice = f"Repeat its command with --resume{where}"
         if self.damage:
             short = [
                 f"{arm.setup.game} {arm.name} ({self.played(arm):,} of {arm.games:,})"
@@ -70,11 +83,11 @@ class Run:
             lacking = f" Results lack games of: {_some(short)}." if short else ""
             return (
                 f"This run is damaged: {_some(self.damage)}. It counts as partial: {state}."
-                f"{lacking} Repeat its command with --resume to rebuild what is lost."
+                f"{lacking} {advice} to rebuild what is lost."
             )
         if self.games_played == self.games_planned:
             state = f"it stopped after {self.games_played:,} games, and might have played more"
-        return f"This run is partial: {state}. Repeat its command with --resume to finish it."
+        return f"This run is partial: {state}. {advice} to finish it."
 
     @property
     def short_arms(self) -> list[Arm]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from simlab.engine.seatings import MOST_SEATS_LISTED, listed_seatings
 from simlab.experiment.builder import Builder
 from simlab.experiment.plan import Cell
 from simlab.prose import counted
@@ -32,6 +33,7 @@ from simlab.stats.scope import Results, Scope, estimate_columns, frames
 from simlab.stats.shapes import shape_of
 from simlab.stats.sides import SIDE_WINS, seat_edges
 from simlab.stats.wording import Shortened, amount, number, setting_of
+from simlab.store.older_runs import had_balanced_seatings
 from simlab.studies.common.arms import study_contexts
 from simlab.studies.common.kind import StudyKind
 from simlab.studies.common.points import add_scores, add_spread
@@ -115,15 +117,17 @@ def analyse(scope: Scope) -> Results:
 
 def _uneven_line_ups(scope: Scope) -> Iterator[str]:
     """Where the policies do not fill the seats evenly, whom each meets depends on the deal."""
-    cycles = {
-        arm.setup.players: cycle
-        for arm in map(scope.arm, scope.cells)
-        if has_rivalry(arm) and len(arm.setup.lineup) > 2 and arm.setup.players > 1
-        if not arm.setup.has_balanced_seatings
-        if arm.setup.players % len(arm.setup.lineup) or arm.setup.lists_all_seatings
-        if (played := scope.run.played(arm)) % (cycle := len(arm.setup.seatings))
-        if played < _ENOUGH_CYCLES * cycle
-    }
+    cycles = {}
+    for arm in map(scope.arm, scope.cells):
+        players, policies = arm.setup.players, len(arm.setup.lineup)
+        if not has_rivalry(arm) or policies <= 2 or players == 1:
+            continue
+        if had_balanced_seatings(scope.run.manifest, arm):
+            continue
+        if players % policies or players > MOST_SEATS_LISTED:
+            played, cycle = scope.run.played(arm), len(listed_seatings(policies, players))
+            if played % cycle and played < _ENOUGH_CYCLES * cycle:
+                cycles[players] = cycle
     for players, cycle in cycles.items():
         yield (
             f"With {players} players, the policies did not meet one another equally often, which "

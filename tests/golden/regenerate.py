@@ -7,12 +7,11 @@ from simlab.experiment.setups import Setups
 
 FOLDER = Path(__file__).parent
 SEED = 1
-UNAIMED = {"policy.all.layout_search": "unaimed"}
 #: Game, a policy for each seat, settings, and the deal.
 PLAYTHROUGHS = {
     "into-the-woods": ("into-the-woods", ["random"] * 3, {"rules.max_rounds": 8}, 0),
     **{
-        f"woodlands-{story}": ("woodlands", ["family", "novice"], {"story": story} | UNAIMED, 0)
+        f"woodlands-{story}": ("woodlands", ["family", "novice"], {"story": story}, 0)
         for story in ("red", "robin", "arthur", "dracula")
     },
     "woodlands-planners": ("woodlands", ["family", "route_builder"], {"story": "robin"}, 0),

@@ -128,6 +128,7 @@ def test_a_point_that_may_mark_thousands_is_refused_in_whole_numbers_only(line, 
     path.write_text(start + line)
     with pytest.raises(SimlabError, match="decimal or thousands"):
         make_plan(make_experiment(str(path), {}), {})
+    start += 'policies = ["adaptive"]\n'
     path.write_text(start + "targets.points_margin = 2.000\nset.policy.adaptive.theft = 1.000")
     plan = make_plan(make_experiment(str(path), {}), {})
     assert plan.studies[0].part.targets.points_margin == 2

@@ -18,3 +18,22 @@ def edit_manifest(folder):
 
 def files_of(folder):
     return {file: file.read_bytes() for file in folder.rglob("[!.]*.*")}
+
+
+def row_counts(run):
+    return {
+        f"{game}/{table}": len(rows) for game in run.game_names for table, rows in run[game].items()
+    }
+
+
+def headline_figures(summary):
+    """From `summary --json`: each finding with its range, and every table's estimates."""
+    figures = {}
+    for number, found in enumerate(summary["findings"], 1):
+        name = f"finding {number}: {found['topic']}, {found['subject']}"
+        figures[name] = [found["estimate"], found["low"], found["high"]]
+    for number, study in enumerate(summary["studies"], 1):
+        for table, rows in study["tables"].items():
+            if rows and "estimate" in rows[0]:
+                figures[f"study {number}: {table}"] = [row["estimate"] for row in rows]
+    return figures

@@ -47,10 +47,14 @@ def test_the_experiment_file_of_a_search_still_plays(play):
     assert play(STORED / "into-the-woods" / "tuned.toml", games=4).games_played == 4
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_a_game_of_the_first_arm_replays(game, command):
-    done = command("replay", STORED / game, 0, "--trust")
+def test_a_game_of_the_first_arm_replays(command):
+    done = command("replay", STORED / "into-the-woods", 0, "--trust")
     assert done.returncode == 0 and "game 0" in done.stdout and "Not checked" not in done.stdout
+
+
+def test_a_game_of_the_old_layout_search_is_refused(command):
+    done = command("replay", STORED / "woodlands", 0, "--trust")
+    assert done.returncode == 2 and "made by simlab 0.1.0" in done.stderr
 
 
 def test_a_game_that_the_planner_now_plays_otherwise_is_not_retold_by_it(command):

@@ -18,11 +18,9 @@ from store.support import RELEASE, WOODS, edit_manifest, files_of
 
 import simlab
 from simlab import SimlabError
-from simlab.engine.game import Correction
 from simlab.engine.tables import Column
 from simlab.games.registry import find_game
 from simlab.runner import jobs
-from simlab.store import corrections
 
 
 @pytest.fixture
@@ -77,47 +75,24 @@ def test_a_changed_rule_is_refused_with_the_game_that_shows_it(woods, command, m
     assert files_of(woods) == before
 
 
-@pytest.mark.parametrize("owner", ["game", "simlab"])
-def test_a_correction_is_named_as_the_reason(owner, play, command, monkeypatch):
-    game, old = find_game(str(TOY)), play(TOY, games=5, players=2).path
-    untouched = play(TOY, games=5, players=3).path
-    mended = (Correction("duels", "Duels went on too long.", lambda setup: setup.players == 2),)
-    place = (game, "corrections") if owner == "game" else (corrections, "GENERAL")
-    monkeypatch.setattr(game, "corrections", ())
-    monkeypatch.setattr(*place, mended)
-    usual = game.rules.winners
-    monkeypatch.setattr(
-        game.rules, "winners", lambda toy: [0, 1] if len(toy.scores) == 2 else usual(toy)
-    )
-    assert not simlab.load(old).partial
-    reason = "before the correction 'duels': Duels went on too long."
-    assert reason in command("replay", old, 0, "--trust").stderr
-    with pytest.raises(SimlabError, match=reason):
-        resume(old, games=9)
-    assert resume(untouched, games=9, players=3).games_played == 9
-
-    new = play(TOY, games=5, players=2)
-    assert new.manifest["games"]["toy"]["corrections"] == ["duels"]
-    monkeypatch.setattr(game.rules, "winners", usual)
-    refused = command("replay", new.path, 0, "--trust")
-    assert refused.returncode == 2 and "before the correction" not in refused.stderr
+def test_another_version_replays_the_same_rows_but_does_not_resume(woods, play, command):
+    with edit_manifest(woods) as manifest:
+        manifest["simlab_version"] = "0.0.7"
+    before = files_of(woods)
+    assert command("replay", woods, 0).returncode == 0
+    with pytest.raises(SimlabError, match=r"Cannot resume .* made by simlab 0\.0\.7, and this is"):
+        extend(woods)
+    assert files_of(woods) == before
+    new = play(WOODS, games=5, players=2, policies="random").path
+    assert "made by simlab 0.0.7 and" in " ".join(command("diff", woods, new).stdout.split())
 
 
-def test_a_new_setting_takes_the_value_that_plays_as_before(woods, play, command, monkeypatch):
-    expected, game = play(WOODS, games=9, players=2, policies="random"), find_game(WOODS)
+def test_a_setting_that_is_newer_than_the_run_takes_its_default(woods, play, command):
+    expected = play(WOODS, games=9, players=2, policies="random")
     with edit_manifest(woods) as manifest:
         arm = manifest["games"][WOODS]["arms"][0]
         del arm["settings"]["rules.board_length"], arm["settings"]["rules.storage"]
         del arm["lineup"][0]["dials"]["may_steal"]
-    usual = game.settings
-
-    def with_a_longer_board(self, components):
-        longer = {"default": 8, "formerly": 7}
-        return [
-            replace(s, **longer) if s.key == "rules.board_length" else s for s in usual(components)
-        ]
-
-    monkeypatch.setattr(type(game), "settings", with_a_longer_board)
     assert simlab.load(woods).plan.arms[0].setup == expected.plan.arms[0].setup
     assert command("replay", woods, 0).returncode == 0
     assert_same_rows(extend(woods), expected)

@@ -50,16 +50,16 @@ def test_another_spelling_resumes_and_so_does_the_first_after_it(spelling, play)
 
 
 def change_defaults(monkeypatch):
+    """As an edit of a designer's file may."""
     changes = {
         "default_policy": "timid",
-        "default_games": 7,
         "ladder": ("timid", "bold"),
         "other_policies": ("random",),
         "player_counts": (2, 3, 4),
     }
     for name, value in changes.items():
         monkeypatch.setattr(find_game(str(TOY)), name, value)
-    monkeypatch.setattr(PlainGame, "dials", (*PlainGame.dials, Setting("haste", 1, formerly=0)))
+    monkeypatch.setattr(PlainGame, "dials", (*PlainGame.dials, Setting("haste", 0)))
 
 
 @pytest.mark.parametrize(

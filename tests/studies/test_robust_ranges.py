@@ -114,15 +114,6 @@ def test_a_run_that_is_stopped_while_closing_in_resumes_to_the_same_rows(
         simlab.run(DUEL, out=short.path, resume=True, **narrowed)
 
 
-def test_a_run_from_before_there_were_ranges_gains_none(play, monkeypatch):
-    keys = {"policies": "idle", "robust": {}}
-    with monkeypatch.context() as earlier:
-        earlier.setattr("simlab.pipeline.planning.add_ends", lambda *_: None)
-        run = play(DUEL, games=5, **keys)
-    keys["set"] = {"model.mood": 1}
-    assert simlab.run(DUEL, out=run.path, resume=True, jobs=1, games=9, **keys).games_played == 18
-
-
 def test_everyones_dial_moves_in_proportion_and_each_policys_alone():
     ends = ends_of(policies=["novice", "family", "expert"])
     assert dial(ends["policy.all.misreading=0.12"], "misreading") == [0.24, 0.12, 0.04]

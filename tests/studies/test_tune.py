@@ -68,6 +68,7 @@ def test_the_tuned_file_keeps_a_story_that_did_not_move(play):
 @pytest.mark.parametrize(("fixed", "moved"), [("all", "adaptive"), ("adaptive", "all")])
 def test_a_moved_dial_wins_over_the_same_dial_set_by_another_name(fixed, moved, play):
     tune = {"move": {f"policy.{moved}.mistakes": "0,0.8"}, "goals": {"rounds": "3..7"}}
-    run = play("into-the-woods", set={f"policy.{fixed}.mistakes": 0.8}, tune=tune, games=20)
+    keys = {"policies": "adaptive", "set": {f"policy.{fixed}.mistakes": 0.8}}
+    run = play("into-the-woods", tune=tune, games=20, **keys)
     assert run.plan.studies[0].outcome["best"] == {f"policy.{moved}.mistakes": 0}
     assert play(run.path / "tuned.toml", games=20).table("games")["rounds"].mean() < 7

@@ -9,7 +9,7 @@ from typing import Any
 from simlab.engine.digest import code_digest
 from simlab.engine.game import CardTrial, Components, Engine, Game, Idle, StudiedCard
 from simlab.engine.house_rules import Vocabulary, house_rule_key
-from simlab.engine.policy_file import PYTHONS_MEANING, is_shared, shipped_presets
+from simlab.engine.policy_file import is_shared, shipped_presets
 from simlab.engine.settings import Setting, Value, copies_setting
 from simlab.engine.setup import Setup, Source
 from simlab.engine.tables import Table
@@ -41,8 +41,6 @@ class IntoTheWoods(Game):
     player_counts = (2, 3, 4)
     house_player_counts = (5, 6)
     default_policy = "learned"
-    former_default_policy = "adaptive"
-    former_default_dials = ("rollouts", "doubt")
     can_redraw = True
     why_no_person = ""
     default_games = 10_000
@@ -58,7 +56,6 @@ class IntoTheWoods(Game):
     fixed_plans = ("human", "runner", "blocker", "meddler", "thief")
     other_policies = ("casual", "strong", "adaptive", "meddler")
     compiled = True
-    corrections = (PYTHONS_MEANING,)
     # A seat's start is only another position, of the kind that a learner judges all the time.
     ignored_by_learners = ("study.opening_card", "rules.max_rounds", *(s.key for s in house.SEATS))
     learners = 8

@@ -14,7 +14,6 @@ from typing import Any
 from simlab.engine.digest import code_digest
 from simlab.engine.game import (
     Components,
-    Correction,
     Engine,
     Game,
     ListedCard,
@@ -48,10 +47,6 @@ MAX_PLAYERS = 8
 _SECONDS_PER_LEARNED_GAME, _SECONDS_PER_GLANCE = 0.02, 1e-4
 #: Of one imagined game at each of a seat's decisions.
 _SECONDS_PER_SIMULATION = 1e-3
-_ROUNDS_OF_ANY_SEAT = Correction(
-    "rounds-of-any-seat",
-    "A game without `rounds()` counted only the turns of seat 0, even if others had more.",
-)
 
 
 class PlainGame(Game):
@@ -73,8 +68,6 @@ class PlainGame(Game):
             self.dials += (FORBIDDEN,)
         if self.members.has_give:
             self.ignored_by_learners = (OPENING_CARD.key,)
-        if rules.rounds is TurnGame.rounds:
-            self.corrections = (_ROUNDS_OF_ANY_SEAT,)
         self._tags: dict[object, list[str]] = {}
         self._moves: dict[object, float] = {}
         self._crowded: dict[int, bool] = {}

@@ -61,7 +61,6 @@ class TranslatedGame(PlainGame):
                 "`open_information = True` to the class. Otherwise add a method "
                 "`def redraw(self, seat, random):` that deals afresh all that `seat` cannot see."
             )
-        self.corrections = ()
         self._units: dict[int, float] = {}
         self._compared: set[object] = set()
 

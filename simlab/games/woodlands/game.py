@@ -8,13 +8,12 @@ from typing import Any
 
 from simlab.engine.game import CardTrial, Components, Engine, Game, Idle
 from simlab.engine.house_rules import Vocabulary
-from simlab.engine.policy_file import PYTHONS_MEANING, shipped_presets
+from simlab.engine.policy_file import shipped_presets
 from simlab.engine.settings import Setting, Value
 from simlab.engine.setup import Setup, Source
 from simlab.engine.tables import Table
 from simlab.errors import SimlabError
 from simlab.games.woodlands import deck, settings
-from simlab.games.woodlands.corrections import CORRECTIONS
 from simlab.games.woodlands.data import loading
 from simlab.games.woodlands.data.chapters import NO_EXPERT, printed_puzzle
 from simlab.games.woodlands.data.stories import EXPERTS, Story
@@ -56,7 +55,6 @@ class Woodlands(Game):
     second_opinion = "route_builder"
     why_no_person = "it has no turns, since all players lay their tiles at once against a timer"
     generated = ("treasure", "tiles", "overlays")
-    corrections = (*CORRECTIONS, PYTHONS_MEANING)
     extras = {
         "profile": f"{__package__}.analysis.measures:PROFILE",
         "chapters": f"{__package__}.analysis.chapters",

@@ -108,10 +108,9 @@ DIALS = (
     Setting(
         "layout_search",
         "aimed",
-        "Changes a layout where a big goal's route is broken (`aimed`) or anywhere (`unaimed`), "
-        "or fits tiles one by one to sketched `routes`.",
-        choices=("aimed", "routes", "unaimed"),
-        formerly="unaimed",
+        "Changes a layout where a big goal's route is broken (`aimed`), or fits tiles one by one "
+        "to sketched `routes`.",
+        choices=("aimed", "routes"),
     ),
     Setting("layouts_without_clock", 0, "If not 0: tries up to this many in no time.", 0, 10**7),
     Setting("tile_backs", False, "This player alone uses the backs of the tiles."),

@@ -80,12 +80,13 @@ def same_study_again(scope: Scope, verb: str, policies: Sequence[str]) -> list[s
 
 
 def _cast(scope: Scope) -> list[str]:
-    """A run that was played by a former default must name it."""
+    """A run that was played by another default than today's must name it."""
     part, planned = scope.study.part, scope.run.plan.games[scope.study.game]
     if part.policies or scope.study.game not in BUILT_IN or load_study(part.kind).chooses_policies:
         return part.policies
     played = planned.arms[scope.study.cells[0].arm].setup.lineup[-1].name
-    return [played] if played == find_game(scope.study.game).former_default_policy else []
+    game = find_game(scope.study.game)
+    return [played] if played != game.default_policy and played in game.presets() else []
 
 
 def policy_functions(run: Run, study: Study) -> list[str]:

@@ -6,7 +6,6 @@ from dataclasses import asdict
 
 from simlab.experiment.builder import Builder
 from simlab.experiment.plan import Cell
-from simlab.experiment.setups import default_policy
 from simlab.notices import notice
 from simlab.stats.scope import Scope
 from simlab.studies.common.stages import Stages
@@ -93,7 +92,7 @@ def _host(stages: Stages) -> Host:
     builder, cells = stages.builder, stages.study.cells
     # A later builder casts every policy that has played, but the challengers are not for the job.
     setups, part = builder.setups, stages.study.part
-    setups.part, setups.cast = part, part.policies or [default_policy(setups.game, part)]
+    setups.part, setups.cast = part, part.policies or [setups.game.default_policy]
     cast_capable_player(builder)
     arms = builder.plan.games[stages.study.game].arms
     contexts = list({tuple(cell.context.items()): cell.context for cell in cells}.values())

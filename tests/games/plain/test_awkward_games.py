@@ -70,7 +70,7 @@ def game(tmp_path):
 def as_if_released(run):
     path = run.path / "manifest.json"
     manifest = json.loads(path.read_text())
-    del manifest["games"]["pick"]["corrections"]
+    manifest["simlab_version"] = "0.1.0"
     for arm in manifest["games"]["pick"]["arms"]:
         del arm["seatings"]
     path.write_text(json.dumps(manifest))
@@ -95,7 +95,7 @@ def test_rounds_go_on_without_the_first_seat(game, play):
     assert set(play(game(KNOCKOUT), games=2).table("games").rounds) == {4}
 
 
-def test_a_run_that_miscounted_rounds_opens_and_names_the_correction(game, command, monkeypatch):
+def test_a_run_that_miscounted_rounds_opens_and_names_its_version(game, command, monkeypatch):
     words = ("run", game(KNOCKOUT), "--jobs", 1, "--out", "old", "--games")
     with monkeypatch.context() as patch:
         patch.setattr(protocol, "max", lambda turns: turns[0], raising=False)
@@ -103,7 +103,7 @@ def test_a_run_that_miscounted_rounds_opens_and_names_the_correction(game, comma
     as_if_released(run := simlab.load("old"))
     assert set(run.table("games").rounds) == {1} and not simlab.load("old").partial
     for done in (command("replay", "old", 0, "--trust"), command(*words, 8, "--resume")):
-        assert done.returncode == 2 and "the correction 'rounds-of-any-seat'" in done.stderr
+        assert done.returncode == 2 and "made by simlab 0.1.0" in done.stderr
 
 
 def test_options_may_be_the_hand_itself(game, play, command):

@@ -3,11 +3,14 @@
 import copy
 import json
 import pickle
+import shutil
 from pathlib import Path
 
 import openpyxl
 import pandas as pd
 import pytest
+from runner.support import assert_same_rows
+from store.support import edit_manifest
 
 import simlab
 from simlab.experiment.model import Part
@@ -193,6 +196,20 @@ def test_replay_and_resume_use_the_stored_list(command, game):
     assert worths(Path("run")) == [46]
     game.with_name("market.csv").unlink()
     assert "Lantern" in command("replay", "run", 7, "--trust").stdout
+
+
+def test_a_resumed_search_adds_arms_with_the_stored_list(game, play):
+    tune = {"move": {"copies.lantern": [1, 2]}, "goals": {"rounds": "1..9"}}
+    whole = play(game, games=4, tune=tune)
+    begun = shutil.copytree(whole.path, whole.path.with_name("begun"))
+    with edit_manifest(begun) as manifest:
+        study = manifest["studies"][0]
+        study["cells"], study["outcome"] = study["cells"][:1], {}
+        del manifest["games"]["stall"]["arms"][1:]
+    for part in begun.glob("stall/*/arm000[1-9]*"):
+        part.unlink()
+    game.with_name("market.csv").write_text("name,points,copies\nRope,1,9\n")
+    assert_same_rows(simlab.run(game, out=begun, resume=True, jobs=1, games=4, tune=tune), whole)
 
 
 def test_search_plays_with_cards_as_options(play, game):

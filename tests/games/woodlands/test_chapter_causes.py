@@ -58,7 +58,7 @@ def texts(run, component):
 
 
 def test_the_parts_add_up_and_hard_rules_are_named(study, second_player):
-    second_player(layout_search="unaimed")
+    second_player(think_seconds=12)  # near enough to the first to agree
     run, tables, said = study()
     parts = tables["difficulty_parts"]
     total = parts.groupby("chapter")["estimate"].sum() + parts["average"].dropna().iloc[0]

@@ -9,7 +9,6 @@ from reference import woodlands as reference
 
 from simlab.games.woodlands.data.overlays import Position
 from simlab.games.woodlands.data.stories import FEATURES
-from simlab.games.woodlands.game import GAME
 from simlab.games.woodlands.positions import score_position
 from simlab.games.woodlands.workspace.position_files import woodlands_with
 
@@ -159,18 +158,3 @@ def test_a_misspelt_reward_is_named(story, both):
     for done in both():
         assert done.returncode == 2
         assert "nothing that pays" in done.stderr and "'lump'" in done.stderr
-
-
-@pytest.mark.parametrize(
-    ("goals", "touched"),
-    [
-        (LAMP, []),
-        (LAMP + 'x = { link = "lamp", to = "lamp", points = 1 }', ["link-to-another"]),
-        (LAMP + 'x = { link = "lamp", to = "dwarf", points = 1 }', ["own-kinds"]),
-    ],
-)
-def test_a_correction_names_only_the_stories_that_it_can_change(story, tmp_path, goals, touched):
-    (overlay := tmp_path / "o.toml").write_text('chapter = "s-1"\nhero = "A1"\nitems.lamp = "I9"')
-    setup = story_engine("s", settings=story(goals) | {"components.overlays": str(overlay)}).setup
-    ours = [found for found in GAME.corrections if found.name in ("link-to-another", "own-kinds")]
-    assert [found.name for found in ours if found.touches(setup)] == touched

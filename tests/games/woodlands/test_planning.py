@@ -20,6 +20,14 @@ OWN_CHAPTERS = {
         'carpet = { fields = ["B4", "C4", "D4", "E4", "F4", "G4", "H4"] }',
     ),
 }
+#: How often each goal pays on these deals if tiles are changed anywhere, without aim.
+PAYS_WITHOUT_AIM = {
+    "sheriff": 0.53875,
+    "old_woman": 0.415,
+    "a visit that needs another": 0.39,
+    "a link through the forest": 0.085,
+    "a long item on the path": 0.5625,
+}
 
 
 def played(story, search, games, settings=None):
@@ -27,20 +35,16 @@ def played(story, search, games, settings=None):
     return play(story_engine(story, settings=settings), games)
 
 
-def gain_in_goal(story, search, goal, settings=None):
-    """By deal: how much more often the goal pays than for players who change tiles at random."""
-
-    def success(way):
-        rows = played(story, way, 100, settings)["goals"].query(f"goal == {goal!r}")
-        return (rows.points > 0).groupby(rows.deal).mean()
-
-    return success(search) - success("unaimed")
+def success(story, search, goal, settings=None):
+    """By deal: how often the goal pays."""
+    rows = played(story, search, 100, settings)["goals"].query(f"goal == {goal!r}")
+    return (rows.points > 0).groupby(rows.deal).mean()
 
 
 @pytest.mark.parametrize("search", PLANNERS)
 @pytest.mark.parametrize(("story", "goal"), [("robin", "sheriff"), ("dracula", "old_woman")])
 def test_a_planner_reaches_a_far_goal_more_often(search, story, goal):
-    assert is_clearly_positive(gain_in_goal(story, search, goal))
+    assert is_clearly_positive(success(story, search, goal) - PAYS_WITHOUT_AIM[goal])
 
 
 @pytest.mark.parametrize("search", PLANNERS)
@@ -54,7 +58,7 @@ def test_a_planner_follows_the_goals_of_a_designers_own_story(search, chapter, t
         "components.overlays": str(tmp_path / "s-1.toml"),
         "policy.all.layouts_per_second": 1,
     }
-    assert is_clearly_positive(gain_in_goal("s", search, "prize", settings))
+    assert is_clearly_positive(success("s", search, "prize", settings) - PAYS_WITHOUT_AIM[chapter])
 
 
 def layouts_in_one_think(search, layouts):
@@ -66,9 +70,8 @@ def layouts_in_one_think(search, layouts):
     return played("red", search, 20, settings)["chapters"].layout
 
 
-@pytest.mark.parametrize("search", PLANNERS)
-def test_without_time_to_think_a_planner_lays_tiles_as_they_come(search):
-    assert layouts_in_one_think(search, 0).equals(layouts_in_one_think("unaimed", 0))
+def test_without_time_to_think_either_planner_lays_tiles_as_they_come():
+    assert layouts_in_one_think("aimed", 0).equals(layouts_in_one_think("routes", 0))
 
 
 def test_a_route_counts_only_once_there_was_time_to_think_it_through():

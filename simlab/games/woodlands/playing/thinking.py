@@ -21,12 +21,10 @@ from simlab.games.woodlands.scoring.sheet import CARD, KEY, LOOT_KINDS, NONE, Sh
 #: One idea in this many is to leave a space empty.
 _GAP_ODDS = 32
 #: In points. A slightly worse layout is sometimes followed up, to get out of a dead end.
-_UNAIMED_TEMPERATURE = 0.08
-#: Credit for nearness makes the steps between layouts larger.
-_AIMED_TEMPERATURE = 0.28
+_TEMPERATURE = 0.28
 #: A change that loses this many times the temperature is never kept.
 _HOPELESS = 10
-#: An aimed change takes as long as this many unaimed ones, since the way must be traced too.
+#: An aimed change takes as long as this many plain ones, since the way must be traced too.
 AIMED_EFFORT = 1.5
 _HOTTEST, _COLDEST = 0.9, 0.15
 _LAYOUTS_PER_COOLING = 4000
@@ -37,9 +35,10 @@ _SCORINGS_FOR_LOOT = 2000
 
 
 class LayoutSearch(IntEnum):
-    """The values of the dial `layout_search`."""
+    """The values of the dial `layout_search`, and the way of the overlay checker."""
 
-    UNAIMED = 0
+    #: No player's. Generated overlays depend on it.
+    CHECKING = 0
     AIMED = 1
     ROUTES = 2
 
@@ -82,7 +81,7 @@ def reconsider(sheet: Sheet, mind: Mind) -> None:
     """Takes the layout in mind as the plan, and judges it afresh."""
     estimate(sheet, mind.board.scene, mind.wishes, mind.current)
     mind.promise = mind.current.promise
-    if mind.search != LayoutSearch.UNAIMED:
+    if mind.search != LayoutSearch.CHECKING:
         take_aim(sheet, mind.board.scene, mind.wishes, mind.aims)
     if mind.search == LayoutSearch.AIMED:
         mind.most_credit, mind.focus.ideas_left = most_credit(mind.aims), 0
@@ -125,10 +124,9 @@ def try_a_change(sheet: Sheet, tiles: TileSet, mind: Mind, temperature: float) -
 @rule
 def think(sheet: Sheet, tiles: TileSet, mind: Mind, layouts: int) -> bool:
     """True if a better plan was found."""
-    improved, is_aimed = False, mind.search == LayoutSearch.AIMED
-    temperature = _AIMED_TEMPERATURE if is_aimed else _UNAIMED_TEMPERATURE
+    improved = False
     for _ in range(layouts):
-        if try_a_change(sheet, tiles, mind, temperature):
+        if try_a_change(sheet, tiles, mind, _TEMPERATURE):
             improved |= adopt_if_better(mind)
     return improved
 
