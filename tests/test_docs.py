@@ -14,7 +14,7 @@ from simlab.cli import app
 from simlab.pipeline.answers import answers
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def test_the_reference_is_current():
@@ -26,6 +26,11 @@ def test_the_reference_is_current():
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\(([^)#:]+)[#)]", page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_changelog_begins_with_this_version():
+    headings = re.findall(r"^## (\S+)", (ROOT / "CHANGELOG.md").read_text("utf-8"), re.MULTILINE)
+    assert headings[0] == simlab.__version__ and len(set(headings)) == len(headings)
 
 
 def test_every_public_name_is_there_and_documented():
