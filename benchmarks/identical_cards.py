@@ -5,18 +5,16 @@ Run it as `python benchmarks/identical_cards.py --studies 40`.
 
 import argparse
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 
 import simlab
 from simlab.notices import silenced
 from simlab.pipeline.answers import answers, findings
-from simlab.players import self_play
 
 PEDLAR = Path(__file__).parents[1] / "tests" / "harness" / "pedlar.py"
 DECK = "name,copies,cost,points,partner,bonus\n" + "".join(f"{c},1,1,3,none,0\n" for c in "ABCD")
-#: So little practice leaves each learner with whims of its own, which is the hard case.
-BRIEF = replace(self_play.BY_VIEW, rounds=2, lessons_per_round=150)
+#: So little practice leaves each learner with habits of its own, which is the hard case.
+BRIEF = 0.001
 
 
 def main() -> None:
@@ -25,15 +23,13 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=40)
     parser.add_argument("--pairs", action="store_true")
     given = parser.parse_args()
-    self_play.BY_VIEW = BRIEF
     accusing = tested = 0
     with tempfile.TemporaryDirectory() as name, silenced():
         folder = Path(name)
-        # The cache cannot tell these learners from fully trained ones, unless the game differs.
-        (folder / "pedlar.py").write_text(f"{PEDLAR.read_text()}\n# {BRIEF}\n")
+        (folder / "pedlar.py").write_text(PEDLAR.read_text())
         (folder / "pedlar.csv").write_text(DECK)
         for seed in range(given.studies):
-            dials = {"training": 0.025, "training_seed": seed, "look": 0}
+            dials = {"training": BRIEF, "training_seed": seed}
             keys = {"cards": {"pairs": given.pairs}, "games": given.games, "seed": seed}
             keys["set"] = {f"policy.learned.{dial}": value for dial, value in dials.items()}
             run = simlab.run(folder / "pedlar.py", out=folder / str(seed), jobs=1, **keys)

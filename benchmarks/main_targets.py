@@ -13,7 +13,7 @@ from measuring import FOLDERS, SCRIPTED, TURNS, Rows, command, play, timed, untr
 from simlab.games.registry import find_game
 from simlab.players.weights import weights_of
 from simlab.runner import result_cache
-from simlab.runner.training import Course, train
+from simlab.runner.training import Course, training
 from simlab.runner.training_groups import default_rules
 
 WOODS = "into-the-woods"
@@ -52,9 +52,12 @@ def seconds_to_train(workers: int, learners: int = 4) -> float:
     shipped = game.shipped_weights(4)
     assert shipped, "the game ships weights for four players"
     start = weights_of(shipped.read_bytes())
-    course = Course((default_rules(game, 4),), start, stages=1, learners=learners, seed=0)
-    with patch.object(result_cache, "_path", cache.joinpath):
-        return timed(lambda: train(game, [course], workers))[0]
+    course = Course((default_rules(game, 4),), start, length=1, learners=learners, seed=0)
+    with (
+        patch.object(result_cache, "_path", cache.joinpath),
+        training(game, workers, learners, "for a stage") as school,
+    ):
+        return timed(lambda: school.run([course]))[0]
 
 
 def two_workers() -> Rows:
@@ -73,7 +76,7 @@ def comparison() -> Rows:
     play(WOODS, 1)
     seconds_to_train(1, learners=1)  # both to compile
     words, cache = ("compare", WOODS, "copies.potion=6", "--precision", 0.01), untrained()
-    for name, target in (("training included", "120 s"), ("once trained", "30 s")):
+    for name, target in (("training included", "60 s"), ("once trained", "30 s")):
         seconds, peak = command(*words, "--out", next(FOLDERS), env=cache)
         yield f"A comparison to 1 point with `learned`, {name}", target, f"{seconds:.0f} s"
         yield "Its peak memory", "600 MB", f"{peak:.0f} MB"

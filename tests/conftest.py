@@ -26,7 +26,7 @@ def no_training_by_accident(request, monkeypatch):
         pytest.fail("This test trains. Name a scripted policy, or use the fixture learner_cache.")
 
     if "learner_cache" not in request.fixturenames:
-        monkeypatch.setattr(training, "_finish", refuse)
+        monkeypatch.setattr(training, "work_through", refuse)
 
 
 @pytest.fixture

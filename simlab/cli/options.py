@@ -118,6 +118,14 @@ class RunOptions:
     settings: Set = None
     targets: Targets = None
     seed: Seed = None
+    from_run: Annotated[
+        str | None,
+        Option(
+            "--from",
+            metavar="RUN",
+            help="Start the learned players from that run's, as after an edit of a card list.",
+        ),
+    ] = None
     jobs: Jobs = None
     detail: Annotated[bool, Option("--detail", help="Log every turn and card too.")] = False
     out: Out = None
@@ -131,7 +139,8 @@ class RunOptions:
 
     def file_keys(self) -> dict[str, Any]:
         """As the keys of an experiment file."""
-        keys = {name: getattr(self, name) for name in ("games", "precision", "max_games", "seed")}
+        names = ("games", "precision", "max_games", "seed", "from_run")
+        keys = {name: getattr(self, name) for name in names}
         keys |= {
             "players": player_counts(self.players) or None,
             "policies": split(self.policies, "--policies") or None,

@@ -26,9 +26,14 @@ class Bot(Record):
     policy: Callback
     #: Gets the game and the `Mind`, and revalues all options by trying moves on a redrawn copy.
     thinker: Callback
+    #: If set, it gives the index of the option that the thinker would value most, and sooner.
+    #: With -1 it leaves the decision to the thinker.
+    picker: Callback
     mistakes: float
-    #: The tags that it may not use.
+    #: Its orders: the tags that it may not use, must use when it can, and must use once.
     forbidden: int
+    required: int
+    required_once: int
 
 
 class Mind(Record):
@@ -39,6 +44,8 @@ class Mind(Record):
     seat: int
     #: Each seat's forbidden tags, which all know.
     forbidden: Annotated[list[int], MAX_SEATS]
+    #: The tags that each seat has yet to use once.
+    pending: Annotated[list[int], MAX_SEATS]
     #: Whether a replay will show the values.
     explains: bool
     #: Whether the last choice was made at random, by the dial `mistakes`.

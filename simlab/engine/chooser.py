@@ -1,4 +1,4 @@
-"""How a bot's values become a choice, in any turn game: restrictions, mistakes and ties."""
+"""How a bot's values become a choice, in any turn game: orders, mistakes and ties."""
 
 import math
 from collections.abc import Callable
@@ -26,7 +26,7 @@ class Chooser(NamedTuple):
 def make_chooser(rules: TurnRules) -> Chooser:
     options, option, tags = rules.options, rules.option, rules.tags
     view, luck_of = rules.view, rules.luck
-    inlined, consult = rules.runtime.inlined, rules.runtime.consult
+    rule, inlined, consult = rules.runtime.rule, rules.runtime.inlined, rules.runtime.consult
     below, fraction = rules.runtime.below, rules.runtime.fraction
 
     @inlined
@@ -69,19 +69,44 @@ def make_chooser(rules: TurnRules) -> Chooser:
         ties = find_ties(mind, count)
         return mind.tied[below(luck, ties) if ties > 1 else 0]
 
+    @rule
+    def keep_required(state: State, required: int, values: Any) -> None:
+        """Rules out the other options, if an allowed one has a required tag."""
+        can_obey = False
+        for index in range(options(state)):
+            if not math.isnan(values[index]) and tags(state, option(state, index)) & required:
+                can_obey = True
+        if can_obey:
+            for index in range(options(state)):
+                if not tags(state, option(state, index)) & required:
+                    values[index] = math.nan
+
     @inlined
     def choose(state: State, bot: Bot, mind: Mind) -> int:
         count, luck = options(state), luck_of(state, mind.seat)
+        required = bot.required | mind.pending[mind.seat]
         mind.slipped = bot.mistakes == 1 or (bot.mistakes > 0 and fraction(luck) < bot.mistakes)
-        if mind.slipped and not bot.forbidden and not mind.explains:
-            return below(luck, count)  # nothing to leave out, and no values to show
+        if not (bot.forbidden or required or mind.explains):  # nothing to leave out, or to show
+            if mind.slipped:
+                return below(luck, count)
+            if bot.picker.function:
+                picked = consult(bot.picker, state, mind)
+                if picked >= 0:
+                    return int(picked)
         mark_allowed(state, bot.forbidden, mind.values)
+        if not mind.slipped:
+            if bot.policy.function and not ask_policy(state, mind.seat, bot.policy, mind.values):
+                return FAILED
+            if bot.thinker.function and math.isnan(consult(bot.thinker, state, mind)):
+                return FAILED
+        if required:
+            keep_required(state, required, mind.values)
         if mind.slipped:
-            return mind.tied[below(luck, find_ties(mind, count))]
-        if bot.policy.function and not ask_policy(state, mind.seat, bot.policy, mind.values):
-            return FAILED
-        if bot.thinker.function and math.isnan(consult(bot.thinker, state, mind)):
-            return FAILED
-        return best(mind, count, luck)
+            choice = mind.tied[below(luck, find_ties(mind, count))]
+        else:
+            choice = best(mind, count, luck)
+        if required:
+            mind.pending[mind.seat] &= ~tags(state, option(state, choice))
+        return choice
 
     return Chooser(choose, mark_allowed, ask_policy, best)

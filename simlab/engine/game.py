@@ -74,8 +74,12 @@ class Engine(ABC):
         """One game as that seat may know it. The person must answer each `Question`."""
         raise NotImplementedError
 
+    def environment(self) -> Any:
+        """The `Environment` in which the learner of a plain game practises, among the line-up."""
+        raise NotImplementedError
+
     def new_memory(self, thinker: Any) -> Any:
-        """A blank memory for that `Thinker`. Only turn games have one."""
+        """A blank memory for that `Thinker`, in a compiled turn game."""
         raise NotImplementedError
 
     def practise(self, seed: int, deals: range, memory: Any) -> Any:
@@ -172,6 +176,8 @@ class Game(ABC):
     #: Policies that `ladder` plays, and among them some in order of rising skill.
     ladder: tuple[str, ...] = ()
     skill_ladder: tuple[str, ...] = ()
+    #: The scripts that a learned player's report card sets it against, weakest first.
+    yardsticks: tuple[str, ...] = ()
     #: Policies that follow one plan whatever happens. One that does best is a dominant strategy.
     fixed_plans: tuple[str, ...] = ()
     #: Competent policies other than the default, for `robust`.

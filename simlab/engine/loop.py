@@ -71,6 +71,7 @@ def make_loop(rules: TurnRules) -> Callable[[Session, Any, Any, Any, Any], int]:
         for seat in range(mind.players):
             result.slots[seat] = seating[seat]
             mind.forbidden[seat] = bots[seating[seat]].forbidden
+            mind.pending[seat] = bots[seating[seat]].required_once
         result.subject = cycles % mind.players
         set_up(session.state, session.seed, session.deal, mind.forbidden)
         if session.gift != NO_GIFT:

@@ -107,6 +107,8 @@ def _anchored(table: dict[str, Any], folder: Path) -> dict[str, Any]:
         }
 
     table = {k: code(v) if k in ("game", "policies") else v for k, v in table.items()}
+    if "from_run" in table:
+        table["from_run"] = anchor(table["from_run"])
     if "set" in table:
         table["set"] = settings(table["set"], are_lists=False)
     for study in table.keys() & set(STUDY_KINDS):

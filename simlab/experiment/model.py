@@ -146,6 +146,8 @@ class _SharedKeys(Model):
     set: Settings = {}
     policy: dict[str, PolicyDefinition] = {}
     targets: Targets = Targets()
+    #: The folder of a run whose learners these start from.
+    from_run: str | None = None
 
 
 @cache
@@ -204,6 +206,10 @@ class Part(_AllKeys):
     def option_leaves(self) -> list[tuple[str, Any]]:
         """The innermost keys of its study's options, with their values. Some are settings."""
         return list(leaves(self.model_dump(include={self.kind})))
+
+    @property
+    def shares_learners(self) -> bool:
+        return load_study(self.kind).shares_learners
 
     @property
     def plays_in_stages(self) -> bool:

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from simlab.engine.setup import Policy, Setup
 from simlab.experiment.model import Part
@@ -13,7 +13,7 @@ from simlab.experiment.model import Part
 IDS_PER_ARM = 10**9
 #: Deals from here on are kept for confirming what other deals suggested.
 FRESH_DEALS = 10**12
-#: Deals from here on are kept for the match that chooses `strong`.
+#: Deals from here on are kept for matches between simlab's own players.
 MATCH_DEALS = 10**15
 END, SEARCHING, CONFIRMING = "end", "searching", "confirming"
 
@@ -89,6 +89,30 @@ class Study:
         return sorted({cell.arm for cell in cells})
 
 
+class Grade(NamedTuple):
+    """One line of a report card."""
+
+    #: `random`, `script`, `halfway` or `stalls`. A half-trained self that has yet to meet these
+    #: rules, or to master its plan, is `handicapped`.
+    kind: str
+    rival: str
+    #: The deals in which the learned player did better, a tie counting half; or those capped.
+    hits: float
+    deals: int
+
+
+@dataclass
+class ReportCard:
+    """How well some learners play one set-up."""
+
+    #: The digest of the weights.
+    weights: str
+    players: int
+    grades: list[Grade]
+    #: Each tag that a lineage was made to use, and its share of the wins against the others.
+    plans: dict[str, float]
+
+
 @dataclass
 class GamePlan:
     """One game's arms, and all that a reader needs to know of the game without loading it."""
@@ -99,6 +123,7 @@ class GamePlan:
     arms: list[Arm] = field(default_factory=list)
     plays_for_score: bool = False
     plays_for_score_alone: bool = False
+    report_cards: list[ReportCard] = field(default_factory=list)
 
 
 @dataclass

@@ -9,7 +9,7 @@ from simlab.experiment.plan import Study
 from simlab.inputs.toml import validate
 from simlab.pipeline.house_rules import stopped_chains
 from simlab.pipeline.training_luck import training_warnings
-from simlab.pipeline.weak_players import caution, weakness
+from simlab.pipeline.weak_players import caution, poor_report_card, weakness
 from simlab.stats.claims import MATTERS, REAL, Claim
 from simlab.stats.scope import Results, Scope, estimate_columns
 from simlab.stats.wording import assignments, reworded
@@ -40,7 +40,9 @@ def answer(run: Run, study: Study, targets: dict[str, Any] | None = None) -> Ans
     results.verdicts += warnings
     checked = robust.check(scope, results, kind.analyse) if study.variations else []
     _admit_doubts(results)
-    return Answer(scope, results, checked, weak, warnings)
+    if poor := poor_report_card(scope) if results.tables else "":
+        results.verdicts.insert(0, poor)
+    return Answer(scope, results, checked, weak, warnings, poor)
 
 
 def _admit_doubts(results: Results) -> None:

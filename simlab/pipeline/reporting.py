@@ -10,7 +10,7 @@ import tomli_w
 from simlab.engine.settings import show
 from simlab.pipeline.answers import MOST_FINDINGS, findings
 from simlab.pipeline.training_luck import more_learners
-from simlab.pipeline.weak_players import tiers_pointer
+from simlab.pipeline.weak_players import report_card_lines, tiers_pointer
 from simlab.prose import counted
 from simlab.report.document import Block, EndOfOpening, Findings, Heading, Table, Text, table
 from simlab.stats.learners import learner_count
@@ -26,14 +26,27 @@ NO_ANSWER = "No finished games give an answer yet."
 
 
 def summary_blocks(run: Run, answers: list[Answer]) -> Iterator[Block]:
+    yield from poor_players(answers)
     yield Text(run_line(run))
     if run.partial:
         yield Text(run.partial_warning, "warning")
     for answer in answers:
         yield from study_blocks(answer)
     yield method(answers)
+    yield from report_cards(answers, in_full=True)
     for game in run.game_names:
         yield from caveat_blocks(run, game)
+
+
+def poor_players(answers: Sequence[Answer]) -> Iterator[Block]:
+    """It comes before all else, once for each game."""
+    lines = {one.game_title: one.poor_players for one in reversed(answers) if one.poor_players}
+    yield from (Text(f"{title}. {line}", "warning") for title, line in reversed(lines.items()))
+
+
+def report_cards(answers: Sequence[Answer], in_full: bool) -> Iterator[Block]:
+    lines = (line for one in answers for line in report_card_lines(one.scope, in_full))
+    yield from (Text(line, "note") for line in dict.fromkeys(lines))
 
 
 def run_line(run: Run) -> str:
@@ -62,7 +75,8 @@ def study_blocks(answer: Answer) -> Iterator[Block]:
     if stopped := short_of_precision(answer):
         yield Text(stopped, "warning")
     for line in results.verdicts:
-        yield Text(line, "warning" if line == answer.weakness else "verdict")
+        if line != answer.poor_players:
+            yield Text(line, "warning" if line == answer.weakness else "verdict")
     if pointer := tiers_pointer(answer.scope):
         yield Text(pointer, "note")
     if results.tables:
@@ -93,8 +107,8 @@ def method(answers: Sequence[Answer]) -> Text:
     training = ""
     if learner_count(setups):
         training = (
-            " They also cover the luck of training: separately trained players share out the "
-            "deals, and an interval is at least as wide as their differences warrant."
+            " They also cover the luck of training: players whose training differs by luck share "
+            "out the deals, and an interval is at least as wide as their differences warrant."
         )
     return Text(
         "Brackets hold 95% intervals. Their unit is the deal: one game's luck, which all arms "
@@ -135,11 +149,13 @@ def ranked_blocks(found: Sequence[dict[str, Any]]) -> Iterator[Block]:
 
 def report_blocks(runs: Sequence[Run], answers: Sequence[Answer]) -> Iterator[Block]:
     yield from report_heading(runs)
+    yield from poor_players(answers)
     yield from finding_blocks(answers)
     yield EndOfOpening()
     yield Heading("What was simulated")
     yield from simulated_blocks(runs)
     yield method(answers)
+    yield from report_cards(answers, in_full=True)
     for answer in in_report_order(answers):
         yield from study_blocks(answer)
     yield from reproduction_blocks(runs)

@@ -24,6 +24,7 @@ def short_summary(
     run: Run, answers: Sequence[Answer], tabled: Sequence[Answer] | None = None
 ) -> Iterator[Block]:
     """Of several studies, those in `tabled` get a part of their own. By default all do."""
+    yield from reporting.poor_players(answers)
     if run.partial:
         yield Text(run.partial_warning, "warning")
     if len(answers) == 1 and (own := load_study(answers[0].scope.study.kind).own_summary):
@@ -34,6 +35,7 @@ def short_summary(
         yield from _verdicts(answers[0])
         yield from _doubts(answers)
         yield from _evidence(answers[0])
+        yield from reporting.report_cards(answers, in_full=False)
     else:
         yield from _opening(answers)
         yield from _study_parts(answers if tabled is None else tabled)
@@ -45,9 +47,11 @@ def short_summary(
 def short_report(runs: Sequence[Run], answers: Sequence[Answer]) -> Iterator[Block]:
     own = load_study(answers[0].scope.study.kind).own_report if len(answers) == 1 else None
     if own and not runs[0].partial:
-        yield from own(answers[0])
+        heading, *rest = own(answers[0])
+        yield from (heading, *reporting.poor_players(answers), *rest)
     else:
         yield from reporting.report_heading(runs)
+        yield from reporting.poor_players(answers)
         yield from _opening(answers)
         yield from _caveats(runs)
         yield _key(answers)
@@ -55,6 +59,7 @@ def short_report(runs: Sequence[Run], answers: Sequence[Answer]) -> Iterator[Blo
         yield from _study_parts(reporting.in_report_order(answers))
     yield from reporting.reproduction_blocks(runs)
     simulated = [*reporting.simulated_blocks(runs), reporting.method(answers)]
+    simulated += reporting.report_cards(answers, in_full=True)
     yield Fold("What was simulated, and how it was judged", simulated)
 
 
@@ -88,7 +93,8 @@ def _leads(answers: Sequence[Answer]) -> Iterator[Block]:
 
 
 def _decided(answer: Answer) -> list[str]:
-    lines = (short_form(line) for line in answer.results.verdicts if line not in answer.warnings)
+    told_apart = (answer.poor_players, *answer.warnings)
+    lines = (short_form(line) for line in answer.results.verdicts if line not in told_apart)
     return list(filter(None, lines))
 
 

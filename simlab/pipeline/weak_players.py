@@ -1,16 +1,70 @@
 """Warns where a result rests on players known to be weak. Nothing from a run is executed."""
 
 import shlex
+from collections.abc import Iterator
 
+from simlab.engine.settings import show
 from simlab.engine.setup import Policy
 from simlab.players.roster import LEARNED_SOURCE
+from simlab.prose import counted
 from simlab.stats.claims import Claim
 from simlab.stats.profile import profile_of
+from simlab.stats.report_cards import Mark, cards_in, marks_of
 from simlab.stats.scope import Scope
 from simlab.studies.common.closer_look import same_study_again
 from simlab.studies.registry import PLAIN, ROBUST, load_study
 
+_LONGER = 4
 _RANDOM_SOURCES = ("random", "random_choice.py")
+
+
+def poor_report_card(scope: Scope) -> str:
+    """Empty unless the learned players failed a part of their report card."""
+    cards = cards_in(scope)
+    poor = [(card, mark) for card in cards for mark in marks_of(card) if mark.is_poor]
+    if not poor:
+        return ""
+    card = poor[0][0]
+    faults = "; ".join(_fault(mark) for own, mark in poor if own is card)
+    where = f"With {counted(card.players, 'player')}"
+    if len(cards) > len({card.players for card in cards}):
+        where += ", in at least one set-up"
+    lineups = (scope.arm(cell).setup.lineup for cell in scope.cells)
+    policy = next(p for lineup in lineups for p in lineup if p.weights)
+    longer = show(max(1, _LONGER * policy.dials["training"]))
+    return (
+        f"This rests on weak players, and good ones may give other results. {where}, the "
+        f"learned player {faults}. Train it longer: --set policy.all.training={longer}"
+    )
+
+
+def _fault(mark: Mark) -> str:
+    share = _share(mark)
+    return {
+        "random": f"is not shown to beat random play, against which it wins {share}",
+        "script": f"wins only {share} against {mark.grade.rival}",
+        "halfway": f"is still learning fast, and wins {share} against {mark.grade.rival}",
+        "stalls": f"stalls, by its own fault or the game's, in {share} of its games",
+    }[mark.grade.kind]
+
+
+def report_card_lines(scope: Scope, in_full: bool) -> Iterator[str]:
+    """In short, only the first set-up of each player count."""
+    seen: set[int] = set()
+    for card in cards_in(scope):
+        if in_full or card.players not in seen:
+            *matches, stalls = marks_of(card)
+            wins = ", ".join(f"{_share(mark)} against {mark.grade.rival}" for mark in matches)
+            rules = " and other rules" * (card.players in seen)
+            yield (
+                f"Report card of the learned player, with {counted(card.players, 'player')}"
+                f"{rules}: it wins {wins}. It stalls in {_share(stalls)}."
+            )
+        seen.add(card.players)
+
+
+def _share(mark: Mark) -> str:
+    return f"{mark.share:.0%} ({mark.low:.0%} to {mark.high:.0%})"
 
 
 def weakness(scope: Scope) -> str:

@@ -52,8 +52,10 @@ class Memory(Record):
     #: What the option that looked best came to, in each imagined game.
     of_favourite: Annotated[list[float], MAX_SAMPLES]
     imagined: Any
-    #: In a plain game, a `Reading`.
-    reading: Any
+    #: In a plain game: the `Player` that takes the place of the brain, and whether anything but
+    #: the chance to come is hidden.
+    player: Any
+    hides: bool
 
 
 class Judge(NamedTuple):
@@ -62,7 +64,8 @@ class Judge(NamedTuple):
     #: (state, seat, key, mind, memory, glance): values the options that are not marked forbidden.
     glance: Callable[[State, int, int, Mind, Memory, Glance], None]
     #: (state, choice, strayed, mind, memory): notes a lesson, just after a glance at that state.
-    note: Callable[[State, int, bool, Mind, Memory], None]
+    #: Only the learner of compiled games practises through the loop.
+    note: Any = None
 
 
 @cache

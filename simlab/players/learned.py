@@ -1,6 +1,7 @@
 """The learned player: it glances at every option, and follows the best few a little further."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 from simlab.engine.bots import Mind
@@ -22,11 +23,11 @@ DIALS = (
         1,
         MAX_SAMPLES,
     ),
-    Setting("training", 1.0, "How long it trains for new rules, against the default.", 0, 1000),
+    Setting("training", 1.0, "How long it trains, against the default.", 0, 1000),
     Setting(
         "learners",
         USUAL_LEARNERS,
-        "Players trained apart, who take turns at the deals.",
+        "Players whose training differs by luck. They take turns at the deals.",
         1,
         MAX_LEARNERS,
     ),
@@ -35,7 +36,7 @@ DIALS = (
 #: It follows this many options at most, and only those that seem close to the best: within this
 #: share of a seat's par. A plain game is slow to copy, so there it follows fewer.
 _MOST_FOLLOWED, _CLOSE = 8, 0.4
-_MOST_FOLLOWED_IN_PYTHON, _CLOSE_IN_PYTHON = 3, 0.06
+_MOST_FOLLOWED_IN_PYTHON, _CLOSE_IN_PYTHON = 3, 0.25
 #: How far a glance usually misjudges the gap between two options, as a share of "close".
 _DOUBT = 0.25
 _MOST_MOVES = 200
@@ -44,16 +45,28 @@ _KEYS = 1 << 22
 
 def _judge(rules: TurnRules) -> Judge:
     # Imported late: Numba is slow to load, and listing the dials does not need it.
-    from simlab.players import option_judge, position_judge
+    from simlab.players import position_judge
+    from simlab.players.ppo import player
 
-    return (position_judge if rules.features else option_judge).make_judge(rules)
+    return (position_judge if rules.features else player).make_judge(rules)
+
+
+def make_decision_key(rules: TurnRules) -> Callable[[Any], int]:
+    derive, below = rules.runtime.derive, rules.runtime.below
+
+    @rules.runtime.inlined
+    def decision_key(luck: Any) -> int:
+        """All the luck of one decision follows from this."""
+        return derive(luck.key, below(luck, _KEYS))
+
+    return decision_key
 
 
 def _make(rules: TurnRules) -> Think:
     options, option, payoff, luck_of = rules.options, rules.option, rules.payoff, rules.luck
     copy, redraw, surprises, turns = rules.copy, rules.redraw, rules.surprises, rules.turns
     runtime, play_and_settle = rules.runtime, make_settle(rules)
-    derive, below, fraction = runtime.derive, runtime.below, runtime.fraction
+    derive, fraction, decision_key = runtime.derive, runtime.fraction, make_decision_key(rules)
     mark_allowed, tags = make_chooser(rules).mark_allowed, rules.tags
     judge_glance, note_lessons = _judge(rules)
 
@@ -165,7 +178,7 @@ def _make(rules: TurnRules) -> Think:
     @runtime.inlined
     def think(state: State, mind: Mind, memory: Memory) -> float:
         luck = luck_of(state, mind.seat)
-        key = derive(luck.key, below(luck, _KEYS))
+        key = decision_key(luck)
         glance(state, mind.seat, key, mind, memory, memory.here)
         for index in range(options(state)):
             mind.values[index] = memory.here.values[index]
@@ -180,17 +193,15 @@ def _make(rules: TurnRules) -> Think:
 
 def _prepare(memory: Memory, policy: Policy, bot: Any) -> None:
     memory.look, memory.samples = policy.dials["look"], policy.dials["samples"]
+    if memory.player:
+        unit = memory.player.largest_unit if memory.imagined[LINE].plays_for_score else 1
+        memory.width, memory.close = _MOST_FOLLOWED_IN_PYTHON, _CLOSE_IN_PYTHON * unit
+        return
     memory.width, memory.close = _MOST_FOLLOWED, _CLOSE
     learners = unpack(policy.weights) if policy.weights else []
     memory.brain.learners = max(1, len(learners))
     for number, arrays in enumerate(learners):
         brain.load(memory.brain.networks[number], arrays)
-    if reading := memory.reading:
-        reading.load(learners or [{}])
-        unit = max(language.unit for language in reading.languages)
-        memory.width, memory.close = _MOST_FOLLOWED_IN_PYTHON, _CLOSE_IN_PYTHON * unit
-        if not reading.may_look_ahead(memory.samples):
-            memory.look = 0
 
 
 LEARNED = Thinker("learned", _make, Memory, 2, _prepare, DIALS)

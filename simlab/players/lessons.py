@@ -65,21 +65,18 @@ def note(
     return lesson
 
 
-def _set_targets(lessons: Any, ahead: Any, payoffs: Any, trace: float, seats_apart: bool) -> None:
+def _set_targets(lessons: Any, ahead: Any, payoffs: Any, trace: float) -> None:
     """Works back from each game's payoffs, a row per deal from 0, mixing in what was expected.
 
-    With `seats_apart` a seat learns from its own later decisions only: a rival's expectation
-    lacks what this seat knows. `ahead` is room for an `Outlook` per seat.
+    `ahead` is room for one `Outlook`.
     """
-    players, deal = payoffs.shape[1], -1
+    players, deal, later = payoffs.shape[1], -1, ahead[0]
     for number in range(len(lessons) - 1, -1, -1):
         lesson = lessons[number]
         if lesson.deal != deal:
             deal = lesson.deal
-            for viewer in range(players):
-                for seat in range(players):
-                    ahead[viewer].of[seat] = payoffs[deal, seat]
-        later = ahead[lesson.seat if seats_apart else 0]
+            for seat in range(players):
+                later.of[seat] = payoffs[deal, seat]
         trusted = 0.0 if lesson.strayed else trace
         for seat in range(players):
             mixed = trusted * later.of[seat] + (1 - trusted) * lesson.expected.of[seat]

@@ -6,9 +6,11 @@ from pkgutil import resolve_name
 from typing import Any
 
 from simlab.engine.game import Game
+from simlab.engine.orders import REQUIRED_ONCE
 from simlab.engine.policy_file import describe, shared_source
 from simlab.engine.settings import Setting, find_setting, resolve
-from simlab.engine.setup import USUAL_LEARNERS, Policy, Setup, Source
+from simlab.engine.setup import USUAL_LEARNERS, Policy, Setup, Source, Weights
+from simlab.inputs.quoted_names import text_of
 from simlab.players.rollouts import ROLLOUTS
 from simlab.players.thinker import Thinker
 
@@ -36,12 +38,12 @@ _PRESETS: Presets = {
     "search": (SEARCH_SOURCE, {"about": "Searches a tree of imagined games. Needs no training."}),
     "learned": (
         LEARNED_SOURCE,
-        {"about": "Has learned the game by playing itself, and looks to the end of its turn."},
+        {"about": "Has learned the game by playing itself."},
     ),
     "casual": (
         LEARNED_SOURCE,
         {
-            "about": "Plays like learned, but looks one move ahead and sometimes slips.",
+            "about": "Plays like learned, but never looks ahead and sometimes slips.",
             "look": 0,
             "mistakes": 0.05,
         },
@@ -104,6 +106,12 @@ def preset_policy(game: Game, name: str) -> Policy:
     source, preset = game.presets()[name]
     turned = {key: value for key, value in preset.items() if key != "about"}
     return make_policy(game, name, source, turned)
+
+
+def learned_policy(game: Game, name: str, weights: Weights | None, plan: str = "") -> Policy:
+    """As it comes, or ordered to use the tag `plan` once."""
+    turned = {REQUIRED_ONCE.key: text_of([plan])} if plan else {}
+    return replace(make_policy(game, name, LEARNED_SOURCE, turned), weights=weights)
 
 
 def strongest_dials(source: Source, players: int, thinking: float) -> dict[str, Any]:

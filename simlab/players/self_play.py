@@ -1,4 +1,4 @@
-"""Trains a learner by a stage: it plays, notes lessons, is fitted to them, and plays again."""
+"""Trains the learner of a compiled game by a stage: it plays, is fitted by TD, and plays again."""
 
 import random
 from collections.abc import Mapping, Sequence
@@ -12,13 +12,12 @@ from simlab.engine.game import Game
 from simlab.engine.settings import resolve
 from simlab.engine.setup import Policy, Setup
 from simlab.errors import SimlabError
-from simlab.players import brain, idle_units
+from simlab.players import brain
 from simlab.players.glance import MAX_WHIMS
 from simlab.players.learned import LEARNED
 from simlab.players.lessons import Fitter, fit, set_targets
-from simlab.players.reading import Opening
+from simlab.players.phases import SELF_PLAY, Phase
 from simlab.players.roster import LEARNED_SOURCE, dials_of
-from simlab.players.view_lessons import ViewLessons
 from simlab.players.weights import TRAINING_ONLY, Arrays
 
 _SQUARES, _RATE = f"{TRAINING_ONLY}squares_", f"{TRAINING_ONLY}rate"
@@ -71,25 +70,6 @@ _STRAYING = 0.01
 #: In practice it follows fewer options than in play: see `learned`.
 _MOST_FOLLOWED, _CLOSE = 4, 0.2
 
-#: Playing in Python is slow beside fitting, so each lesson is used more.
-BY_VIEW = Method(
-    rounds=32,
-    lessons_per_round=1000,
-    lessons_per_step=96,
-    passes=2,
-    fresh_rate=1.5e-3,
-    later_rate=7e-4,
-    trace=0.6,
-    exploration=0.03,
-    blur=0.03,
-    restricted_share=0.25,
-)
-#: For each new lesson, this many of the stage's earlier ones are fitted again.
-_REVISED = 7
-_LONGEST_OPENING = 7
-#: Below this share of the first rate, a revived unit would have no time to learn.
-_REVIVING_ABOVE = 0.2
-
 
 def train_stage(
     game: Game,
@@ -98,20 +78,14 @@ def train_stage(
     key: int,
     stage: int,
     stages: int,
-    against: tuple[Policy, ...] = (),
-    method: Method | None = None,
+    phase: Phase = SELF_PLAY,
+    method: Method = BY_POSITION,
 ) -> Arrays:
-    """A pure function. The set-ups have one player count, and their line-ups are ignored.
-
-    With `against`, the learner takes one seat among those rivals, instead of playing itself.
-    """
+    """A pure function. The set-ups have one player count, and their line-ups are ignored."""
     chance = random.Random(f"{key}/{stage}")
-    method = method or (BY_POSITION if game.compiled else BY_VIEW)
     start = learner or brain.untrained(key, game.plays_for_score(setups[0].players))
     first_rate = float(start.get(_RATE, method.later_rate if learner else method.fresh_rate))
-    practice = (_Practice if game.compiled else _PracticeByView)(
-        game, setups, against, method, start
-    )
+    practice = _Practice(game, setups, phase.against, method, start)
     for number in range(method.rounds):
         practice.play(chance)
         progress = (stage + number / method.rounds) / stages
@@ -198,8 +172,8 @@ class _Practice:
         if self._lessons.is_full and len(noted):  # the last game lacks its end
             noted["strayed"][-1] = True
         noted["deal"] -= deals.start
-        ahead = brain.Outlook.zeros(payoffs.shape[1])
-        set_targets(np.asarray(noted), ahead, payoffs, self._method.trace, False)
+        ahead = brain.Outlook.zeros()
+        set_targets(np.asarray(noted), ahead, payoffs, self._method.trace)
 
     def learn(self, rate: float, chance: random.Random) -> None:
         shuffler = np.random.RandomState(chance.getrandbits(32))  # its numbers never change
@@ -210,55 +184,3 @@ class _Practice:
 
     def saved(self) -> Arrays:
         return brain.saved(self._network) | brain.saved(self._fitter.squares, _SQUARES)
-
-
-class _PracticeByView(_Practice):
-    """For a plain game, where a round's budget is the work of so many lessons of a small game."""
-
-    def __init__(
-        self,
-        game: Game,
-        setups: Sequence[Setup],
-        against: tuple[Policy, ...],
-        method: Method,
-        start: Arrays,
-    ) -> None:
-        super().__init__(game, setups, against, method, start)
-        self._notes = ViewLessons(self._memory.reading, start, setups)
-        self._budget = 0
-        self._new: list[int] = []
-
-    def play(self, chance: random.Random) -> None:
-        notes, memory, method = self._notes, self._memory, self._method
-        notes.start_round()
-        unit = notes.language.unit
-        memory.blur, memory.straying = method.blur * unit, 2 * _STRAYING * unit
-        self._budget += method.lessons_per_round  # what a long game overdraws, later rounds repay
-        while notes.work < self._budget:
-            rash_choices = chance.randint(0, _LONGEST_OPENING)
-            memory.reading.opening = Opening(rash_choices, method.exploration)
-            restriction = self._draw_restriction(chance)
-            engine = self._engine(chance.randrange(len(self._setups)), restriction)
-            deal = chance.randrange(1 << 30)
-            (payoffs,) = engine.practise(chance.getrandbits(62), range(deal, deal + 1), memory)
-            notes.end_game(payoffs, memory.has_rivals)
-        self._new = notes.end_round(method.trace)
-
-    def learn(self, rate: float, chance: random.Random) -> None:
-        if not self._new:
-            return
-        shuffler = np.random.RandomState(chance.getrandbits(32))
-        network, lessons, method = self._network, self._lessons, self._method
-        inputs = len(self._notes.language.reader.vocabulary)
-        shown = 1 + lessons.entry_count / lessons.count
-        if not network.first["of"][1:inputs].any():
-            idle_units.scatter(network, inputs, shown, shuffler)
-        elif rate > method.fresh_rate * _REVIVING_ABOVE:
-            idle_units.revive(network, self._fitter.squares, inputs, shown, shuffler)
-        old = shuffler.randint(lessons.count, size=_REVISED * len(self._new), dtype=np.int64)
-        order = shuffler.permutation(np.concatenate([old, self._new * method.passes]))
-        self._fitter.rate = rate
-        fit(network, self._fitter, lessons, order, self._setups[0].players)
-
-    def saved(self) -> Arrays:
-        return self._notes.saved() | super().saved()

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import json
 import zipfile
 from collections.abc import Sequence
 from functools import lru_cache
@@ -17,16 +18,23 @@ Arrays = dict[str, Any]
 TRAINING_ONLY = "training_"
 
 
-def to_bytes(arrays: Arrays) -> bytes:
+def as_array(data: Any) -> Any:
+    """Plain data as the bytes of its JSON."""
+    return np.frombuffer(json.dumps(data).encode(), np.uint8)
+
+
+def from_array(array: Any) -> Any:
+    return json.loads(array.tobytes())
+
+
+def to_bytes(arrays: Arrays, compression: int = zipfile.ZIP_STORED) -> bytes:
     """An .npz file. Unlike `numpy.savez`, this stamps no time, so equal arrays give equal bytes."""
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
         for name, array in sorted(arrays.items()):
             member = io.BytesIO()
             np.save(member, array, allow_pickle=False)
-            archive.writestr(
-                zipfile.ZipInfo(f"{name}.npy"), member.getvalue(), zipfile.ZIP_DEFLATED
-            )
+            archive.writestr(zipfile.ZipInfo(f"{name}.npy"), member.getvalue(), compression)
     return file.getvalue()
 
 
@@ -49,7 +57,7 @@ def pack(learners: Sequence[Arrays]) -> Weights:
         for name, array in learner.items()
         if not name.startswith(TRAINING_ONLY)
     }
-    return weights_of(to_bytes(arrays))
+    return weights_of(to_bytes(arrays, zipfile.ZIP_DEFLATED))
 
 
 def weights_of(data: bytes) -> Weights:

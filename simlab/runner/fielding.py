@@ -1,32 +1,22 @@
 """Gets simlab's own players ready: weights for the learned ones, and a choice for `strong`."""
 
-import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from simlab.engine.setup import USUAL_LEARNERS, Policy, Weights
+from simlab.engine.setup import Policy, Setup, Weights
 from simlab.experiment.plan import Arm, Plan, Study, setup_digest
 from simlab.games.registry import game_of
 from simlab.notices import notice
 from simlab.players.roster import STRONG_SOURCE, is_ready, was_chosen
-from simlab.players.weights import pack, unpack, weights_of
+from simlab.runner.curriculum import Effort
+from simlab.runner.learners import LearnerSource, Rules
+from simlab.runner.report_cards import report_cards
 from simlab.runner.strong import choose_strong, in_place_of
-from simlab.runner.training import Course, train
-from simlab.runner.training_groups import (
-    Group,
-    default_rules,
-    foreseen_setups,
-    group_of,
-    pools_of,
-    rules_of,
-    share_stages,
-    wanted_stages,
-)
+from simlab.runner.training_groups import Pool, foreseen_setups, pools_of, rules_of
 
 _TRAINED_TOGETHER = (
-    "The learned players trained on all of a study's rules together, so habits carry from one arm "
-    "to another. An arm's own figures, its length above all, can differ from those of a run of "
-    "it alone by more than the intervals say."
+    "The learned players practised together all the rules that this study tries, so habits carry "
+    "from one arm to another. Before relying on one arm's own figures, run it alone."
 )
 
 
@@ -38,11 +28,26 @@ def field_players(plan: Plan, workers: int) -> None:
             _Fielding(plan, study, arms, workers).field()
 
 
+def trained_for(study: Study, policy: Policy, setup: Setup, workers: int) -> Policy:
+    """The policy with the learners that a plain run of that set-up would give it."""
+    if not policy.weights:
+        return policy
+    game, counts = game_of(setup), _counts(study)
+    rules = rules_of(game, setup)
+    setups = (rules,) if game.compiled else tuple(replace(rules, players=n) for n in counts)
+    source = LearnerSource(game, Effort.of(policy), len(counts), study.part.from_run, workers)
+    return replace(policy, weights=source.learners_for([setups])[0].weights)
+
+
+def _counts(study: Study) -> list[int]:
+    return sorted({cell.context["players"] for cell in study.cells})
+
+
 class _Fielding:
     def __init__(self, plan: Plan, study: Study, arms: list[Arm], workers: int) -> None:
         self.study, self.arms, self.workers = study, arms, workers
         self.game = game_of(arms[0].setup)
-        self.caveats = plan.games[study.game].caveats
+        self.planned = plan.games[study.game]
         self.pools = pools_of(self.game, study, plan.games[study.game].arms)
 
     def field(self) -> None:
@@ -73,73 +78,46 @@ class _Fielding:
 
         self._reseat(seated)
 
-    def _group(self, arm: Arm, policy: Policy) -> Group:
-        return group_of(self.pools[arm.index], policy)
-
     def _give_weights(self) -> None:
-        weights = {self._group(arm, p): p.weights for arm, p in self._seats() if p.weights}
-        lacking = (self._group(arm, p) for arm, p in self._seats() if not is_ready(p))
-        groups = [group for group in dict.fromkeys(lacking) if group not in weights]
-        weights |= self._trained(groups)
+        def group(arm: Arm, policy: Policy) -> tuple[Effort, Pool]:
+            return Effort.of(policy), self.pools[arm.index]
+
+        weights = {group(arm, p): p.weights for arm, p in self._seats() if p.weights}
+        lacking = dict.fromkeys(group(arm, p) for arm, p in self._seats() if not is_ready(p))
+        lacking = {key: None for key in lacking if key not in weights}
+        for effort in dict.fromkeys(effort for effort, _ in lacking):
+            pools = [pool for own, pool in lacking if own == effort]
+            trained = zip(pools, self._trained(effort, pools), strict=True)
+            weights |= {(effort, pool): found for pool, found in trained}
         self._reseat(
-            lambda arm, p: p if is_ready(p) else replace(p, weights=weights[self._group(arm, p)])
+            lambda arm, p: p if is_ready(p) else replace(p, weights=weights[group(arm, p)])
         )
 
-    def _trained(self, groups: list[Group]) -> dict[Group, Weights]:
-        wanted = {group.pool: self._wanted_course(group) for group in groups}
-        stages = share_stages({pool: course.stages for pool, course in wanted.items()})
-        courses, share_of_usual = [], USUAL_LEARNERS / self.game.learners
-        for group in groups:
-            course = replace(
-                wanted[group.pool],
-                stages=math.ceil(stages[group.pool] * share_of_usual * group.training),
-                learners=group.learners,
-                seed=group.seed,
-            )
-            if not course.stages:
-                course = self._untrained(course, is_needed=wanted[group.pool].stages > 0)
-            elif len(course.setups) > 1:
+    def _trained(self, effort: Effort, pools: Sequence[Pool]) -> list[Weights]:
+        game, study = self.game, self.study
+        source = LearnerSource(game, effort, len(_counts(study)), study.part.from_run, self.workers)
+        wanted = list(map(self._rules_to_learn, pools))
+        found = source.learners_for(wanted)
+        for caveat in source.caveats:
+            self._add_caveat(caveat)
+        for rules, learners in zip(wanted, found, strict=True):
+            first_of_each = list({setup.players: setup for setup in reversed(rules)}.values())[::-1]
+            if len(first_of_each) < len(rules) and effort.training:
                 self._add_caveat(_TRAINED_TOGETHER)
-            courses.append(course)
-        return dict(zip(groups, train(self.game, courses, self.workers), strict=True))
+            cards = report_cards(game, first_of_each, learners, effort.training, self.workers)
+            self.planned.report_cards += [c for c in cards if c not in self.planned.report_cards]
+        return [learners.weights for learners in found]
 
-    def _wanted_course(self, group: Group) -> Course:
-        """At the usual effort, and with no regard to the study's budget."""
-        players = group.pool.players
-        setups = [arm.setup for arm in self.arms if self.pools[arm.index] == group.pool]
-        rules = [rules_of(self.game, s) for s in (*setups, *foreseen_setups(self.study, players))]
+    def _rules_to_learn(self, pool: Pool) -> Rules:
+        """By player count, and then with the first arm's first."""
+        setups = [arm.setup for arm in self.arms if self.pools[arm.index] == pool]
+        if self.study.part.shares_learners:
+            for players in sorted({setup.players for setup in setups}):
+                setups += foreseen_setups(self.study, players)
+        rules = (rules_of(self.game, setup) for setup in setups)
         distinct = {setup_digest(setup): setup for setup in rules}
-        new, start = set(distinct), None
-        if shipped := self.game.shipped_weights(players):
-            start = weights_of(shipped.read_bytes())
-            new.discard(setup_digest(default_rules(self.game, players)))
-        in_order = tuple(distinct[digest] for digest in sorted(distinct))
-        stages = wanted_stages(len(new), from_nothing=start is None)
-        return Course(in_order, start, stages, group.learners, group.seed)
-
-    def _untrained(self, course: Course, is_needed: bool) -> Course:
-        if course.start is None:
-            self._add_caveat(
-                "With training=0 the learned player is not trained for these rules. It knows "
-                "nothing of the game, so its results say little about good play."
-            )
-            return course
-        if is_needed:
-            self._add_caveat(
-                "With training=0 the learned player is not trained for these rules. It plays as "
-                "it learned to under the default rules and components, which may favour those."
-            )
-        elif course.seed or course.learners > course.start.learners:
-            self._add_caveat(
-                f"The default rules are played by the {course.start.learners} shipped learners, "
-                "so training_seed, or asking for more learners, changes nothing there."
-            )
-        start = course.start
-        if course.learners < start.learners:
-            start = pack(unpack(start)[: course.learners])
-        # The same learner twice would pass for two that agree.
-        return replace(course, start=start, learners=start.learners)
+        return tuple(sorted(distinct.values(), key=lambda setup: setup.players))
 
     def _add_caveat(self, caveat: str) -> None:
-        if caveat not in self.caveats:
-            self.caveats.append(caveat)
+        if caveat not in self.planned.caveats:
+            self.planned.caveats.append(caveat)

@@ -1,30 +1,35 @@
 """Trains learners stage by stage. They are the parallel jobs, and the cache holds each stage."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pkgutil import resolve_name
+from typing import NamedTuple
 
 import numpy as np
 from joblib import cpu_count
 
 from simlab.engine.game import Game, PolicyFailure
-from simlab.engine.setup import Policy, Setup, Weights
+from simlab.engine.setup import Setup, Weights
 from simlab.errors import SimlabError
 from simlab.experiment.plan import setup_digest
 from simlab.games.registry import BUILT_IN, game_of
 from simlab.notices import notice
+from simlab.players.phases import SECONDS_PER_STAGE, SELF_PLAY, Phase
 from simlab.players.roster import preset_policy
-from simlab.players.weights import TRAINING_ONLY, Arrays, from_bytes, pack, to_bytes, unpack
-from simlab.prose import counted
+from simlab.players.weights import TRAINING_ONLY, Arrays, from_bytes, to_bytes, unpack
 from simlab.runner.pool import work_through
 from simlab.runner.preparing import duration
 from simlab.runner.progress import progress
 from simlab.runner.result_cache import cache_name, read_cached, write_cached
 
-#: Imported late: Numba is slow to load, and reading a run does not need it.
-_TRAIN_STAGE = "simlab.players.self_play:train_stage"
-_SECONDS_PER_STAGE = 3
+#: By whether the game is compiled. Imported late: reading a run does not need Numba.
+_TRAIN_STAGE = {
+    True: "simlab.players.self_play:train_stage",
+    False: "simlab.players.ppo.training:train_stage",
+}
 _GAMES_IN_FINGERPRINT = 16
 _STAGES_DONE = "stages_done"
 
@@ -33,21 +38,26 @@ _STAGES_DONE = "stages_done"
 class Course:
     """Some learners' training, on all the set-ups at once."""
 
-    #: Of one player count, and without line-ups.
+    #: Without line-ups.
     setups: tuple[Setup, ...]
-    #: None to start from nothing.
+    #: None to start from nothing. Its members are shared out among the learners, in order.
     start: Weights | None
-    stages: int
+    #: In stages. A part of one is a shorter stage, except in a compiled game.
+    length: float
     learners: int
     seed: int
-    #: The rivals among whom it takes one seat. Without any, it plays itself.
-    against: tuple[Policy, ...] = ()
+    phase: Phase = SELF_PLAY
+    #: The learners are also kept as they were after this many stages.
+    snapshot: int = 0
 
     @property
-    def unchanged_start(self) -> Weights | None:
-        """The start, if that is also the result. It would take long to pack it anew."""
-        is_whole = self.start and self.start.learners == self.learners
-        return self.start if is_whole and not self.stages else None
+    def stages(self) -> int:
+        return math.ceil(round(self.length, 6))
+
+
+class Trained(NamedTuple):
+    learners: list[Arrays]
+    snapshots: list[Arrays]
 
 
 @dataclass(frozen=True)
@@ -59,27 +69,95 @@ class _Learner:
     key: int
     arrays: Arrays | None
     stages_done: int = 0
+    snapshot: Arrays | None = None
 
     @property
     def stages_left(self) -> int:
         return self.course.stages - self.stages_done
 
 
-def train(game: Game, courses: Sequence[Course], workers: int) -> list[Weights]:
-    """The weights of each course. They do not depend on `workers`, nor on what was cached."""
-    classes = [[] if course.unchanged_start else _enrolled(game, course) for course in courses]
-    learners = {learner.name: learner for members in classes for learner in members}
-    if any(learner.stages_left for learner in learners.values()):
-        _announce(game, [one for one in learners.values() if one.stages_left], workers)
-        try:
-            _finish(learners, workers, game.compiled)
-        except KeyboardInterrupt:
-            notice("Stopped. The training so far is kept, and the same command goes on with it.")
-            raise
-    return [
-        course.unchanged_start or pack([learners[one.name].arrays or {} for one in members])
-        for course, members in zip(courses, classes, strict=True)
-    ]
+class Training:
+    """Any number of courses, under one announcement and one progress bar."""
+
+    def __init__(self, game: Game, workers: int, stages: int, what: str, bars: ExitStack) -> None:
+        self.game, self.workers = game, workers
+        self._stages, self._what, self._bars = stages, what, bars
+        self._done, self._code = 0, ""
+        self._advance: Callable[[int], None] | None = None
+
+    def run(self, courses: Sequence[Course]) -> list[Trained]:
+        """The results depend neither on the workers, nor on what was cached."""
+        classes = [self._enrolled(course) for course in courses]
+        learners = {learner.name: learner for members in classes for learner in members}
+        self._count(sum(learner.stages_done for learner in learners.values()))
+
+        def keep(result: tuple[str, bytes]) -> None:
+            name, checkpoint = result
+            learner = learners[name] = _at_checkpoint(learners[name], checkpoint)
+            if learner.stages_done == learner.course.snapshot:
+                write_cached(f"{name}-snapshot", checkpoint)
+                learners[name] = replace(learner, snapshot=learner.arrays)
+            write_cached(name, checkpoint)
+            self._count(1)
+
+        while unfinished := [learner for learner in learners.values() if learner.stages_left]:
+            self._announce(len(unfinished))
+            work_through(unfinished, _next_stage, keep, self.workers, self.game.compiled)
+        finished = [[learners[one.name] for one in members] for members in classes]
+        return [
+            Trained(
+                [one.arrays for one in members if one.arrays is not None],
+                [one.snapshot for one in members if one.snapshot is not None],
+            )
+            for members in finished
+        ]
+
+    def _enrolled(self, course: Course) -> list[_Learner]:
+        """The course's learners, each as far on as the cache has it."""
+        self._code = self._code or fingerprint(self.game, course.setups[0])
+        phase, rules = course.phase, list(map(setup_digest, course.setups))
+        rules.append(setup_digest(replace(course.setups[0], lineup=phase.against)))
+        others = [weights and weights.digest for weights in (course.start, phase.league)]
+        purpose = [phase.begins, phase.ends, phase.plan, phase.scouts, course.length]
+        starts: Sequence[Arrays | None] = (course.start and unpack(course.start)) or [None]
+        learners = []
+        for number in range(course.learners):
+            place = number * len(starts) // course.learners
+            luck = f"{course.seed}/{number}{phase.plan}"
+            name = cache_name("learner", self._code, rules, others, purpose, luck, place)
+            key = int.from_bytes(hashlib.sha256(luck.encode()).digest()[:7])
+            learners.append(_from_cache(_Learner(course, name, key, starts[place])))
+        return learners
+
+    def _count(self, stages: int) -> None:
+        stages = min(stages, self._stages - self._done)
+        self._done += stages
+        if self._advance:
+            self._advance(stages)
+
+    def _announce(self, learners: int) -> None:
+        if self._advance:
+            return
+        left = self._stages - self._done
+        at_once = learners if self.workers == -1 else min(self.workers, learners, cpu_count())
+        notice(
+            f"Training the learned player of {self.game.title} {self._what}: about "
+            f"{duration(left * SECONDS_PER_STAGE / at_once)}. The result is cached, and Ctrl-C "
+            "keeps what is done."
+        )
+        bar = progress(self._stages, left, "Training", "stages trained")
+        self._advance = self._bars.enter_context(bar)
+
+
+@contextmanager
+def training(game: Game, workers: int, stages: int, what: str) -> Iterator[Training]:
+    """`stages` is how many all its learners will have, and `what` says what they learn."""
+    try:
+        with ExitStack() as bars:
+            yield Training(game, workers, stages, what, bars)
+    except KeyboardInterrupt:
+        notice("Stopped. The training so far is kept, and the same command goes on with it.")
+        raise
 
 
 def fingerprint(game: Game, setup: Setup) -> str:
@@ -98,22 +176,17 @@ def fingerprint(game: Game, setup: Setup) -> str:
     return digest.hexdigest()
 
 
-def _enrolled(game: Game, course: Course) -> list[_Learner]:
-    """The course's learners, each as far on as the cache has it."""
-    code, rules = fingerprint(game, course.setups[0]), list(map(setup_digest, course.setups))
-    if course.against:
-        rules.append(setup_digest(replace(course.setups[0], lineup=course.against)))
-    starts: Sequence[Arrays | None] = unpack(course.start) if course.start else [None]
-    start = course.start.digest if course.start else None
-    learners = []
-    for number in range(course.learners):
-        name = cache_name("learner", code, rules, start, course.stages, course.seed, number)
-        key = int.from_bytes(hashlib.sha256(f"{course.seed}/{number}".encode()).digest()[:7])
-        learner = _Learner(course, name, key, starts[number % len(starts)])
-        if checkpoint := read_cached(name):
-            learner = _at_checkpoint(learner, checkpoint)
-        learners.append(learner)
-    return learners
+def _from_cache(learner: _Learner) -> _Learner:
+    """One whose snapshot is lost begins again."""
+    if not (checkpoint := read_cached(learner.name)):
+        return learner
+    cached = _at_checkpoint(learner, checkpoint)
+    if not 0 < learner.course.snapshot <= cached.stages_done:
+        return cached
+    snapshot = read_cached(f"{learner.name}-snapshot")
+    return (
+        replace(cached, snapshot=_at_checkpoint(learner, snapshot).arrays) if snapshot else learner
+    )
 
 
 def _at_checkpoint(learner: _Learner, checkpoint: bytes) -> _Learner:
@@ -122,56 +195,16 @@ def _at_checkpoint(learner: _Learner, checkpoint: bytes) -> _Learner:
     return replace(learner, arrays=arrays, stages_done=stages_done)
 
 
-def _announce(game: Game, learners: Sequence[_Learner], workers: int) -> None:
-    courses = [learner.course for learner in learners]
-    counts = ", ".join(map(str, sorted({course.setups[0].players for course in courses})))
-    setups = len({setup_digest(setup) for course in courses for setup in course.setups})
-    at_once = len(learners) if workers == -1 else min(workers, len(learners), cpu_count())
-    seconds = sum(learner.stages_left for learner in learners) * _SECONDS_PER_STAGE / at_once
-    start = "on from the shipped weights" if courses[0].start else "from nothing"
-    if courses[0].against:
-        start = "against the line-up"
-    notice(
-        f"Training {counted(len(learners), 'learner')} of {game.title} {start}, for "
-        f"{counted(setups, 'set-up')} (players: {counts}): about {duration(seconds)}. "
-        "The result is cached, and Ctrl-C keeps what is done."
-    )
-
-
-def _finish(learners: dict[str, _Learner], workers: int, threads: bool) -> None:
-    total = sum(learner.course.stages for learner in learners.values())
-    left = sum(learner.stages_left for learner in learners.values())
-    with progress(total, left, "Training", "stages trained") as advance:
-
-        def keep(result: tuple[str, bytes]) -> None:
-            name, checkpoint = result
-            write_cached(name, checkpoint)
-            learners[name] = _at_checkpoint(learners[name], checkpoint)
-            advance(1)
-
-        while unfinished := _unfinished(learners):
-            work_through(unfinished, _next_stage, keep, workers, threads)
-
-
-def _unfinished(learners: Mapping[str, _Learner]) -> list[_Learner]:
-    return [learner for learner in learners.values() if learner.stages_left]
-
-
 def _next_stage(learner: _Learner) -> tuple[str, bytes]:
     """The learner's name, and its checkpoint one stage on."""
-    train_stage = resolve_name(_TRAIN_STAGE)
     course, game = learner.course, game_of(learner.course.setups[0])
+    train_stage = resolve_name(_TRAIN_STAGE[game.compiled])
     # Copies, since learners may share their start, and joblib may send arrays read-only.
     before = learner.arrays and {name: np.array(array) for name, array in learner.arrays.items()}
+    phase = replace(course.phase, work=course.length / course.stages)
     try:
         arrays = train_stage(
-            game,
-            before,
-            course.setups,
-            learner.key,
-            learner.stages_done,
-            course.stages,
-            course.against,
+            game, before, course.setups, learner.key, learner.stages_done, course.stages, phase
         )
     except PolicyFailure as failure:
         raise _training_failed(failure) from None

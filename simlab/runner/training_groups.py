@@ -1,48 +1,32 @@
-"""Which arms of a study share their learners, what those train on, and for how long."""
+"""Which arms of a study share their learners, and what those train on."""
 
-import math
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from simlab.engine.game import Game
 from simlab.engine.settings import Value, resolve
-from simlab.engine.setup import Policy, Setup
+from simlab.engine.setup import Setup
 from simlab.errors import SimlabError
 from simlab.experiment.plan import Arm, Study, setup_digest
 from simlab.experiment.setups import Setups
 from simlab.experiment.values import values_of
 from simlab.inputs.text import fold
 
-# Stages for each learner. Four learners on two cores take about 6 seconds a stage.
-_STAGES_FOR_ONE_CHANGE = 13
-_STAGES_FROM_NOTHING = 40
-_STAGES_PER_STUDY = 50
 _POINTS_IN_A_SPREAD = 12
+#: In place of a pool's rules: all that a search tries, and the other rules that `robust` tries.
+SEARCHED, RETESTED = "searched", "retested"
 
 
 class Pool(NamedTuple):
-    """The arms that have one share of a study's budget."""
+    """The arms that have the same learners."""
 
+    #: 0 in a plain game, where one network plays all player counts.
     players: int
-    #: For the repeats of `robust` that play other rules than the study itself.
-    is_retest: bool
-
-
-class Group(NamedTuple):
-    """Policies that have the same learners, so that all sides of a comparison are equally able."""
-
-    pool: Pool
-    training: float
-    learners: int
-    seed: int
-
-
-def group_of(pool: Pool, policy: Policy) -> Group:
-    dials = policy.dials
-    return Group(pool, dials["training"], dials["learners"], dials["training_seed"])
+    #: A digest of its rules. So an arm has the players that a plain run of it would have.
+    rules: str
 
 
 def rules_of(game: Game, setup: Setup) -> Setup:
@@ -60,34 +44,31 @@ def default_rules(game: Game, players: int) -> Setup:
     return Setup(game.name, players, settings, components, (), game.file)
 
 
+def unchanged_rules(game: Game, rules: Setup) -> Setup:
+    """What its learners first learn. Another card list is another game, unless some are shipped."""
+    if game.shipped_weights(rules.players):
+        return default_rules(game, rules.players)
+    return replace(rules, settings=resolve(game.settings(rules.components), {}))
+
+
 def pools_of(game: Game, study: Study, arms: Sequence[Arm]) -> dict[int, Pool]:
     """By the index of each arm of the study."""
 
-    def rules(arm: int) -> str:
-        return setup_digest(rules_of(game, arms[arm].setup))
+    def own_pool(arm: int) -> Pool:
+        rules = rules_of(game, arms[arm].setup)
+        return Pool(rules.players * game.compiled, setup_digest(replace(rules, players=0)))
 
-    pools = {cell.arm: Pool(arms[cell.arm].setup.players, False) for cell in study.cells}
-    studied = set(map(rules, pools))
+    own = {cell.arm: own_pool(cell.arm) for cell in study.cells}
+    pools, studied = dict(own), set(own.values())
+    if study.part.shares_learners:
+        pools = {arm: pool._replace(rules=SEARCHED) for arm, pool in own.items()}
+    by_rules = {own[arm]: pool for arm, pool in pools.items()}
     for variation in study.variations:
-        is_retest = any(rules(cell.arm) not in studied for cell in variation.cells)
-        for cell in variation.cells:
-            pools.setdefault(cell.arm, Pool(arms[cell.arm].setup.players, is_retest))
+        repeated = {cell.arm: own_pool(cell.arm) for cell in variation.cells}
+        is_retest = not studied.issuperset(repeated.values())
+        for arm, pool in repeated.items():
+            pools.setdefault(arm, pool._replace(rules=RETESTED) if is_retest else by_rules[pool])
     return pools
-
-
-def wanted_stages(new_setups: int, from_nothing: bool) -> int:
-    """Set-ups have much in common, so twice as many need less than twice the training."""
-    first = _STAGES_FROM_NOTHING if from_nothing else _STAGES_FOR_ONE_CHANGE
-    return round(first * math.sqrt(new_setups))
-
-
-def share_stages(wanted: Mapping[Pool, int]) -> dict[Pool, int]:
-    """Equal shares of the study's budget. What one does not want goes to the others."""
-    shares: dict[Pool, int] = {}
-    for pool in sorted(wanted, key=lambda pool: (wanted[pool], pool)):
-        left = _STAGES_PER_STUDY - sum(shares.values())
-        shares[pool] = min(wanted[pool], left // (len(wanted) - len(shares)))
-    return shares
 
 
 def foreseen_setups(study: Study, players: int) -> Iterator[Setup]:

@@ -183,8 +183,8 @@ def _z(alpha: float) -> float:
     return float(special.ndtri(1 - alpha / 2))
 
 
-def wilson(yes: int, deals: int, alpha: float = ALPHA) -> Bounds:
-    def lower(count: int) -> float:
+def wilson(yes: float, deals: int, alpha: float = ALPHA) -> Bounds:
+    def lower(count: float) -> float:
         z, share = _z(alpha), count / deals
         spread = z * math.sqrt(share * (1 - share) / deals + (z / deals) ** 2 / 4)
         bound = (share + z * z / (2 * deals) - spread) / (1 + z * z / deals)

@@ -12,7 +12,7 @@ from simlab._version import __version__
 from simlab.engine.setup import Policy, Setup, Source
 from simlab.errors import SimlabError
 from simlab.experiment.model import Part
-from simlab.experiment.plan import Arm, Cell, GamePlan, Plan, Study, Variation
+from simlab.experiment.plan import Arm, Cell, GamePlan, Grade, Plan, ReportCard, Study, Variation
 from simlab.inputs.text import reason
 from simlab.store.older_runs import fill_in_plan
 from simlab.store.weight_files import manifest_entry, read_weights
@@ -55,6 +55,7 @@ def manifest_text(plan: Plan, earlier_files: Mapping[str, dict[str, str]]) -> st
             name: {
                 **vars(game),
                 "arms": [arm_data(arm) for arm in game.arms],
+                "report_cards": list(map(_card_data, game.report_cards)),
             }
             for name, game in plan.games.items()
         },
@@ -62,6 +63,10 @@ def manifest_text(plan: Plan, earlier_files: Mapping[str, dict[str, str]]) -> st
         "files": files,
     }
     return json.dumps(data, indent=1)
+
+
+def _card_data(card: ReportCard) -> dict[str, Any]:
+    return {**vars(card), "grades": [grade._asdict() for grade in card.grades]}
 
 
 def _study_data(study: Study) -> dict[str, Any]:
@@ -112,6 +117,10 @@ def _plan(data: dict[str, Any], folder: Path) -> Plan:
         plan.games[name] = GamePlan(game["title"], game["rules_digest"], game["caveats"], arms)
         plan.games[name].plays_for_score = game.get("plays_for_score") is True
         plan.games[name].plays_for_score_alone = game.get("plays_for_score_alone") is True
+        plan.games[name].report_cards = [
+            ReportCard(**{**card, "grades": [Grade(**grade) for grade in card["grades"]]})
+            for card in game.get("report_cards", [])
+        ]
     for found in data["studies"]:
         variations = [
             Variation(**{**variation, "cells": [Cell(**cell) for cell in variation["cells"]]})

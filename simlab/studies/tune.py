@@ -285,6 +285,7 @@ def blocks(answer: Answer) -> Iterator[Block]:
 
 
 STUDY = StudyKind(
+    shares_learners=True,
     command=command,
     options=TuneOptions,
     anchor_paths=_anchor_paths,

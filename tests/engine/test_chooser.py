@@ -95,3 +95,16 @@ def test_a_thinker_revalues_what_the_policy_valued():
 def test_a_value_that_is_no_number_is_a_failure():
     assert chooses(liking(1, math.nan, 3, 4))[0] == {FAILED: 1}
     assert chooses(liking(1, 2, 3, 4), lambda *_: math.nan)[0] == {FAILED: 1}
+
+
+def test_a_required_option_is_taken_if_it_is_allowed():
+    policy = liking(4, 3, 2, 1)
+    assert chooses(policy, required=C | D)[0] == {C: 1}
+    assert chooses(policy, required=C | D, mistakes=1)[0] == about({C: 0.5, D: 0.5})
+    assert chooses(policy, required=D, forbidden=D)[0] == {A: 1}
+
+
+def test_an_order_for_once_ends_when_it_is_obeyed():
+    bot, mind, luck = Bot.in_python(), Mind.in_python(), SimpleNamespace()
+    bot.policy.function, mind.pending[0] = liking(4, 3, 2, 1), B | D
+    assert [OPTIONS[make_chooser(RULES).choose(luck, bot, mind)] for _ in range(3)] == [B, D, A]

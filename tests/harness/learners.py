@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from simlab.experiment.model import Part
 from simlab.experiment.setups import Setups
-from simlab.players.self_play import BY_VIEW, train_stage
+from simlab.players.phases import Phase
+from simlab.players.ppo.training import train_stage
 from simlab.players.weights import pack
 
 
@@ -13,14 +14,16 @@ def set_up(game, players, policies=("learned",), settings=None):
     return setups.game, setups.make({"players": players})
 
 
-def trained(game, players, variants=({},), rounds=8, stages=1, against=None):
-    made = [set_up(game, players, [against or "random"], settings) for settings in variants]
-    rules, setups, learner = made[0][0], [setup for _, setup in made], None
+def learner(game, counts, variants=({},), work=0.3, start=None, against=None, **phase):
+    """`work` is a share of one stage."""
+    made = [set_up(game, n, [against or "random"], one) for n in counts for one in variants]
+    rules, setups = made[0][0], [setup for _, setup in made]
     rivals = setups[0].lineup if against else ()
-    method = replace(BY_VIEW, rounds=rounds, lessons_per_round=500)
-    for stage in range(stages):
-        learner = train_stage(rules, learner, setups, 1, stage, stages, rivals, method)
-    return pack([learner])
+    return train_stage(rules, start, setups, 1, 0, 1, Phase(work=work, against=rivals, **phase))
+
+
+def trained(game, players, *variants, **keys):
+    return pack([learner(game, [players], *variants, **keys)])
 
 
 def seated(weights, game, players, rivals=(), settings=None):

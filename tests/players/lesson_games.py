@@ -225,3 +225,112 @@ class Partners(TurnGame):
         red = sum(p for p, team in zip(self.points, self.teams, strict=True) if team == "red")
         best = "red" if 2 * red > sum(self.points) else "blue"
         return [seat for seat in range(4) if self.teams[seat] == best]
+
+
+class ByCount(Blind):
+    """The colour to name depends on the number of players."""
+
+    player_counts = (2, 3)
+
+    def __init__(self, players, settings, chance):
+        self.card, self.guess = COLOURS[players - 2], None
+
+
+class Golf(TurnGame):
+    """Each seat takes strokes five times, and the lowest score wins."""
+
+    name = "golf"
+
+    def __init__(self, players, settings, chance):
+        self.wind, self.strokes, self.turn = chance.stream("wind"), [0, 0], 0
+
+    def seat_to_move(self):
+        return self.turn % 2
+
+    def options(self):
+        return (1, 2, 3)
+
+    def view(self, seat):
+        return self.turn
+
+    def play(self, option):
+        self.strokes[self.turn % 2] += option + 3 * self.wind.random()
+        self.turn += 1
+
+    def scores(self):
+        return self.strokes
+
+    def winners(self):
+        return [self.strokes.index(min(self.strokes))] if self.turn == 10 else None
+
+
+class Safe(TurnGame):
+    """A coin is a sure point. The safe holds three, behind a lock of four dials."""
+
+    name = "safe"
+    CODE = (2, 0, 3, 1)
+
+    def __init__(self, players, settings, chance):
+        self.points, self.seat, self.dialled = [0, 0], 0, None
+
+    def seat_to_move(self):
+        return self.seat
+
+    def options(self):
+        if self.dialled is None:
+            return [("take", thing) for thing in ("coin", "pebble", "safe")]
+        return [("dial", number) for number in range(4)]
+
+    def view(self, seat):
+        return -1 if self.dialled is None else len(self.dialled)
+
+    def tags(self, option):
+        return [option[1]] if option[0] == "take" else []
+
+    def play(self, option):
+        if option == ("take", "safe"):
+            self.dialled = []
+            return
+        if option[0] == "dial":
+            self.dialled.append(option[1])
+            if len(self.dialled) < len(self.CODE):
+                return
+        self.points[self.seat] += (option[1] == "coin") + 3 * (self.dialled == list(self.CODE))
+        self.seat, self.dialled = self.seat + 1, None
+
+    def winners(self):
+        if self.seat < 2:
+            return None
+        return [seat for seat in (0, 1) if self.points[seat] == max(self.points)]
+
+
+class Shop(TurnGame):
+    """A lone player buys twice. Bread and jam are best, and else cheese and wine."""
+
+    name = "shop"
+    player_counts = (1,)
+    MEALS: ClassVar = {("bread", "jam"): 10, ("cheese", "wine"): 8}
+
+    def __init__(self, players, settings, chance):
+        self.bought = ()
+
+    def seat_to_move(self):
+        return 0
+
+    def options(self):
+        return ("jam", "wine") if self.bought else ("bread", "cheese")
+
+    def view(self, seat):
+        return self.bought
+
+    def tags(self, option):
+        return [option]
+
+    def play(self, option):
+        self.bought += (option,)
+
+    def scores(self):
+        return [self.MEALS.get(self.bought, 0)]
+
+    def winners(self):
+        return [0] if len(self.bought) == 2 else None

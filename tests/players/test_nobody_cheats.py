@@ -23,7 +23,7 @@ LEARNERS = {"glancing": {"look": 2}, "sampling": {"look": 2, "samples": 3}}
 
 @cache
 def weights_for(game, players):
-    return trained(game, players, rounds=2)
+    return trained(game, players, work=0.02)
 
 
 def engine_of(player, game, players):

@@ -37,6 +37,7 @@ PLAYED_OTHERWISE = {
     "release-0.1.0/own-game": lambda arm: arm.setup.has_balanced_seatings,
     "release-0.1.0/own-policies": lambda arm: arm.setup.game == "woodlands",
     "release-0.1.0/woodlands": lambda arm: True,
+    "release-17295a6/learned": lambda arm: True,
     "release-17295a6/unaimed": lambda arm: True,
 }
 

@@ -13,7 +13,7 @@ def stages(learner_cache, monkeypatch):
     """Puts the fake learner in place, and lists the stages that it is trained for."""
     from training import fake_learner
 
-    monkeypatch.setattr(training, "_TRAIN_STAGE", "training.fake_learner:train_stage")
+    monkeypatch.setattr(training, "_TRAIN_STAGE", fake_learner.TRAIN_STAGE)
     monkeypatch.setitem(roster._THINKERS, roster.LEARNED_SOURCE, "training.fake_learner:FAKE")
     monkeypatch.setattr(jobs, "_engines", {})
     monkeypatch.setattr(fake_learner, "STAGES", [])

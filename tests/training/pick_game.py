@@ -30,6 +30,9 @@ class Pick(TurnGame):
     def view(self, seat):
         return self.highest
 
+    def tags(self, option):
+        return ["high"] if option == self.highest else []
+
     def play(self, option):
         self.picks.append(option)
 

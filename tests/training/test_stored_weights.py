@@ -24,7 +24,7 @@ def test_replay_and_resume_do_not_train(policy, pick, stages, learner_cache, com
     shutil.rmtree(learner_cache)
     stages.clear()
 
-    assert "Seat 1 chooses 4" in command("replay", run.path, 0, "--trust").stdout
+    assert "Seat 1 chooses 5" in command("replay", run.path, 0, "--trust").stdout
     longer = resume(run, policy)
     assert longer.games_played == 20
     assert longer.plan.arms[0].setup == run.plan.arms[0].setup
@@ -35,7 +35,7 @@ def test_weights_are_plain_arrays_beside_the_tables(pick):
     run = pick(set=QUICK)
     entry = run.manifest["games"]["pick"]["arms"][0]["lineup"][0]["weights"]
     with np.load(run.path / entry["file"], allow_pickle=False) as arrays:
-        assert [arrays[f"{number}/aim"] for number in range(entry["learners"])] == [4] * 4
+        assert [arrays[f"{number}/aim"] for number in range(entry["learners"])] == [6] * 4
     assert len(pd.read_parquet(run.path / "pick" / "games")) == 8
     assert run.manifest["format_version"] == 1
 

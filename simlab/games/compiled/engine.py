@@ -2,7 +2,7 @@
 
 import ctypes
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from simlab.engine.compiled_files import C_FUNCTION
 from simlab.engine.compiled_policies import Lineup
 from simlab.engine.game import Engine
 from simlab.engine.loop import NO_GIFT, Result, Status
+from simlab.engine.orders import REQUIRED, REQUIRED_ONCE, tags_in
 from simlab.engine.person import Person
 from simlab.engine.records import fill
 from simlab.engine.setup import Policy, Setup
@@ -56,6 +57,9 @@ class CompiledEngine(Engine):
 
     @abstractmethod
     def forbidden_tags(self, policy: Policy) -> int: ...
+
+    @abstractmethod
+    def tag_bits(self, names: Sequence[str]) -> int: ...
 
     def batch(self, seed: int, deals: range) -> Batch:
         session = self._rules.session.zeros()[0]
@@ -122,6 +126,8 @@ class CompiledEngine(Engine):
         for slot, (bot, policy) in enumerate(zip(seated.bots, self.setup.lineup, strict=True)):
             lineup.connect(slot, bot.policy)
             fill(bot, mistakes=policy.dials["mistakes"], forbidden=self.forbidden_tags(policy))
+            bot.required = self.tag_bits(tags_in(policy, REQUIRED))
+            bot.required_once = self.tag_bits(tags_in(policy, REQUIRED_ONCE))
             if thinker := thinker_of(policy):
                 if is_practising(policy) and practice is not None:
                     memory = practice

@@ -8,7 +8,7 @@ from simlab.engine.setup import Setup
 from simlab.errors import SimlabError, unknown
 from simlab.games.into_the_woods.components import Card, stored_deck, stored_recipes
 from simlab.games.into_the_woods.limits import LEVELS, MAX_CARDS
-from simlab.games.plain.names import names_in
+from simlab.inputs.quoted_names import names_in
 from simlab.inputs.text import fold
 
 _LEAST_CHANCE_OF_A_LEGAL_HAND = 0.01

@@ -1,6 +1,6 @@
 """Loads a set-up into the compiled game, and turns what it fills in into table rows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -32,6 +32,7 @@ from simlab.games.into_the_woods.state import FIRST_LEVEL_TAG, NOBODY, Happening
 from simlab.games.into_the_woods.tables import COUNTS, GAME_COUNTS
 from simlab.games.into_the_woods.view import Action
 from simlab.inputs.text import fold
+from simlab.players.roster import preset_policy
 
 _PERMISSIONS = {
     "may_steal": Action.STEAL,
@@ -109,6 +110,12 @@ class IntoTheWoodsEngine(CompiledEngine):
         actions = [action for dial, action in _PERMISSIONS.items() if not policy.dials[dial]]
         levels = range(policy.dials["max_level"] + 1, LEVELS + 1)
         return sum(1 << bit for bit in (*actions, *(FIRST_LEVEL_TAG + level for level in levels)))
+
+    def tag_bits(self, names: Sequence[str]) -> int:
+        """A mechanism's tags are those that its ban forbids."""
+        if not names:
+            return 0
+        return self.forbidden_tags(GAME.forbidding(preset_policy(GAME, "random"), names))
 
     def load(self, state: Any) -> None:
         state.table.players = self.setup.players

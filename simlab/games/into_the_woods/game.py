@@ -9,10 +9,12 @@ from typing import Any
 from simlab.engine.digest import code_digest
 from simlab.engine.game import CardTrial, Components, Engine, Game, Idle, StudiedCard
 from simlab.engine.house_rules import Vocabulary, house_rule_key
+from simlab.engine.orders import ordered_tags
 from simlab.engine.policy_file import is_shared, shipped_presets
 from simlab.engine.settings import Setting, Value, copies_setting
 from simlab.engine.setup import Setup, Source
 from simlab.engine.tables import Table
+from simlab.errors import unknown
 from simlab.games.into_the_woods import components as lists
 from simlab.games.into_the_woods import deck, settings
 from simlab.games.into_the_woods.generator import generate_deck
@@ -21,7 +23,7 @@ from simlab.games.into_the_woods.house_rules.vocabulary import vocabulary
 from simlab.games.into_the_woods.idle_settings import idle_settings
 from simlab.games.into_the_woods.limits import LEVELS, MAX_CARDS
 from simlab.games.into_the_woods.tables import TABLES
-from simlab.games.plain.names import text_of
+from simlab.inputs.quoted_names import text_of
 from simlab.notices import notice
 from simlab.players.roster import learned_effort, with_shared_players
 from simlab.players.search import simulations_per_round
@@ -53,6 +55,7 @@ class IntoTheWoods(Game):
         *("casual", "learned", "strong"),
     )
     skill_ladder = ("random", "careless", "adaptive", "lookahead")
+    yardsticks = ("adaptive",)
     fixed_plans = ("human", "runner", "blocker", "meddler", "thief")
     other_policies = ("casual", "strong", "adaptive", "meddler")
     compiled = True
@@ -105,6 +108,10 @@ class IntoTheWoods(Game):
     def complete(self, setup: Setup) -> Setup:
         house.check(setup)
         deck.check_deal(setup)
+        known = [restriction.name for restriction in self.restrictions]
+        for name in ordered_tags(setup.lineup):
+            if name not in known:
+                raise unknown("mechanism", name, known)
         return setup
 
     def warnings(self, setup: Setup) -> list[str]:

@@ -1,6 +1,7 @@
 """Everything about Into the Woods that a designer may change."""
 
 from simlab.engine.game import Restriction
+from simlab.engine.orders import REQUIRED, REQUIRED_ONCE
 from simlab.engine.policy_file import MISTAKES
 from simlab.engine.settings import Setting, reading
 from simlab.games.into_the_woods.limits import LEVELS, MAX_BOARD_LENGTH, MAX_PILE
@@ -105,6 +106,8 @@ DIALS = (
     Setting("may_drink", True, "If false, never drinks a potion."),
     Setting("may_use_altar", True, "If false, never takes from the discard pile."),
     Setting("may_store", True, "If false, never stores a card."),
+    REQUIRED,
+    REQUIRED_ONCE,
 )
 RESTRICTIONS = (
     Restriction("stealing", "never steals", {"may_steal": False}),

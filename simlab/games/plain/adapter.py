@@ -20,6 +20,7 @@ from simlab.engine.game import (
     Restriction,
     StudiedCard,
 )
+from simlab.engine.orders import ORDERS, ordered_tags
 from simlab.engine.policy_file import MISTAKES, is_shared
 from simlab.engine.settings import Setting
 from simlab.engine.setup import Policy, Setup, Source
@@ -28,23 +29,23 @@ from simlab.engine.turn_game import TurnGame
 from simlab.errors import SimlabError, suggestion, unknown
 from simlab.games.plain import card_lists, protocol, trials
 from simlab.games.plain.answers import GAME_ERRORS, blaming
-from simlab.games.plain.crowded_views import FEATURES_THAT_FIT, MAX_INPUTS_OF_A_VIEW, is_crowded
+from simlab.games.plain.crowded_views import FEATURES_THAT_FIT, is_crowded
 from simlab.games.plain.engine import PlainEngine
 from simlab.games.plain.game_settings import OPENING_CARD, card_names, declares
 from simlab.games.plain.known_tags import known_tags
 from simlab.games.plain.length import usual_moves
 from simlab.games.plain.members import Members
-from simlab.games.plain.names import text_of
 from simlab.games.plain.redraw_check import leak_at_the_start
 from simlab.games.plain.tables import tables_of
-from simlab.games.plain.tags import FORBIDDEN, forbidden_to
+from simlab.inputs.quoted_names import text_of
 from simlab.inputs.text import fold, read_text
+from simlab.players.ppo.tokens import MAX_TOKENS_OF_A_VIEW
 from simlab.players.roster import SEARCH_SOURCE, learned_effort, with_shared_players
 from simlab.players.search import simulations_per_round
 
 _DIGEST = code_digest("players", "games/plain")
 MAX_PLAYERS = 8
-_SECONDS_PER_LEARNED_GAME, _SECONDS_PER_GLANCE = 0.02, 1e-4
+_SECONDS_PER_LEARNED_GAME, _SECONDS_PER_GLANCE = 0.02, 6e-5
 #: Of one imagined game at each of a seat's decisions.
 _SECONDS_PER_SIMULATION = 1e-3
 
@@ -65,7 +66,7 @@ class PlainGame(Game):
         self.members = Members(rules, components)
         self.can_redraw = self.members.can_redraw
         if self.members.has_tags:
-            self.dials += (FORBIDDEN,)
+            self.dials += ORDERS
         if self.members.has_give:
             self.ignored_by_learners = (OPENING_CARD.key,)
         self._tags: dict[object, list[str]] = {}
@@ -74,7 +75,7 @@ class PlainGame(Game):
         self._leaks: dict[int, str | None] = {}
         self.player_counts = tuple(rules.player_counts)
         self.ladder = self.skill_ladder = tuple(dict.fromkeys(["random", *rules.policies]))
-        self.default_policy = self.ladder[-1]
+        self.default_policy, self.yardsticks = self.ladder[-1], self.ladder[1:]
         self.other_policies = self.ladder[1:-1]
         self.fixed_plans = tuple(n for n in self.ladder[1:] if _ignores_view(rules.policies[n]))
         tiers = ("casual", "strong") if getattr(rules, "tries_skill_tiers", True) else ()
@@ -142,7 +143,7 @@ class PlainGame(Game):
         if self._overfills_learner(setup) and self.members.has_features:
             raise SimlabError(
                 f"features(seat) of {self.title} makes more than the limit of "
-                f"{MAX_INPUTS_OF_A_VIEW} inputs. Give fewer: {FEATURES_THAT_FIT} numbers fit."
+                f"{MAX_TOKENS_OF_A_VIEW:,} inputs. Give fewer: {FEATURES_THAT_FIT:,} numbers fit."
             )
         return self._with_known_gifts(setup)
 
@@ -171,13 +172,13 @@ class PlainGame(Game):
         found = []
         if self.members.plays_for == "score" and not self.members.has_scores:
             found.append('`plays_for = "score"` has no effect without a method `scores(self)`.')
-        for tag in dict.fromkeys(tag for policy in setup.lineup for tag in forbidden_to(policy)):
+        for tag in ordered_tags(setup.lineup):
             if tag not in (known := self.tags(setup)):
-                doubt = f"No option was seen to have the forbidden tag '{tag}'."
+                doubt = f"No option was seen to have the tag '{tag}', which an order names."
                 found.append(f"{doubt} {suggestion(tag, known)}".strip())
         if self._overfills_learner(setup):
             found.append(
-                f"The view makes more than {MAX_INPUTS_OF_A_VIEW} inputs, so learners do not see "
+                f"The view makes more than {MAX_TOKENS_OF_A_VIEW:,} inputs, so learners do not see "
                 "its end. Give them what matters in a method `features(self, seat)`."
             )
         if self.can_redraw and any(is_shared(policy.source) for policy in setup.lineup):
@@ -204,7 +205,7 @@ class PlainGame(Game):
     def seconds_per_game(self, setup: Setup) -> float:
         effort = learned_effort(setup, self.can_redraw)
         learning = _SECONDS_PER_LEARNED_GAME * effort
-        if 0 < effort <= 1 and not self.members.open_information:  # it plays from the view alone
+        if 0 < effort <= 1:  # it plays from the view alone
             learning = _SECONDS_PER_GLANCE * self._usual_moves(setup)
         return 1e-3 + learning + _SECONDS_PER_SIMULATION * simulations_per_round(setup)
 

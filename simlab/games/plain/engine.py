@@ -4,15 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
-
-import numpy as np
 
 from simlab.engine.bots import Bot
 from simlab.engine.chooser import make_chooser
 from simlab.engine.game import Engine, PolicyFailure, Retelling
 from simlab.engine.loop import Result, Session, Status, make_loop
+from simlab.engine.orders import ORDERS, tags_in
 from simlab.engine.person import Finished, Hosted, Person
 from simlab.engine.policy_file import BadValue, checked, explain, interpreted, is_shared
 from simlab.engine.seatings import Seating
@@ -22,28 +21,31 @@ from simlab.engine.turn_game import TurnGame
 from simlab.errors import SimlabError
 from simlab.games.plain.answers import GAME_ERRORS, failure_in
 from simlab.games.plain.endings import Ending, ending_of, ending_rows
+from simlab.games.plain.environment import PlainEnvironment
+from simlab.games.plain.game_settings import listed_cards, settings_and_files
 from simlab.games.plain.members import Members
 from simlab.games.plain.protocol import RULES, Table, Trail, ViewWritten
 from simlab.games.plain.retelling import SeatTeller, Teller, option_values
-from simlab.games.plain.tags import TagBits, Usage, forbidden_to, usage_rows
-from simlab.players.brain import Brain
-from simlab.players.learned import LEARNED
-from simlab.players.reading import Reading, settings_of
-from simlab.players.roster import is_practising, thinker_of
+from simlab.games.plain.tags import TagBits, Usage, usage_rows
+from simlab.players.learned import LEARNED, make_decision_key
+from simlab.players.roster import thinker_of
 from simlab.players.thinker import Think, Thinker
 from simlab.steps import SET_UP, Step
 
 #: Of each chunk, one game in this many is played twice, to catch chance from elsewhere.
 _REPEATED_ONE_IN = 32
-_play_deals = make_loop(RULES)
+_play_deals, _decision_key = make_loop(RULES), make_decision_key(RULES)
 
 
 class PlainEngine(Engine):
     def __init__(self, rules: type[TurnGame], code: Source, setup: Setup) -> None:
         self._rules, self._code, self.setup = rules, code, setup
-        self._members, self._seatings = Members(rules, setup.components), setup.seatings
+        self._members = Members(rules, setup.components)
         self._values = [self._value_function(policy) for policy in setup.lineup]
-        self._practice: Any = None
+
+    @cached_property
+    def _seatings(self) -> Sequence[Seating]:
+        return self.setup.seatings
 
     def _value_function(self, policy: Policy) -> Callable[[Any, Any], float] | None:
         if _thinker(policy):
@@ -151,58 +153,62 @@ class PlainEngine(Engine):
     def table(self) -> Table:
         return Table(self._rules, self.setup, self._members)
 
-    def new_memory(self, thinker: Thinker) -> Any:
-        memory, members = thinker.memory.in_python(), self._members
-        memory.imagined = [self.table() for _ in range(thinker.imagined_games)]
-        if thinker is LEARNED:
-            brains = Brain.zeros()
-            memory.brain = brains[0]
-            memory.reading = Reading(
-                brains,
-                sight=_features if members.has_features else RULES.view,
-                settings=settings_of(self.setup),
-                plays_for_score=members.plays_for_score(self.setup.players),
-                open_information=members.open_information and not members.redraw,
-                can_redraw=members.can_redraw,
-            )
-        return memory
+    def environment(self) -> PlainEnvironment:
+        return PlainEnvironment(self.table(), self._bots(), self._blaming_the_game)
 
-    def practise(self, seed: int, deals: range, memory: Any) -> Any:
-        if self._practice is not memory:  # seating a trained rival takes longer than a short game
-            self._practice, self._practice_bots = memory, self._bots(memory)
-            self._practice_session = self._session(seed)
-        imagined = [table for bot in self._practice_bots for table in bot.imagined]
-        session, payoffs = self._practice_session, []
-        table = session.state
-        session.seed, session.in_game, table.moves_ever = seed, False, 0
-        memory.reading.turn_to(settings_of(self.setup))
-        for deal in deals:
-            self._play_one(session, self._practice_bots, deal)
-            with self._blaming_the_game(deal):
-                payoffs.append([RULES.payoff(table, seat) for seat in table.seats])
-        memory.reading.moves = table.moves_ever
-        memory.reading.rivals_tries = sum(copy.moves_ever for copy in imagined)
-        for copy in imagined:
-            copy.moves_ever = 0
-        return np.array(payoffs)
-
-    def _bots(self, practice: Any = None) -> list[Any]:
+    def _bots(self) -> list[Any]:
         bots, bits = [], TagBits(self.setup.lineup)
         for policy, value in zip(self.setup.lineup, self._values, strict=True):
             bot = Bot.in_python()
             bot.imagined = []
             bot.policy.function, bot.mistakes = value, policy.dials["mistakes"]
-            bot.forbidden = bits.of(forbidden_to(policy))
+            bot.forbidden, bot.required, bot.required_once = (
+                bits.of(tags_in(policy, order)) for order in ORDERS
+            )
             if thinker := _thinker(policy):
-                if is_practising(policy) and practice is not None:
-                    memory = practice
+                memory = thinker.memory.in_python()
+                memory.imagined = [self.table() for _ in range(thinker.imagined_games)]
+                if thinker is LEARNED:
+                    self._seat_learned(policy, bot, memory, bits)
                 else:
-                    memory = self.new_memory(thinker)
                     thinker.prepare(memory, policy, bot)
                 bot.imagined = memory.imagined
                 bot.thinker.function = self._thinking(thinker, policy, memory)
             bots.append(bot)
         return bots
+
+    def _seat_learned(self, policy: Policy, bot: Any, memory: Any, bits: TagBits) -> None:
+        # Imported late, as they load Numba.
+        from simlab.players.ppo.encoder import encoder_for
+        from simlab.players.ppo.network import MAX_OPTIONS
+        from simlab.players.ppo.player import Player
+
+        members, required = self._members, bot.required
+
+        def orders(mind: Any, seat: int) -> tuple[list[str], list[str]]:
+            to_take = required | mind.pending[seat] if seat == mind.seat else 0
+            return bits.names(mind.forbidden[seat]), bits.names(to_take)
+
+        def observe(table: Table, seat: int) -> Any:
+            return members.observe(table.game, seat)
+
+        encoder = encoder_for(self.setup.players, listed_cards(memory.imagined[0].settings))
+        settings = settings_and_files(self.setup)
+        player = memory.player = Player(policy.weights, settings, encoder, observe, orders)
+        LEARNED.prepare(memory, policy, bot)
+        memory.hides = bool(members.redraw) or not members.open_information
+        # The policy has learned its own turn. Where something is hidden, even one move on a true
+        # copy may give it away.
+        if not (members.can_redraw if memory.samples > 1 else memory.look > 1 and not memory.hides):
+            memory.look = 0
+
+        def pick(table: Table, mind: Any) -> int:
+            if table.option_count > MAX_OPTIONS:
+                return -1
+            key = _decision_key(RULES.luck(table, mind.seat))
+            return player.pick(table, mind, table.options, key)
+
+        bot.picker.function = None if memory.look else pick
 
     def _thinking(
         self, thinker: Thinker, policy: Policy, memory: Any
@@ -283,10 +289,6 @@ class PlainEngine(Engine):
 def _thinker(policy: Policy) -> Thinker | None:
     """Only simlab's own players think, whatever dials a game's policies have."""
     return thinker_of(policy) if is_shared(policy.source) else None
-
-
-def _features(table: Table, seat: int) -> Any:
-    return table.members.features(table.game, seat)
 
 
 @cache

@@ -5,6 +5,7 @@ from typing import Any
 
 from simlab.engine.game import Components
 from simlab.engine.settings import Setting
+from simlab.engine.setup import Setup
 from simlab.engine.turn_game import TurnGame
 from simlab.games.plain.card_lists import lists_of
 
@@ -28,16 +29,25 @@ def settings_for_game(
     return own | lists.cards(values)
 
 
+def settings_and_files(setup: Setup) -> dict[str, Any]:
+    files = {f"components.{key}": source.digest for key, source in setup.components.items()}
+    return {**setup.settings, **files}
+
+
 def for_one_game(settings: Mapping[str, Any]) -> dict[str, Any]:
     """A game may shuffle its lists, and deal from them."""
     return {key: value.copy() if type(value) is list else value for key, value in settings.items()}
 
 
-def card_names(settings: Mapping[str, Any]) -> list[str]:
-    """Of all the card lists among a game's settings, each name once."""
+def listed_cards(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Of all the card lists among a game's settings, a card of each name."""
     lists = (
         cards
         for key, cards in settings.items()
         if key.startswith("components.") and isinstance(cards, list | tuple)
     )
-    return list(dict.fromkeys(card["name"] for cards in lists for card in cards))
+    return {card["name"]: card for cards in lists for card in cards}
+
+
+def card_names(settings: Mapping[str, Any]) -> list[str]:
+    return list(listed_cards(settings))

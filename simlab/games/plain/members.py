@@ -13,6 +13,7 @@ import numpy as np
 
 from simlab.engine.game import Components
 from simlab.engine.measure_names import check_measure_names
+from simlab.engine.orders import FORBIDDEN
 from simlab.engine.turn_game import Chance, TurnGame
 from simlab.games.plain.answers import (
     GAME_ERRORS,
@@ -25,7 +26,6 @@ from simlab.games.plain.card import Card
 from simlab.games.plain.contents import contents
 from simlab.games.plain.copying import constants_of
 from simlab.games.plain.game_settings import OPENING_CARD, declares, settings_for_game
-from simlab.games.plain.tags import FORBIDDEN
 
 #: Tells `redraw(seat, random)` from, say, a rule of the game called `redraw(seat, count)`.
 _NAMES_A_GENERATOR = re.compile(r".*(rand|rng|rnd).*|_?(r|gen|generator|chance|stream|luck)")
@@ -166,6 +166,10 @@ class Members:
 
     def features(self, game: TurnGame, seat: int) -> Any:
         return self.rules.features(game, seat)  # type: ignore[attr-defined]
+
+    def observe(self, game: TurnGame, seat: int) -> Any:
+        """What a learner is shown."""
+        return self.features(game, seat) if self.has_features else game.view(seat)
 
     @cached_property
     def has_tags(self) -> bool:

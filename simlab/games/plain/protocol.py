@@ -27,8 +27,8 @@ from simlab.games.plain.copying import Copier
 from simlab.games.plain.game_settings import OPENING_CARD, for_one_game, settings_for_game
 from simlab.games.plain.imagined_chance import ImaginedChance
 from simlab.games.plain.members import Members
-from simlab.games.plain.names import names_in
 from simlab.games.plain.tags import TagBits, Usage
+from simlab.inputs.quoted_names import names_in
 
 if TYPE_CHECKING:
     from simlab.games.plain.race import ScoreRace

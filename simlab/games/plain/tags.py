@@ -5,12 +5,10 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from simlab.engine.settings import Setting
+from simlab.engine.orders import ordered_tags
 from simlab.engine.setup import Policy
 from simlab.engine.tables import SEAT, Column, Named, Rows, table
-from simlab.games.plain.names import names_in
 
-FORBIDDEN = Setting("forbidden", "", 'A tag that it may not use, or several: ["first", "second"].')
 TAGS = table(
     "a tag that a seat was offered in a game",
     SEAT,
@@ -22,19 +20,16 @@ TAGS = table(
 
 
 class TagBits:
-    """A bit for each tag that some policy of a line-up is forbidden. Other tags need none."""
+    """A bit for each tag that some order to a line-up names. Other tags need none."""
 
     def __init__(self, lineup: Iterable[Policy]) -> None:
-        names = dict.fromkeys(name for policy in lineup for name in forbidden_to(policy))
-        self._bits = {name: 1 << place for place, name in enumerate(names)}
+        self._bits = {name: 1 << place for place, name in enumerate(ordered_tags(lineup))}
 
     def of(self, names: Iterable[str]) -> int:
         return sum(self._bits.get(name, 0) for name in set(names))
 
-
-def forbidden_to(policy: Policy) -> list[str]:
-    text = policy.dials.get(FORBIDDEN.key)
-    return names_in(text) if isinstance(text, str) else []  # a policy's own dials are numbers
+    def names(self, bits: int) -> list[str]:
+        return [name for name, bit in self._bits.items() if bit & bits]
 
 
 class Usage:

@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import cast
 
 from simlab.engine.game import ListedCard, Restriction, StudiedCard
+from simlab.engine.orders import FORBIDDEN, tags_in
 from simlab.engine.setup import Policy
 from simlab.engine.turn_game import Chance
 from simlab.errors import SimlabError
-from simlab.games.plain.names import text_of
 from simlab.games.plain.protocol import Table, deal_with
-from simlab.games.plain.tags import FORBIDDEN, forbidden_to
+from simlab.inputs.quoted_names import text_of
 from simlab.inputs.tables import heading_key
 from simlab.notices import notice
 
@@ -30,7 +30,7 @@ def restrictions(blank: Table, tags: Sequence[str]) -> list[Restriction]:
 
 
 def forbidding(policy: Policy, tags: Sequence[str]) -> Policy:
-    text = text_of(list(dict.fromkeys([*forbidden_to(policy), *tags])))
+    text = text_of(list(dict.fromkeys([*tags_in(policy, FORBIDDEN), *tags])))
     return replace(policy, dials={**policy.dials, FORBIDDEN.key: text})
 
 

@@ -1,6 +1,6 @@
 """Plays a `CompiledGame`. A plain table follows any game that is watched, to put it into words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from types import SimpleNamespace
@@ -10,6 +10,7 @@ import numpy as np
 
 from simlab.engine.chance import identity
 from simlab.engine.game import PolicyFailure, Retelling
+from simlab.engine.orders import FORBIDDEN, ordered_tags, tags_in
 from simlab.engine.person import Finished, Hosted, Person
 from simlab.engine.policy_file import is_shared
 from simlab.engine.records import fill
@@ -21,7 +22,6 @@ from simlab.games.compiled.engine import Batch, CompiledEngine, Seated
 from simlab.games.plain import protocol as plain
 from simlab.games.plain.answers import GAME_ERRORS, failure_in
 from simlab.games.plain.retelling import SeatTeller, Teller
-from simlab.games.plain.tags import forbidden_to
 from simlab.games.translated.host.protocol import RULES
 from simlab.games.translated.host.table import (
     CHANCE_KEY,
@@ -48,8 +48,7 @@ class TranslatedEngine(CompiledEngine):
         self._blank, self._code, self._unit, self._interprets = blank, code, unit, interprets
         self._members, self._layout = blank.members, layout_of(blank.rules)
         self._own = OwnLineup(self._layout, blank, code, interprets)
-        lineup = blank.setup.lineup
-        self._forbidden = list(dict.fromkeys(tag for p in lineup for tag in forbidden_to(p)))
+        self._ordered = ordered_tags(blank.setup.lineup)
         self._is_hasty = not interprets
         self.gift = len(blank.gifts)  # the table knows which
         super().__init__(RULES, blank.setup, self._own)
@@ -76,8 +75,8 @@ class TranslatedEngine(CompiledEngine):
             unit=self._unit,
             gift_count=len(blank.gifts),
             gifts=_words(blank.gifts, MAX_GIFTS, "cards given to a seat"),
-            forbidden_count=len(self._forbidden),
-            forbidden=_words(self._forbidden, MAX_FORBIDDEN, "forbidden tags"),
+            forbidden_count=len(self._ordered),
+            forbidden=_words(self._ordered, MAX_FORBIDDEN, "tags in orders"),
             measure_count=len(members.measure_names),
             measure_names=_words(members.measure_names, MAX_MEASURES, "measures"),
             variant_count=len(changed[:MAX_MEASURES]),
@@ -85,7 +84,10 @@ class TranslatedEngine(CompiledEngine):
         )
 
     def forbidden_tags(self, policy: Policy) -> int:
-        return sum(1 << self._forbidden.index(tag) for tag in set(forbidden_to(policy)))
+        return self.tag_bits(tags_in(policy, FORBIDDEN))
+
+    def tag_bits(self, names: Sequence[str]) -> int:
+        return sum(1 << self._ordered.index(name) for name in set(names))
 
     def _seated(self, lineup: Any, practice: Any) -> Seated:
         seated = super()._seated(lineup, practice)

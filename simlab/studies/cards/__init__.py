@@ -103,6 +103,7 @@ def blocks(answer: Answer) -> Iterator[Block]:
 
 
 STUDY = StudyKind(
+    shares_learners=True,
     command=command,
     options=CardsOptions,
     arms=arms,

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from simlab.engine.setup import MAX_LEARNERS, Setup
 from simlab.experiment.builder import Builder, games_for
-from simlab.experiment.model import Part
 from simlab.experiment.plan import FRESH_DEALS, Arm, Cell
 from simlab.experiment.setups import EVERY_POLICY
 from simlab.inputs.text import fold
@@ -45,6 +44,8 @@ _SCREENINGS_IN_ALL, _SCREENINGS_WITH_PAIRS = 3, 7
 #: An interval over four learners is nearly twice as wide as one over eight, once it is corrected
 #: for several suspects. And a card that stands out does so long before play is polished.
 _QUICK_LEARNERS = {"learners": MAX_LEARNERS, "training": 0.2}
+#: A plain game may be a large one, whose cards mean nothing to a hasty learner.
+_USUAL_LEARNERS = {"training": 1.0}
 
 
 def budget_of(stage: str) -> Budget:
@@ -74,11 +75,13 @@ def expected_arms(builder: Builder, first: list[Arm]) -> list[Arm]:
     return screening * (_SCREENINGS_WITH_PAIRS if part.options.pairs else _SCREENINGS_IN_ALL)
 
 
-def quick_learners(part: Part, setup: Setup) -> dict[str, Any]:
+def quick_learners(builder: Builder, setup: Setup) -> dict[str, Any]:
     """Dials for the learned players, unless the user has turned them or asked for the best."""
+    part = builder.setups.part
+    usual = _QUICK_LEARNERS if builder.setups.game.compiled else _USUAL_LEARNERS
     are_learned = all(p.source in (LEARNED_SOURCE, STRONG_SOURCE) for p in setup.lineup)
     if not are_learned or part.policy or "strong" in map(fold, part.policies):
         return {}
     turned = {key.rpartition(".")[2] for key in map(fold, part.set) if key.startswith("policy.")}
-    dials = {dial: value for dial, value in _QUICK_LEARNERS.items() if dial not in turned}
+    dials = {dial: value for dial, value in usual.items() if dial not in turned}
     return {f"policy.{EVERY_POLICY}.{dial}": value for dial, value in dials.items()}

@@ -1,6 +1,5 @@
 """Each card's worth against its cost, and the costs that would put the strays back on the curve."""
 
-import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any
@@ -8,10 +7,9 @@ from typing import Any
 import pandas as pd
 
 from simlab.engine.settings import show
-from simlab.engine.setup import Setup, Weights
+from simlab.engine.setup import Setup
 from simlab.report.document import Block, chart, deals, table, with_interval
-from simlab.runner.training import Course, train
-from simlab.runner.training_groups import rules_of
+from simlab.runner.fielding import trained_for
 from simlab.stats.estimates import Estimate
 from simlab.stats.measures import SHARE
 from simlab.stats.scope import Results, estimate_columns
@@ -139,35 +137,12 @@ def _add_mended(
     def mended(setup: Setup) -> Setup:
         return replace(setup, settings={**setup.settings, **changes})
 
-    weights = _trained_on(stages, mended(trials.ordinary))
     controls = {}
     for how in {how for how, _ in wanted}:
         control = mended(trials.control(how))
-        lineup = (
-            replace(p, weights=weights[p.weights]) if p.weights else p for p in control.lineup
-        )
+        lineup = (trained_for(stages.study, p, control, stages.workers) for p in control.lineup)
         controls[how] = replace(control, lineup=tuple(lineup))
     trials.add(stages, MENDED, wanted, controls)
-
-
-def _trained_on(stages: Stages, mended: Setup) -> dict[Weights, Weights]:
-    """For the weights of each learned player, those after more practice at the new costs."""
-    game, parts = (
-        stages.builder.setups.game,
-        len({c.context["players"] for c in stages.study.cells}),
-    )
-    courses = {
-        policy.weights: Course(
-            (rules_of(game, mended),),
-            policy.weights,
-            math.ceil(_STAGES_OF_TRAINING * policy.dials["training"] / parts),
-            policy.weights.learners,
-            policy.dials["training_seed"],
-        )
-        for policy in mended.lineup
-        if policy.weights
-    }
-    return dict(zip(courses, train(game, list(courses.values()), stages.workers), strict=True))
 
 
 def points(trials: Trials, known: Mapping[str, Any], results: Results) -> Iterator[dict[str, Any]]:

@@ -44,7 +44,7 @@ def arms(builder: Builder) -> list[Cell]:
     cast_capable_player(builder)
     cells = []
     for context in study_contexts(builder):
-        dials = quick_learners(builder.setups.part, builder.setup(context))
+        dials = quick_learners(builder, builder.setup(context))
         ordinary = builder.setup(context, dials)
         for how, names in names_by_trial(studied_cards(builder, ordinary)).items():
             if how == GIVEN:

@@ -22,6 +22,8 @@ class Answer:
     weakness: str = ""
     #: All among its verdicts that warn of a wrong answer.
     warnings: list[str] = field(default_factory=list)
+    #: Its first verdict, if the learned players failed their report card.
+    poor_players: str = ""
 
     @property
     def game_title(self) -> str:

@@ -69,6 +69,7 @@ def same_study_again(scope: Scope, verb: str, policies: Sequence[str]) -> list[s
     for flag, values in (("--only", only), ("--players", part.players), ("--policies", cast)):
         if values:
             words += [flag, ",".join(map(str, values))]
+    words += ["--from", part.from_run] if part.from_run else []
     kept = {
         key: value
         for key, value in part.set.items()

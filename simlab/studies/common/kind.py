@@ -69,6 +69,8 @@ class StudyKind(Request):
     #: Roughly all that it will play, given its first arms, so that a long wait is announced.
     expected_arms: Callable[[Builder, list[Arm]], list[Arm]] | None = None
 
+    #: It tries too many rules to train players for each, so one set practises them all.
+    shares_learners: bool = False
     #: The policies are its question, so `robust` turns their dials and does not replace them.
     chooses_policies: bool = False
     #: The name under which it seats a changed twin of the policy that was asked for.

@@ -8,13 +8,14 @@ from typing import Any
 from simlab.engine.game import PolicyFailure
 from simlab.errors import SimlabError
 from simlab.notices import notice
+from simlab.runner.fielding import trained_for
 from simlab.studies.common.stages import Stages
 from simlab.studies.review.budget import CHOOSING, DOSING, PROBING, PROVING, Stage
 from simlab.studies.review.cases import Case, sitting_for
 from simlab.studies.review.checks.skill import AT_RANDOM, plays_at_random
 from simlab.studies.review.host import AS_IT_IS, Booking, Host
 from simlab.studies.review.levers import levers_for
-from simlab.studies.review.players import adapted, rival_policy
+from simlab.studies.review.players import rival_policy
 from simlab.studies.review.probe import Dose, Lever, Probe, Reading
 from simlab.studies.review.sitting import TABLE, TWIN
 
@@ -165,10 +166,12 @@ def _prove(
     for players, change in mended.items():
         context, rules = host.contexts_of(players)[0], Dose(change, MENDED)
         before = host.setup(context, {})
-        old, new = adapted(stages, before, host.setup(context, change))
+        new = trained_for(
+            stages.study, before.lineup[0], host.setup(context, change), stages.workers
+        )
         watched = {TABLE: _SIDE_EFFECTS[TABLE]} if plays_at_random(before) else _SIDE_EFFECTS
         bookings += [
-            Booking(players, watched, player=old),
+            Booking(players, watched),
             Booking(players, watched, rules, player=new),
         ]
         own = (probe for probe in probes if probe.players == players)

@@ -1,36 +1,31 @@
 """Who plays a review: the best player that is quick enough, who then learns of the cures."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from simlab.engine.setup import Policy, Setup
 from simlab.experiment.builder import Builder
-from simlab.experiment.plan import setup_digest
 from simlab.experiment.setups import EVERY_POLICY
 from simlab.players.roster import SEARCH_SOURCE, preset_policy
-from simlab.runner.training import Course, train
-from simlab.runner.training_groups import Pool, rules_of, share_stages, wanted_stages
 from simlab.studies.cards.budget import quick_learners
-from simlab.studies.common.stages import Stages
 from simlab.studies.common.subject import is_own_game
 from simlab.studies.review.sitting import SEATED, Sitting, Trial
 
 _TRAINING = f"policy.{EVERY_POLICY}.training"
-#: For each learner, at the full dial `training`.
-_STAGES_OF_ADAPTING = 10
 #: A rival may take this many times as long for a game as the first choice.
 _SLOWEST_RIVAL = 3
 _MOST_RIVALS = 6
 
 
 def first_choice(builder: Builder, context: dict[str, Any]) -> Policy:
-    """A review cannot wait for a learner's full course, unless it is given more time."""
+    """--effort multiplies the training, unless that dial has been turned."""
     part, first = builder.setups.part, builder.setups.cast[:1]
-    dials = quick_learners(part, builder.setup(context, policies=first))
+    dials = quick_learners(builder, builder.setup(context, policies=first))
     if _TRAINING in dials:
-        dials[_TRAINING] = min(1, dials[_TRAINING] * part.options.effort)
+        dials[_TRAINING] *= part.options.effort
+        if builder.setups.game.compiled:
+            dials[_TRAINING] = min(1, dials[_TRAINING])
     return builder.setup(context, dials, first).lineup[0]
 
 
@@ -78,27 +73,3 @@ def winner_of(audition: Sitting, rivals: list[Trial]) -> Policy | None:
     if not better:
         return None
     return audition.arms(max(better, key=lambda rival: gains[rival].value))[0].setup.lineup[0]
-
-
-def adapted(stages: Stages, before: Setup, after: Setup) -> tuple[Policy, Policy]:
-    """Players for the old rules and the new, with equal practice, lest that pass for a side effect.
-
-    Learners that began from nothing do so again, since they hardly unlearn what they know of a
-    card. Shipped ones practise both rules.
-    """
-    game, player = stages.builder.setups.game, before.lineup[0]
-    rules = {setup_digest(own): own for own in (rules_of(game, before), rules_of(game, after))}
-    if not player.weights or len(rules) == 1 or not player.dials["training"]:
-        return player, player
-    effort, learners = player.dials["training"], player.weights.learners
-    seed = player.dials["training_seed"]
-    if game.shipped_weights(before.players):
-        count = math.ceil(_STAGES_OF_ADAPTING * effort)
-        course = Course(tuple(rules.values()), player.weights, count, learners, seed)
-        both = replace(player, weights=train(game, [course], stages.workers)[0])
-        return both, both
-    pools = {Pool(cell.context["players"], False) for cell in stages.study.cells}
-    shares = share_stages(dict.fromkeys(pools, wanted_stages(1, from_nothing=True)))
-    count = math.ceil(shares[Pool(before.players, False)] * effort)
-    course = Course((rules_of(game, after),), None, count, learners, seed)
-    return player, replace(player, weights=train(game, [course], stages.workers)[0])

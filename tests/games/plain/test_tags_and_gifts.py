@@ -7,7 +7,7 @@ import pytest
 import simlab
 from simlab.experiment.model import Part
 from simlab.experiment.setups import Setups
-from simlab.games.plain.names import names_in, text_of
+from simlab.inputs.quoted_names import names_in, text_of
 
 STALL = Path(__file__).parents[2] / "harness" / "fruit_stall.py"
 PLUM, PEAR, FIG = "Plum, ripe", "pear", '["fig"]'

@@ -2,13 +2,17 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from harness.engines import is_near_rate, play
-from harness.learners import seated, trained
+from harness.engines import is_near_rate
+from harness.engines import play as rows_of
+from harness.learners import learner, seated, trained
+
+from simlab.players.weights import from_array, pack
 
 TESTS = Path(__file__).parents[1]
 
@@ -24,7 +28,7 @@ def game(tmp_path):
 
 
 def first_seat_wins(engine, games=60):
-    players = play(engine, games)["players"]
+    players = rows_of(engine, games)["players"]
     return players["win_share"][:: engine.setup.players].mean()
 
 
@@ -56,27 +60,27 @@ def test_it_knows_its_seat(game):
 
 def test_trained_against_a_rival_it_exploits_that_rival(game):
     file = game("Hands")
-    players = play(seated(trained(file, 2, against="lefty"), file, 2, ["lefty"]), 20)["players"]
+    players = rows_of(seated(trained(file, 2, against="lefty"), file, 2, ["lefty"]), 20)["players"]
     assert players[players["policy"] == "learned"]["win_share"].tolist() == [1] * 20
 
 
 def test_it_does_not_wait_for_the_cap(game):
     file = game("Maze")
-    games = play(seated(trained(file, 1, rounds=16), file, 1), 3)["games"]
+    games = rows_of(seated(trained(file, 1), file, 1), 3)["games"]
     assert games["rounds"].tolist() == [5] * 3
 
 
 def test_a_replay_shows_values_in_the_points_of_the_game(game):
     file = game("Fortune")
-    first_move = seated(trained(file, 1, rounds=12, stages=2), file, 1).retell(1, 0).lines[1]
+    first_move = seated(trained(file, 1), file, 1).retell(1, 0).lines[1]
     sure, risky = map(float, re.findall(r"\(([\d.]+)\)", first_move))
     assert first_move.startswith("Seat 1 chooses risky")
-    assert (sure, risky) == pytest.approx((1_007_000, 1_007_500), abs=400)
+    assert sure < risky == pytest.approx(1_007_500, abs=400)
 
 
 def test_a_game_beyond_the_limits_of_the_network_still_plays(game):
     file = game("Crowded")
-    assert len(play(seated(trained(file, 2, rounds=2), file, 2), 2)["games"]) == 2
+    assert len(rows_of(seated(trained(file, 2, work=0.001), file, 2), 2)["games"]) == 2
 
 
 def test_another_process_with_another_hash_seed_learns_the_same(game):
@@ -102,15 +106,64 @@ def test_in_a_co_operative_game_it_plays_for_the_table_and_not_for_its_score(pla
 
 def test_partners_agree_on_a_signal(game):
     file = game("Signal")
-    games = play(seated(trained(file, 2), file, 2), 40)["games"]
+    games = rows_of(seated(trained(file, 2), file, 2), 40)["games"]
     assert set(games["outcome"]) == {"shared"}
 
 
 def test_it_gives_up_its_own_point_for_its_side(game):
     file = game("Partners")
-    engine = seated(trained(file, 4, rounds=16), file, 4)
+    engine = seated(trained(file, 4), file, 4)
     for deal in range(10):
         told = "\n".join(engine.retell(1, deal).lines)
         sides = re.findall(r"seat \d, (\w+)", told)
         helped = re.findall(r"chooses \('give', (\d)\)", told)
         assert [sides[int(seat)] for seat in helped] == sides
+
+
+def test_one_network_tells_the_player_counts_apart(game):
+    file = game("ByCount")
+    weights = pack([learner(file, [2, 3])])
+    assert [first_seat_wins(seated(weights, file, players)) for players in (2, 3)] == [1, 1]
+
+
+def test_it_finds_out_that_the_lowest_score_wins(game):
+    file = game("Golf")
+    assert set(choices(seated(trained(file, 2), file, 2), 5)) == {"1"}
+
+
+def test_a_lineage_that_must_take_an_ignored_card_learns_to_use_it(game):
+    file = game("Safe")
+    scout = learner(file, [2], scouts=True)
+    plans = from_array(scout.pop("plans"))
+    assert plans == pytest.approx({"safe": 8, "pebble": 0}, abs=0.2)
+    assert choices(seated(pack([scout]), file, 2), 1)[0] == "('take', 'coin')"
+    lineage = pack([learner(file, [2], start=scout, work=0.6, plan="safe")])
+    dialled = [f"('dial', {number})" for number in (2, 0, 3, 1)]
+    assert choices(seated(lineage, file, 2), 1)[:5] == ["('take', 'safe')", *dialled]
+
+
+def test_a_seat_plans_round_its_orders(game):
+    file = game("Shop")
+    weights = trained(file, 1, work=0.6)
+    for order, meal in [
+        ({}, ["bread", "jam"]),
+        ({"forbidden": "jam"}, ["cheese", "wine"]),
+        ({"required": "wine"}, ["cheese", "wine"]),
+    ]:
+        dials = {f"policy.learned.{dial}": tag for dial, tag in order.items()}
+        assert choices(seated(weights, file, 1, settings=dials), 1) == meal
+
+
+def test_a_replay_mixes_between_equal_options_as_the_run_did(game):
+    file = game("Hands")
+    engine = seated(trained(file, 2, work=0.0001), file, 2)
+    assert 0.2 < first_seat_wins(engine, 300) < 0.8
+    replayed = [engine.retell(1, deal).lines[-1].count("seat 1") for deal in range(40)]
+    assert replayed == rows_of(engine, 40)["players"]["win_share"][::2].tolist()
+
+
+def test_a_whole_training_is_the_same_for_any_jobs(game, play, learner_cache):
+    keys = {"policies": "learned", "games": 4, "set": {"policy.learned.training": 0.003}}
+    alone = play(game("Safe"), **keys).plan.games["safe"]
+    shutil.rmtree(learner_cache)
+    assert play(game("Safe"), jobs=2, **keys).plan.games["safe"] == alone
