@@ -121,7 +121,8 @@ def changed_card(options: Options) -> Iterator[str]:
     (folder / "dominion.csv").write_text(cards.replace(f"{row}2", f"{row}4"))
     before, _ = run(GAMES / "dominion.py", 2, "learned", 10, options)
     edited, start = folder / "dominion.py", ("--from", str(before.path))
-    stale, _ = run(edited, 2, "learned", 10, options, *start, "--set", "policy.learned.training=0")
+    without_training = Options(**{**vars(options), "training": 0})
+    stale, _ = run(edited, 2, "learned", 10, without_training, *start)
     adapted, minutes = run(edited, 2, "learned", 400, options, *start)
     fresh, _ = run(edited, 2, "learned", 400, options)
     for name, played in (("--from", adapted), ("from nothing", fresh)):

@@ -12,6 +12,7 @@ _STRIDE = uint64(0x9E3779B97F4A7C15)
 _FIRST_MIX = uint64(0xBF58476D1CE4E5B9)
 _SECOND_MIX = uint64(0x94D049BB133111EB)
 _VACANT = -1
+_DRAWN_KEYS = 1 << 22
 
 
 def identity(name: str) -> int:
@@ -50,6 +51,12 @@ def below(stream: Stream, count: int) -> int:
 def fraction(stream: Stream) -> float:
     stream.drawn += 1
     return (derive(stream.key, stream.drawn) >> 10) / 2.0**53
+
+
+@inlined
+def next_key(stream: Stream) -> int:
+    """A key from which all the luck of one decision can be derived."""
+    return derive(stream.key, below(stream, _DRAWN_KEYS))
 
 
 @rule

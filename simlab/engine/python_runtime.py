@@ -48,6 +48,11 @@ def _fraction(stream: Any) -> float:
     return stream.fractions.random()
 
 
+def _next_key(stream: Any) -> int:
+    stream.drawn += 1
+    return stream.wholes.getrandbits(62)
+
+
 def _unchanged(function: Any) -> Any:
     return function
 
@@ -56,4 +61,4 @@ def _consult(callback: Any, first: Any, second: Any) -> float:
     return callback.function(first, second)
 
 
-PYTHON = Runtime(_unchanged, _unchanged, _derive, _start, _below, _fraction, _consult)
+PYTHON = Runtime(_unchanged, _unchanged, _derive, _start, _below, _fraction, _next_key, _consult)

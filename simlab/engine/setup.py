@@ -38,11 +38,13 @@ class Source:
 
 @dataclass(frozen=True)
 class Weights:
-    """Some independently trained learners, as the bytes of an .npz file of plain arrays."""
+    """Some learners, as the bytes of an .npz file of plain arrays."""
 
     digest: str
     learners: int
     data: bytes = field(compare=False, repr=False)
+    #: The learners are forks of this many lineages, in order. With 0 each was trained apart.
+    lineages: int = field(default=0, compare=False)
 
 
 def learner_of(deal: Any, learners: int) -> Any:

@@ -24,6 +24,7 @@ class Runtime(NamedTuple):
     start: Callable[[Any, int], None]
     below: Callable[[Any, int], int]
     fraction: Callable[[Any], float]
+    next_key: Callable[[Any], int]
     consult: Callable[[Any, Any, Any], float]
 
 

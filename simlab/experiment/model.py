@@ -207,9 +207,8 @@ class Part(_AllKeys):
         """The innermost keys of its study's options, with their values. Some are settings."""
         return list(leaves(self.model_dump(include={self.kind})))
 
-    @property
-    def shares_learners(self) -> bool:
-        return load_study(self.kind).shares_learners
+    def shares_learners(self, role: Mapping[str, Any]) -> bool:
+        return load_study(self.kind).shares_learners(role)
 
     @property
     def plays_in_stages(self) -> bool:

@@ -1,4 +1,4 @@
-"""Says, once for a study, where separately trained players disagree."""
+"""Says, once for a study, where the learners disagree."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -14,14 +14,15 @@ from simlab.studies.registry import load_study
 #: Columns that name a row in words of their own, and those that would only repeat another.
 _SELF_EXPLAINING = ("label", "change", "group", "how", "set_up")
 _UNSPOKEN = ("arm", "measure", "by", "wanted", "baseline", "changed")
-_DISAGREE = (
-    "Training luck shows: separately trained players disagree on some figures. The ranges allow "
-    "for it."
-)
+_DISAGREE = "Training luck shows: the learners disagree on some figures. The ranges allow for it."
 
 
 def training_warnings(scope: Scope, results: Results) -> Iterator[str]:
-    if lone := [p.name for p in _learned(scope) if p.weights and p.weights.learners == 1]:
+    if lone := [
+        p.name
+        for p in _learned(scope)
+        if p.weights and 1 in (p.weights.learners, p.weights.lineages)
+    ]:
         yield (
             f"Only one {lone[0]} player was trained, so the ranges leave out the luck of its "
             f"training. Raise policy.{lone[0]}.learners."
@@ -63,7 +64,7 @@ def _disagreement(rows: list[dict[str, Any]]) -> str:
     points = " percentage points" if is_change and row["unit"] == SHARE else ""
     others = f", and disagree on {counted(len(rows) - 1, 'other figure')}" if rows[1:] else ""
     return (
-        f"Training luck shows: the {row['learners']:.0f} separately trained players give {low} to "
+        f"Training luck shows: the {row['learners']:.0f} learners give {low} to "
         f"{high}{points} ({_name(row)}){others}. The intervals allow for it."
     )
 

@@ -1,7 +1,6 @@
 """The learned player: it glances at every option, and follows the best few a little further."""
 
 import math
-from collections.abc import Callable
 from typing import Any
 
 from simlab.engine.bots import Mind
@@ -51,22 +50,11 @@ def _judge(rules: TurnRules) -> Judge:
     return (position_judge if rules.features else player).make_judge(rules)
 
 
-def make_decision_key(rules: TurnRules) -> Callable[[Any], int]:
-    derive, below = rules.runtime.derive, rules.runtime.below
-
-    @rules.runtime.inlined
-    def decision_key(luck: Any) -> int:
-        """All the luck of one decision follows from this."""
-        return derive(luck.key, below(luck, _KEYS))
-
-    return decision_key
-
-
 def _make(rules: TurnRules) -> Think:
     options, option, payoff, luck_of = rules.options, rules.option, rules.payoff, rules.luck
     copy, redraw, surprises, turns = rules.copy, rules.redraw, rules.surprises, rules.turns
     runtime, play_and_settle = rules.runtime, make_settle(rules)
-    derive, fraction, decision_key = runtime.derive, runtime.fraction, make_decision_key(rules)
+    derive, fraction, next_key = runtime.derive, runtime.fraction, runtime.next_key
     mark_allowed, tags = make_chooser(rules).mark_allowed, rules.tags
     judge_glance, note_lessons = _judge(rules)
 
@@ -178,7 +166,7 @@ def _make(rules: TurnRules) -> Think:
     @runtime.inlined
     def think(state: State, mind: Mind, memory: Memory) -> float:
         luck = luck_of(state, mind.seat)
-        key = decision_key(luck)
+        key = next_key(luck)
         glance(state, mind.seat, key, mind, memory, memory.here)
         for index in range(options(state)):
             mind.values[index] = memory.here.values[index]

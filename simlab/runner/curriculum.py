@@ -224,7 +224,8 @@ def adapted(
         Course(setups, _fewer(start, effort), length, effort.learners, effort.seed, Phase(_ADAPTED))
         for start, (_, setups), (_, length) in zip(starts, changes, lengths, strict=True)
     ]
-    return [pack(trained.learners) for trained in training.run(courses)]
+    lineages = 0 if game.compiled else effort.lineages
+    return [replace(pack(one.learners), lineages=lineages) for one in training.run(courses)]
 
 
 def _fewer(start: Weights, effort: Effort) -> Weights:
@@ -238,4 +239,4 @@ def counter_trained(
     assert learned.weights
     phase, seed = Phase(_LEAGUED, against=rivals), learned.dials["training_seed"]
     course = Course((rules,), learned.weights, length, learned.weights.learners, seed, phase)
-    return pack(training.run([course])[0].learners)
+    return replace(pack(training.run([course])[0].learners), lineages=learned.weights.lineages)

@@ -12,11 +12,11 @@ from simlab.runner.curriculum import Effort
 from simlab.runner.learners import LearnerSource, Rules
 from simlab.runner.report_cards import report_cards
 from simlab.runner.strong import choose_strong, in_place_of
-from simlab.runner.training_groups import Pool, foreseen_setups, pools_of, rules_of
+from simlab.runner.training_groups import SEARCHED, Pool, foreseen_setups, pools_of, rules_of
 
 _TRAINED_TOGETHER = (
-    "The learned players practised together all the rules that this study tries, so habits carry "
-    "from one arm to another. Before relying on one arm's own figures, run it alone."
+    "While this study tried many rules, one set of learned players practised them all, so habits "
+    "carry between those arms. A plain run of one of them may give other figures."
 )
 
 
@@ -111,7 +111,7 @@ class _Fielding:
     def _rules_to_learn(self, pool: Pool) -> Rules:
         """By player count, and then with the first arm's first."""
         setups = [arm.setup for arm in self.arms if self.pools[arm.index] == pool]
-        if self.study.part.shares_learners:
+        if pool.rules == SEARCHED:
             for players in sorted({setup.players for setup in setups}):
                 setups += foreseen_setups(self.study, players)
         rules = (rules_of(self.game, setup) for setup in setups)

@@ -22,7 +22,7 @@ Rules = tuple[Setup, ...]
 _UNTRAINED = "With training=0 the learned player is not trained for these rules."
 
 
-class Learners(NamedTuple):
+class Found(NamedTuple):
     weights: Weights
     base: Base
     #: Whether its rules are others than the base has learned.
@@ -40,7 +40,7 @@ class LearnerSource:
     workers: int
     caveats: list[str] = field(default_factory=list)
 
-    def learners_for(self, wanted: Sequence[Rules]) -> list[Learners]:
+    def learners_for(self, wanted: Sequence[Rules]) -> list[Found]:
         """For each entry, players who have practised those set-ups together.
 
         They do not depend on the other entries.
@@ -69,7 +69,7 @@ class LearnerSource:
                     zip(to_adapt, curriculum.adapted(school, changes, effort), strict=True)
                 )
         return [
-            Learners(
+            Found(
                 changed.get(at) or self._as_it_is(base.weights, is_changed[at]),
                 base,
                 is_changed[at],

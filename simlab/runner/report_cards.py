@@ -7,7 +7,7 @@ from simlab.engine.game import Game
 from simlab.engine.setup import Setup
 from simlab.experiment.plan import Grade, ReportCard
 from simlab.players.roster import learned_policy, preset_policy
-from simlab.runner.learners import Learners
+from simlab.runner.learners import Found
 from simlab.runner.matches import Match, play_matches
 from simlab.runner.training import fingerprint
 
@@ -19,7 +19,7 @@ _SHARE_FOR_RANDOM = 0.3
 
 
 def report_cards(
-    game: Game, setups: Sequence[Setup], learners: Learners, training: float, workers: int
+    game: Game, setups: Sequence[Setup], learners: Found, training: float, workers: int
 ) -> list[ReportCard]:
     """One for each set-up."""
     weights, base, is_changed = learners

@@ -60,8 +60,9 @@ def pools_of(game: Game, study: Study, arms: Sequence[Arm]) -> dict[int, Pool]:
 
     own = {cell.arm: own_pool(cell.arm) for cell in study.cells}
     pools, studied = dict(own), set(own.values())
-    if study.part.shares_learners:
-        pools = {arm: pool._replace(rules=SEARCHED) for arm, pool in own.items()}
+    for cell in study.cells:
+        if study.part.shares_learners(cell.role):
+            pools[cell.arm] = own[cell.arm]._replace(rules=SEARCHED)
     by_rules = {own[arm]: pool for arm, pool in pools.items()}
     for variation in study.variations:
         repeated = {cell.arm: own_pool(cell.arm) for cell in variation.cells}

@@ -2,7 +2,7 @@
 
 Each deal gives a sum and a count (two seats with one policy: their win shares, and 2). A mean is
 total sum over total count, and its variance comes from how whole deals vary. Where learned players
-play, an interval also covers how their separately trained learners vary.
+play, an interval also covers how their learners vary.
 """
 
 import math
@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from simlab.stats.learners import Learners, from_totals
+from simlab.stats.learners import Learners, PlayedBy, from_totals
 
 ALPHA = 0.05
 #: With fewer deals, nothing honest can be said of a quantity that has no natural bounds.
@@ -99,13 +99,14 @@ class Moments:
     most: float = field(default=-math.inf)
     #: A row of totals for each learner, if there are any.
     learner_totals: Any = None
+    lineages: int = 0
 
-    def add(self, *columns: Any, played_by: Any = None) -> None:
-        """`played_by` has a row for each learner, true at the deals that it played."""
+    def add(self, *columns: Any, played_by: PlayedBy | None = None) -> None:
         data = np.array(columns, dtype=float)
         if played_by is not None:
             earlier = 0 if self.learner_totals is None else self.learner_totals
-            self.learner_totals = earlier + np.einsum("lk,ik->li", played_by, data)
+            self.learner_totals = earlier + np.einsum("lk,ik->li", played_by.deals, data)
+            self.lineages = played_by.lineages
         counted = data[1::2] > 0
         self.totals = self.totals + data.sum(axis=1)
         self.products = self.products + np.einsum("ik,jk->ij", data, data)
@@ -147,7 +148,7 @@ class Moments:
         if self.learner_totals is None:
             return estimate
         deal_error = math.sqrt(self._squares(*signs)) / self.deals
-        return estimate.across(from_totals(self.learner_totals, deal_error), limits)
+        return estimate.across(from_totals(self.learner_totals, deal_error, self.lineages), limits)
 
     def _mean(self, is_share: bool, rows_apart: bool) -> Estimate:
         value, deals, squares = self.side(0), self.deals, self._squares(1)
@@ -257,7 +258,7 @@ def median(counts: dict[int, int]) -> Estimate:
     return Estimate((at((deals + 1) // 2) + at(deals // 2 + 1)) / 2, deals, interval)
 
 
-def median_across(histograms: Sequence[dict[int, int]]) -> Estimate:
+def median_across(histograms: Sequence[dict[int, int]], lineages: int = 0) -> Estimate:
     """From each learner's histogram. Their medians are interpolated, since whole numbers tie."""
     pooled = median(sum(map(Counter, histograms), Counter()))
     middles = np.array([_interpolated_median(counts) for counts in histograms if counts])
@@ -267,7 +268,9 @@ def median_across(histograms: Sequence[dict[int, int]]) -> Estimate:
     # One step is the least that whole numbers can be trusted to.
     deal_error = max(high - low, 1) / 2 / _z(ALPHA)
     values = tuple(median(counts).value if counts else math.nan for counts in histograms)
-    learners = Learners(values, float(middles.std(ddof=1)) / math.sqrt(len(middles)), deal_error)
+    learners = Learners(
+        values, float(middles.std(ddof=1)) / math.sqrt(len(middles)), deal_error, lineages
+    )
 
     def interval(alpha: float) -> Bounds:
         (low, high), half = pooled.interval(alpha), learners.half_width(alpha)

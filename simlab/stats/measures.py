@@ -13,7 +13,7 @@ from simlab.engine.setup import learner_of
 from simlab.experiment.plan import Arm
 from simlab.stats.batches import Batch, NoSuchColumn, Rows, batch_ranges, batches
 from simlab.stats.estimates import Estimate, Moments, median, median_across
-from simlab.stats.learners import learner_count
+from simlab.stats.learners import PlayedBy, learner_count, lineage_count
 from simlab.stats.same_deals import pulls_of
 from simlab.store.run import Run
 
@@ -161,12 +161,13 @@ def _gather(
     return [(measures[n], group, found) for (n, group), found in in_order if not found.is_empty]
 
 
-def learners_at(arms: Sequence[Arm], places: range) -> Any:
+def learners_at(arms: Sequence[Arm], places: range) -> PlayedBy | None:
     """For each learner, which of these places it plays. Arms measured together share deals."""
     if not (learners := learner_count(arm.setup for arm in arms)):
         return None
     deals = arms[0].first_deal + np.arange(places.start, places.stop, dtype=np.int64)
-    return learner_of(deals, learners) == np.arange(learners)[:, None]
+    plays = learner_of(deals, learners) == np.arange(learners)[:, None]
+    return PlayedBy(plays, min(learners, lineage_count(arm.setup for arm in arms)))
 
 
 def _batch_columns(
@@ -213,7 +214,8 @@ def median_of(run: Run, arm: Arm, column: str) -> Estimate:
         return median(histogram(run, arm, column))
     counts: list[Counter[int]] = [Counter() for _ in range(learners)]
     for batch in batches(run, arm):
-        games = batch["games"]
-        for own, plays in zip(counts, learners_at([arm], batch.places), strict=True):
+        games, played_by = batch["games"], learners_at([arm], batch.places)
+        assert played_by
+        for own, plays in zip(counts, played_by.deals, strict=True):
             own.update(games[column][plays[games.place]].tolist())
-    return median_across(counts)
+    return median_across(counts, lineage_count([arm.setup]))

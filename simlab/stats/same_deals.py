@@ -7,6 +7,7 @@ import pandas as pd
 
 from simlab.engine.setup import learner_of
 from simlab.stats.estimates import Estimate, Moments
+from simlab.stats.learners import PlayedBy
 
 #: Of all the deals of either run. With fewer in common, pairing gains little.
 _LEAST_SHARED = 0.5
@@ -43,7 +44,10 @@ def change_between(before: Estimate, after: Estimate, same_seed: bool) -> Change
     return Change(moments.difference(is_share=False), is_paired=True)
 
 
-def _played_by(deals: Any, *figures: Estimate) -> Any:
-    """The same deals do not cancel the luck of training, so the learners are told apart."""
-    counts = [len(figure.learners.values) for figure in figures if figure.learners]
-    return learner_of(deals, min(counts)) == np.arange(min(counts))[:, None] if counts else None
+def _played_by(deals: Any, *figures: Estimate) -> PlayedBy | None:
+    found = [figure.learners for figure in figures if figure.learners]
+    if not (learners := min((len(one.values) for one in found), default=0)):
+        return None
+    lineages = min(filter(None, (one.lineages for one in found)), default=0)
+    plays = learner_of(deals, learners) == np.arange(learners)[:, None]
+    return PlayedBy(plays, min(learners, lineages))

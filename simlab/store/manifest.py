@@ -108,7 +108,10 @@ def _plan(data: dict[str, Any], folder: Path) -> Plan:
 
     def policy(stored: dict[str, Any]) -> Policy:
         entry = stored.get("weights")
-        weights = weights_named(entry["digest"], int(entry["learners"])) if entry else None
+        weights = None
+        if entry:
+            counts = int(entry["learners"]), int(entry.get("lineages", 0))
+            weights = weights_named(entry["digest"], *counts)
         return Policy(stored["name"], files[stored["file"]], stored["dials"], weights)
 
     plan = Plan(int(data["seed"]), command=data["command"])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -30,19 +31,24 @@ def lost_weights(arms: Iterable[Arm]) -> list[Weights]:
 
 
 def manifest_entry(weights: Weights) -> dict[str, Any]:
-    return {"file": file_name(weights), "digest": weights.digest, "learners": weights.learners}
+    return {
+        "file": file_name(weights),
+        "digest": weights.digest,
+        "learners": weights.learners,
+        "lineages": weights.lineages,
+    }
 
 
-def read_weights(folder: Path, digest: str, learners: int) -> Weights:
+def read_weights(folder: Path, digest: str, learners: int, lineages: int) -> Weights:
     """Those that are lost or damaged come without data, so that the run can still be read."""
-    lost = Weights(digest, learners, b"")
+    lost = Weights(digest, learners, b"", lineages)
     if not is_weights_file(file_name(lost)):
         raise ValueError(f"{digest!r} cannot name weights")
     try:
         found = weights_of((folder / file_name(lost)).read_bytes())
     except Exception:  # zipfile, zlib and NumPy each have their own errors for a damaged file
         return lost
-    return found if found == lost else lost
+    return replace(found, lineages=lineages) if found == lost else lost
 
 
 def lost_message(weights: Weights) -> str:

@@ -285,7 +285,6 @@ def blocks(answer: Answer) -> Iterator[Block]:
 
 
 STUDY = StudyKind(
-    shares_learners=True,
     command=command,
     options=TuneOptions,
     anchor_paths=_anchor_paths,
@@ -298,5 +297,6 @@ STUDY = StudyKind(
     check=_check,
     rehearse=_try_goals,
     play_on=_search,
+    shares_learners=lambda role: "confirming" not in role,
     expected_arms=_expected_arms,
 )

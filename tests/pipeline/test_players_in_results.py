@@ -53,7 +53,7 @@ def test_learners_that_disagree_widen_the_interval_and_are_named_once(moody):
     assert (seat["learners_low"], seat["learners_high"]) == pytest.approx((own.min(), own.max()))
     assert seat["high"] - seat["low"] == pytest.approx(3.182 * own.std(), rel=0.02)
     told = verdicts(run)
-    assert told.count("the 4 separately trained players give") == 1
+    assert told.count("the 4 learners give") == 1
     assert "policy.scissors.learners" in told and "would tell" not in told
     tables = [block for block in summary_blocks(run, answers(run)) if isinstance(block, Table)]
     assert any("Learners give" in block.cells for block in tables)

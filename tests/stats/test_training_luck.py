@@ -6,12 +6,13 @@ import pytest
 from simlab.engine.setup import learner_of
 from simlab.stats.claims import judged
 from simlab.stats.estimates import Moments, median_across
+from simlab.stats.learners import PlayedBy
 from simlab.stats.ratings import ratings
 
 
-def share(chance, rates, deals=1000):
+def share(chance, rates, deals=1000, lineages=0):
     who, moments = learner_of(np.arange(deals), len(rates)), Moments()
-    played_by = who == np.arange(len(rates))[:, None]
+    played_by = PlayedBy(who == np.arange(len(rates))[:, None], lineages)
     moments.add(chance.random(deals) < np.array(rates)[who], np.ones(deals), played_by=played_by)
     return moments.mean(is_share=True)
 
@@ -29,11 +30,20 @@ def test_a_share_is_covered_in_the_tails_too(luck):
     assert np.mean([covers(estimate, 0.3, tests=10) for estimate in found]) >= 0.99
 
 
+@pytest.mark.parametrize(("luck", "least"), [(0, 0.95), (0.025, 0.9), (0.07, 0.84)])
+def test_forks_of_two_lineages_do_not_pass_for_four_learners(luck, least):
+    chance = np.random.default_rng(6)
+    rates = [np.repeat(chance.normal(0.3, luck, 2), 2) for _ in range(1500)]
+    assert np.mean([covers(share(chance, own, lineages=2), 0.3) for own in rates]) >= least
+    if luck > 0.05:
+        assert np.mean([covers(share(chance, own), 0.3) for own in rates]) < 0.8
+
+
 def test_luck_that_two_arms_share_cancels_in_their_difference():
     who, moments = learner_of(np.arange(4000), 4), Moments()
     wins = np.random.default_rng(2).random(4000) < np.array([0.1, 0.2, 0.4, 0.5])[who]
     ones = np.ones(4000)
-    moments.add(wins, ones, wins, ones, played_by=who == np.arange(4)[:, None])
+    moments.add(wins, ones, wins, ones, played_by=PlayedBy(who == np.arange(4)[:, None]))
     assert moments.difference(is_share=True).bounds() == pytest.approx((0, 0), abs=0.002)
 
 

@@ -182,12 +182,14 @@ def test_repeats_share_the_studys_learners_unless_their_rules_differ(pick, stage
 def test_a_search_trains_once_on_a_spread_of_its_settings(pick, stages, shipped):
     tune = {"move": {"rules.highest": "2..40"}, "goals": {"median_rounds": "5..6"}, "trials": 3}
     run = pick(tune=tune)
-    assert len(run.plan.arms) > 3
-    assert len(set(weights(run))) == 1
+    *tried, baseline, winner = weights(run)
+    assert len(tried) > 1 and len(set(tried)) == 1
+    best = run.plan.studies[0].outcome["best"]
     spread = highest_in(stages[0])
     assert (spread[0], spread[-1], len(spread)) == (2, 40, 12)
-    assert len(stages) == 4 * 18
+    assert sum(len(stage.settings) > 1 for stage in stages) == 4 * 18
     assert "habits carry" in caveats(run)
+    assert [baseline, winner] == [shipped, *weights(pick(set=best))]
 
 
 def test_some_settings_are_nothing_to_a_learner():

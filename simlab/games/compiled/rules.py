@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from simlab.engine.bots import Mind
 from simlab.engine.callbacks import consult
-from simlab.engine.chance import below, derive, fraction, start
+from simlab.engine.chance import below, derive, fraction, next_key, start
 from simlab.engine.compiled_policies import Interface
 from simlab.engine.compiling import EntryPoint, c_function, inlined, rule
 from simlab.engine.loop import Session, make_loop
@@ -14,7 +14,7 @@ from simlab.engine.records import Record
 from simlab.engine.turns import Runtime, TurnRules
 from simlab.players.thinker import Thinker
 
-COMPILED = Runtime(rule, inlined, derive, start, below, fraction, consult)
+COMPILED = Runtime(rule, inlined, derive, start, below, fraction, next_key, consult)
 
 
 @dataclass(frozen=True)

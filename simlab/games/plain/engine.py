@@ -27,14 +27,14 @@ from simlab.games.plain.members import Members
 from simlab.games.plain.protocol import RULES, Table, Trail, ViewWritten
 from simlab.games.plain.retelling import SeatTeller, Teller, option_values
 from simlab.games.plain.tags import TagBits, Usage, usage_rows
-from simlab.players.learned import LEARNED, make_decision_key
+from simlab.players.learned import LEARNED
 from simlab.players.roster import thinker_of
 from simlab.players.thinker import Think, Thinker
 from simlab.steps import SET_UP, Step
 
 #: Of each chunk, one game in this many is played twice, to catch chance from elsewhere.
 _REPEATED_ONE_IN = 32
-_play_deals, _decision_key = make_loop(RULES), make_decision_key(RULES)
+_play_deals = make_loop(RULES)
 
 
 class PlainEngine(Engine):
@@ -205,7 +205,7 @@ class PlainEngine(Engine):
         def pick(table: Table, mind: Any) -> int:
             if table.option_count > MAX_OPTIONS:
                 return -1
-            key = _decision_key(RULES.luck(table, mind.seat))
+            key = RULES.runtime.next_key(RULES.luck(table, mind.seat))
             return player.pick(table, mind, table.options, key)
 
         bot.picker.function = None if memory.look else pick

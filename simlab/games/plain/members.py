@@ -35,6 +35,7 @@ _NAMES_A_SEAT = re.compile(r".*(seat|player).*|_?(s|p|i|me|who|viewer)?")
 _NAMES_AN_OPTION = re.compile(r".*(opt|move|action|choice).*|_?[oam]?")
 #: Tells `give(seat, card)` from, say, `give(seat, coins)`.
 _NAMES_A_CARD = re.compile(r".*(card|name|tag|tile|item|gift|piece|power).*|_?(c|what|thing)?")
+_TEXT = frozenset([str])
 _MOVES_PROBED, _SCORES_PROBED_EVERY = 300, 25
 #: A random game that is not over by then is asked about its end all the same.
 _MOVES_TO_AN_END = 5000
@@ -194,6 +195,8 @@ class Members:
         found = self.rules.tags(game, option)  # type: ignore[attr-defined]
         if found is None:
             return frozenset()
+        if type(found) is list and _TEXT.issuperset(map(type, found)) and all(found):
+            return frozenset(found)  # the usual answer, which is asked for at every option
         is_several = isinstance(found, Iterable) and not isinstance(found, str | Card)
         names = [
             str(tag) if isinstance(tag, Card) else tag for tag in (found if is_several else [found])

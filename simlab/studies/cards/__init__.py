@@ -103,10 +103,10 @@ def blocks(answer: Answer) -> Iterator[Block]:
 
 
 STUDY = StudyKind(
-    shares_learners=True,
     command=command,
     options=CardsOptions,
     arms=arms,
+    shares_learners=lambda role: True,
     analyse=analyse,
     title="what each card is worth",
     blocks=blocks,

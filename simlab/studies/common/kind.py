@@ -1,6 +1,6 @@
 """What a study's file declares as its `STUDY`. General code knows a study by this alone."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -69,8 +69,9 @@ class StudyKind(Request):
     #: Roughly all that it will play, given its first arms, so that a long wait is announced.
     expected_arms: Callable[[Builder, list[Arm]], list[Arm]] | None = None
 
-    #: It tries too many rules to train players for each, so one set practises them all.
-    shares_learners: bool = False
+    #: Whether arms in that role try too many rules to train players for each. One set of learners
+    #: then practises them all.
+    shares_learners: Callable[[Mapping[str, Any]], bool] = lambda role: False
     #: The policies are its question, so `robust` turns their dials and does not replace them.
     chooses_policies: bool = False
     #: The name under which it seats a changed twin of the policy that was asked for.
