@@ -175,7 +175,9 @@ def _round_robin(
     ]
     seconds = _SECONDS_OF_ROUND_ROBIN * effort.training / len(pairs)
     matches = [Match.within(seconds, rules, players[a], players[b]) for a, b in pairs]
-    results = play_matches(game, fingerprint(game, rules), matches, training.workers)
+    results = play_matches(
+        game, fingerprint(game, rules), matches, training.workers, "Comparing the lineages"
+    )
     shares, outclassed = [0.0] * len(members), set()
     for (first, second), result in zip(pairs, results, strict=True):
         share = result.wins / len(result.leads)

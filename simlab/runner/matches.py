@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,8 +13,10 @@ from simlab.engine.tables import OUTCOMES, Optional
 from simlab.errors import SimlabError
 from simlab.experiment.plan import MATCH_DEALS, setup_digest
 from simlab.games.registry import game_of
+from simlab.notices import notice
 from simlab.runner.jobs import engine_for
 from simlab.runner.pool import work_through
+from simlab.runner.progress import progress
 from simlab.runner.result_cache import cache_name, read_cached, write_cached
 
 _FEWEST_GAMES, _MOST_GAMES = 24, 400
@@ -23,6 +25,8 @@ _SECONDS_PER_JOB = 0.5
 _SEED = 0
 #: By this many standard errors, a lead is beyond doubt.
 _BEYOND_DOUBT = 2
+#: For each deal: its number, the first policy's lead, and whether its game was capped.
+Rows = list[list[float]]
 
 
 @dataclass(frozen=True)
@@ -57,34 +61,39 @@ class Result:
         return float(np.sum(np.sign(self.leads) + 1) / 2)
 
 
-def play_matches(game: Game, code: str, matches: Sequence[Match], workers: int) -> list[Result]:
-    """`code` is the game's `fingerprint`."""
-    names = [cache_name("match", code, setup_digest(m.table), m.games) for m in matches]
+def play_matches(
+    game: Game, code: str, matches: Sequence[Match], workers: int, doing: str
+) -> list[Result]:
+    """`code` is the game's `fingerprint`, and `doing` names the matches to the user."""
+    names = [cache_name("match", code, setup_digest(one.table), one.games) for one in matches]
     rows = {name: json.loads(cached) for name in names if (cached := read_cached(name))}
-    jobs = []
-    for name, match in dict(zip(names, matches, strict=True)).items():
-        if name not in rows:
-            size = max(1, int(_SECONDS_PER_JOB / game.seconds_per_game(match.table)))
-            deals = range(MATCH_DEALS, MATCH_DEALS + match.games)
-            jobs += [
-                (name, match.table, deals[at : at + size]) for at in range(0, len(deals), size)
-            ]
-    played: dict[str, list[list[float]]] = {}
-    if jobs:
-        work_through(
-            jobs,
-            _play,
-            lambda one: played.setdefault(one[0], []).extend(one[1]),
-            workers,
-            game.compiled,
-        )
-    for name, found in played.items():
-        rows[name] = sorted(found)
-        write_cached(name, json.dumps(rows[name]).encode())
+    if unplayed := {n: one for n, one in zip(names, matches, strict=True) if n not in rows}:
+        for name, found in _played(game, unplayed, workers, doing).items():
+            rows[name] = sorted(found)
+            write_cached(name, json.dumps(rows[name]).encode())
     return [Result([row[1] for row in rows[n]], [row[2] for row in rows[n]]) for n in names]
 
 
-def _play(job: tuple[str, Setup, range]) -> tuple[str, list[list[float]]]:
+def _played(game: Game, matches: Mapping[str, Match], workers: int, doing: str) -> dict[str, Rows]:
+    jobs, games = [], sum(match.games for match in matches.values())
+    for name, match in matches.items():
+        size = max(1, int(_SECONDS_PER_JOB / game.seconds_per_game(match.table)))
+        deals = range(MATCH_DEALS, MATCH_DEALS + match.games)
+        jobs += [(name, match.table, deals[at : at + size]) for at in range(0, len(deals), size)]
+    played: dict[str, Rows] = {name: [] for name in matches}
+    notice(f"{doing}: {games:,} games.")
+    with progress(games, games, doing) as advance:
+
+        def receive(result: tuple[str, Rows]) -> None:
+            name, rows = result
+            played[name] += rows
+            advance(len(rows))
+
+        work_through(jobs, _play, receive, workers, game.compiled)
+    return played
+
+
+def _play(job: tuple[str, Setup, range]) -> tuple[str, Rows]:
     """At a mixed table; in a solo or co-operative game, one after the other on the same deals."""
     name, table, deals = job
     if table.players == 1 or game_of(table).is_cooperative(table):

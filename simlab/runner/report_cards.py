@@ -39,7 +39,8 @@ def report_cards(
         for setup in setups
         for kind, rival in entries
     ]
-    results = iter(play_matches(game, fingerprint(game, setups[0]), matches, workers))
+    code = fingerprint(game, setups[0])
+    results = iter(play_matches(game, code, matches, workers, "Grading the learned player"))
     cards = []
     for setup in setups:
         *played, (_, _, alone) = ((kind, rival.name, next(results)) for kind, rival in entries)

@@ -7,7 +7,6 @@ from simlab.engine.game import Game
 from simlab.engine.policy_file import is_shared
 from simlab.engine.setup import Policy, Setup
 from simlab.games.registry import BUILT_IN, game_of
-from simlab.notices import notice
 from simlab.players.roster import (
     LEARNED_SOURCE,
     SEARCH_SOURCE,
@@ -32,8 +31,8 @@ def choose_strong(rules: Setup, asked: Policy, workers: int) -> tuple[Policy, st
     duels, code = [], fingerprint(game, rules)
     for challenger in challengers:
         duel = Match.within(_SECONDS_OF_MATCH / len(challengers), rules, challenger, champion)
-        notice(f"Choosing strong: {challenger.name} meets {champion.name} in {duel.games} deals.")
-        (result,) = play_matches(game, code, [duel], workers)
+        doing = f"Choosing strong, {challenger.name} against {champion.name}"
+        (result,) = play_matches(game, code, [duel], workers, doing)
         duels.append(_account(duel, fmean(result.leads), game.plays_for_score(rules.players)))
         if result.is_clear_win:
             champion = challenger

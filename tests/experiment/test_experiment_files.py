@@ -28,7 +28,7 @@ THAT_RETEST = (
 @pytest.mark.parametrize("name", sorted(EXPERIMENTS - {"demo.toml"}))
 def test_every_shipped_experiment_runs(play, name, monkeypatch):
     monkeypatch.setattr("simlab.runner.strong._SECONDS_OF_MATCH", 0)
-    monkeypatch.setattr("simlab.runner.strong._FEWEST_GAMES", 2)
+    monkeypatch.setattr("simlab.runner.matches._FEWEST_GAMES", 2)
     monkeypatch.setattr("simlab.players.roster._STRONG_SAMPLES", 2)
     smaller = {"set": {"policy.all.training": 0}} if name in THAT_TRAIN else {}
     if name in THAT_RETEST:  # their `only` is still checked, and the unchanged repeat played

@@ -53,7 +53,7 @@ def other_hands(table, shuffler):
 
 def decision_after(engine, deal, moves, change):
     session = engine._session(1)
-    session.pauses_after_moves = True
+    session.pauses_after_moves = session.mind.explains = True
     steps = engine._steps(session, engine._bots(), deal, Result.in_python())
     assert len(list(islice(steps, moves))) == moves
     change(session.state, random.Random(deal))

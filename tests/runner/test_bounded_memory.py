@@ -13,6 +13,8 @@ from simlab.games.registry import game_of
 from simlab.players import self_play
 from simlab.players.brain import Network
 from simlab.players.learned import LEARNED
+from simlab.players.phases import Phase
+from simlab.players.ppo import training
 from simlab.runner import preparing
 
 WOODS = "into-the-woods"
@@ -44,8 +46,11 @@ def test_a_stage_of_training_leaves_no_records_to_the_garbage_collector(game, mo
         return records
 
     def train():
-        method = replace(self_play.BY_VIEW, rounds=1, lessons_per_round=50)
-        self_play.train_stage(game_of(setup), None, [setup], 1, 0, 1, method=method)
+        if game == WOODS:
+            method = replace(self_play.BY_POSITION, rounds=1, lessons_per_round=50)
+            self_play.train_stage(game_of(setup), None, [setup], 1, 0, 1, method=method)
+        else:
+            training.train_stage(game_of(setup), None, [setup], 1, 0, 1, Phase(work=0.001))
 
     train()  # Numba holds on to the frames of a call that compiles
     monkeypatch.setattr(Record, "zeros", classmethod(watched))

@@ -1,7 +1,6 @@
 """`cards` and `restrict` for a designer's own game, where the truth was planted."""
 
 import json
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -9,7 +8,7 @@ from harness.studies import COIN, verdicts
 
 import simlab
 from simlab.pipeline.answers import answers, findings
-from simlab.players import self_play
+from simlab.players.ppo import training
 from simlab.store.writer import RunWriter
 
 WRITE_CHUNK = RunWriter.write_chunk
@@ -198,18 +197,17 @@ def test_robust_repeats_a_finding(play, pedlar):
 def test_with_no_policy_named_learners_play_who_have_practised_under_bans(
     play, pedlar, learner_cache, monkeypatch
 ):
-    bans, new_engine = set(), self_play._Practice._new_engine
+    bans, practice_orders = set(), training.practice_orders
 
     def noting(*arguments):
-        engine = new_engine(*arguments)
-        bans.add(engine.setup.lineup[0].dials["forbidden"])
-        return engine
+        orders = practice_orders(*arguments)
+        bans.update(orders.forbidden)
+        return orders
 
-    monkeypatch.setattr(self_play._Practice, "_new_engine", noting)
-    monkeypatch.setattr(self_play, "BY_VIEW", replace(self_play.BY_VIEW, rounds=6))
-    dials = {"policy.learned.training": 0.025, "policy.learned.learners": 3}
+    monkeypatch.setattr(training, "practice_orders", noting)
+    dials = {"policy.learned.training": 0.02}
     run = play(pedlar(for_points=True), cards={}, set={"card.c.points": 8, **dials}, games=30)
-    assert bans == {"", *"ABCDEFGH"}
+    assert bans == set("ABCDEFGH")
     assert ("overpowered card", "C") in found(run)
     assert "so learned played" in verdicts(run) and "after more training" in verdicts(run)
     first, *_, last = (arm.setup.lineup[0].weights for arm in run.plan.arms)

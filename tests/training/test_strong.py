@@ -1,4 +1,6 @@
-"""The match that chooses `strong`. The fake learner picks 4 after a tenth of its training."""
+"""The match that chooses `strong`. The fake learner picks 6 after a tenth of its training."""
+
+from dataclasses import replace
 
 import pytest
 from training.conftest import PICK
@@ -75,6 +77,8 @@ def test_its_dials_carry_over_and_are_held_to_on_resuming(pick):
 def test_arms_that_come_later_get_the_same_player(pick, caplog):
     tune = {"move": {"rules.highest": "4..6"}, "goals": {"median_rounds": "5..6"}, "trials": 2}
     run = pick(policies="strong", set=TRAINED, tune=tune)
-    assert all(arm.setup.lineup == (strong(run),) for arm in run.plan.arms)
+    *tried, baseline, _ = (arm.setup.lineup for arm in run.plan.arms)
+    assert all(lineup == (strong(run),) for lineup in tried)
+    assert replace(baseline[0], weights=None) == replace(strong(run), weights=None)
     assert {arm.games for arm in run.plan.arms} == {8, 32}
     assert caplog.text.count("strong is") == 1

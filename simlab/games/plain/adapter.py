@@ -174,7 +174,7 @@ class PlainGame(Game):
             found.append('`plays_for = "score"` has no effect without a method `scores(self)`.')
         for tag in ordered_tags(setup.lineup):
             if tag not in (known := self.tags(setup)):
-                doubt = f"No option was seen to have the tag '{tag}', which an order names."
+                doubt = f"No option was seen to have the ordered tag '{tag}'."
                 found.append(f"{doubt} {suggestion(tag, known)}".strip())
         if self._overfills_learner(setup):
             found.append(

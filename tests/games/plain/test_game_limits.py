@@ -42,9 +42,9 @@ def test_too_many_options_are_refused(options, play, tmp_path):
 
 
 def test_too_many_features_are_refused_only_for_a_learner(tmp_path):
-    path = written(tmp_path, method="features", numbers=300)
+    path = written(tmp_path, method="features", numbers=1500)
     assert "inputs" not in caveats(path, "random")
-    with pytest.raises(SimlabError, match="the limit of 768 inputs"):
+    with pytest.raises(SimlabError, match="the limit of 12,000 inputs"):
         caveats(path)
 
 
@@ -53,4 +53,4 @@ def test_the_features_that_are_said_to_fit_do(tmp_path):
 
 
 def test_a_view_that_is_too_large_is_owned_up_to(tmp_path):
-    assert "learners do not see its end" in caveats(written(tmp_path, numbers=300))
+    assert "learners do not see its end" in caveats(written(tmp_path, numbers=1500))

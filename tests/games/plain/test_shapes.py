@@ -1,14 +1,15 @@
 """Sides, co-operation, own measures and lead changes, in games whose answers are known."""
 
+import random
 from pathlib import Path
 
 import pytest
 
 import simlab
+from simlab.engine.turns import OVER
 from simlab.experiment.model import Part
 from simlab.experiment.setups import Setups
 from simlab.games import registry
-from simlab.players.learned import LEARNED
 
 HARNESS = Path(__file__).parents[2] / "harness"
 AMBUSH, FLOOD = HARNESS / "ambush.py", HARNESS / "flood.py"
@@ -162,8 +163,13 @@ def test_search_seeks_the_common_win_and_not_its_own_score(play):
 def test_a_learner_is_paid_in_full_for_its_teams_win(game, players, payoffs):
     setups = Setups(Part(game=str(game), policies=["random"]))
     engine = setups.game.engine(setups.make({"players": players}))
-    paid = engine.practise(1, range(30), engine.new_memory(LEARNED))
-    assert set(map(tuple, paid.tolist())) == payoffs
+    environment, paid, picks = engine.environment(), set(), random.Random(1)
+    for deal in range(30):
+        with environment.dealt(1, deal):
+            while environment.to_move() != OVER:
+                environment.play(picks.choice(environment.options))
+            paid.add(tuple(environment.payoffs()))
+    assert paid == payoffs
 
 
 def test_scores_give_lead_changes_and_their_spread(play, tmp_path):
