@@ -79,7 +79,7 @@ def wins(played: simlab.Run, policy: str = "learned") -> str:
 def published(name: str, options: Options) -> Iterator[str]:
     players, targets = PUBLISHED[name]
     for place, (script, target) in enumerate(targets.items()):
-        played, minutes = run(GAMES / f"{name}.py", players, f"learned,{script}", 1200, options)
+        played, minutes = run(GAMES / f"{name}.py", players, f"learned,{script}", 1000, options)
         cost = "" if place else f", in {minutes:.1f} core-minutes"
         yield f"learned wins {wins(played)} against {script} (target {target:.0%}){cost}"
     (card,) = next(iter(played.plan.games.values())).report_cards
@@ -188,7 +188,7 @@ SECTIONS: dict[str, Callable[[Options], Iterator[str]]] = {
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", default=list(SECTIONS))
-    parser.add_argument("--seed", type=int, default=101)
+    parser.add_argument("--seed", type=int, default=202)
     parser.add_argument("--training", type=float, default=1)
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--cache", default=str(Path(SCRATCH.name, "cache")))

@@ -55,9 +55,9 @@ def seconds_to_train(workers: int, learners: int = 4) -> float:
     course = Course((default_rules(game, 4),), start, length=1, learners=learners, seed=0)
     with (
         patch.object(result_cache, "_path", cache.joinpath),
-        training(game, workers, learners, "for a stage") as school,
+        training(game, workers, learners, "for a stage") as courses,
     ):
-        return timed(lambda: school.run([course]))[0]
+        return timed(lambda: courses.run([course]))[0]
 
 
 def two_workers() -> Rows:

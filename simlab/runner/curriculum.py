@@ -69,6 +69,8 @@ class Base:
 
 
 class _Lengths(NamedTuple):
+    """The stages of a plain game's phases, and the number of plans."""
+
     scouting: float
     plans: int
     plan: float
@@ -149,9 +151,8 @@ def _plain_base(training: Training, setups: tuple[Setup, ...], effort: Effort) -
     )
     best = kept[0]
     is_late = not trained.snapshots and bool(plans[best]) and shares[best] > 1 - _OUTCLASSED
-    halfway = _halfway(game, trained) or _halfway(
-        game, lineages[best], plans[best] if is_late else ""
-    )
+    order = plans[best] if is_late else ""
+    halfway = _halfway(game, trained) or _halfway(game, lineages[best], order)
     tried = {plan: share for plan, share in zip(plans, shares, strict=True) if plan}
     return Base(pack(trained.learners), halfway, is_late, tried)
 
@@ -159,7 +160,7 @@ def _plain_base(training: Training, setups: tuple[Setup, ...], effort: Effort) -
 def _likeliest_plans(scouts: Sequence[Arrays]) -> list[str]:
     promise: Counter[str] = Counter()
     for scout in scouts:
-        promise.update(from_array(scout.pop("plans")))
+        promise.update(from_array(scout["plans"]))
     return sorted(promise, key=lambda tag: (-promise[tag], tag))
 
 
@@ -183,7 +184,8 @@ def _round_robin(
         share = result.wins / len(result.leads)
         shares[first] += share / (len(members) - 1)
         shares[second] += (1 - share) / (len(members) - 1)
-        if min(share, 1 - share) + 1 / math.sqrt(len(result.leads)) < _OUTCLASSED:
+        two_errors = 1 / math.sqrt(len(result.leads))
+        if min(share, 1 - share) + two_errors < _OUTCLASSED:
             outclassed.add((first, second) if share > 0.5 else (second, first))
     ranked = sorted(range(len(members)), key=lambda number: -shares[number])
     kept = [number for number in ranked if (ranked[0], number) not in outclassed]

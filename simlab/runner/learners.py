@@ -58,24 +58,20 @@ class LearnerSource:
         stages = len(to_learn) * curriculum.stages_from_nothing(game, effort, self.counts)
         stages += sum(curriculum.stages_to_adapt(game, effort, wanted[at]) for at in to_adapt)
         bases = {key: base or Base(pack([])) for key, (_, base) in starts.items()}
-        changed: dict[int, Weights] = {}
-        with training(game, self.workers, stages, self._what(wanted, bool(to_learn))) as school:
+        adapted: dict[int, Weights] = {}
+        with training(game, self.workers, stages, self._what(wanted, bool(to_learn))) as courses:
             for rules in to_learn:
-                bases[_key(rules)] = curriculum.from_nothing(school, rules, effort, self.counts)
+                bases[_key(rules)] = curriculum.from_nothing(courses, rules, effort, self.counts)
             own = [bases[_key(rules)] for rules in unchanged]
             if effort.training:
                 changes = [(own[place].weights, wanted[place]) for place in to_adapt]
-                changed = dict(
-                    zip(to_adapt, curriculum.adapted(school, changes, effort), strict=True)
-                )
-        return [
-            Found(
-                changed.get(at) or self._as_it_is(base.weights, is_changed[at]),
-                base,
-                is_changed[at],
-            )
-            for at, base in enumerate(own)
-        ]
+                results = curriculum.adapted(courses, changes, effort)
+                adapted = dict(zip(to_adapt, results, strict=True))
+        found = []
+        for place, base in enumerate(own):
+            weights = adapted.get(place) or self._as_it_is(base.weights, is_changed[place])
+            found.append(Found(weights, base, is_changed[place]))
+        return found
 
     def _unchanged(self, rules: Rules) -> Rules:
         first_of_each = {setup.players: setup for setup in reversed(rules)}

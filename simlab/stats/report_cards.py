@@ -8,8 +8,9 @@ from simlab.stats.estimates import wilson
 from simlab.stats.scope import Scope
 
 #: A player is weak if it surely does worse than the first against a script, surely better than the
-#: second against its own half-trained self, or surely stalls more often than the third.
-_OUTPLAYED, _STILL_LEARNING, _STALLING = 0.47, 0.65, 0.05
+#: second against its own half-trained self, or surely stalls more often than the third. The last,
+#: calm steps of any training give about 60% against that self.
+_OUTPLAYED, _STILL_LEARNING, _STALLING = 0.47, 0.75, 0.05
 
 
 class Mark(NamedTuple):

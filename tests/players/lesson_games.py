@@ -264,6 +264,13 @@ class Golf(TurnGame):
         return [self.strokes.index(min(self.strokes))] if self.turn == 10 else None
 
 
+class FoggyGolf(Golf):
+    """In the middle of some games it cannot tell the scores."""
+
+    def scores(self):
+        return [float("nan"), None] if self.turn == 5 and self.strokes[0] > 12 else self.strokes
+
+
 class Safe(TurnGame):
     """A coin is a sure point. The safe holds three, behind a lock of four dials."""
 

@@ -126,8 +126,9 @@ def test_one_network_tells_the_player_counts_apart(game):
     assert [first_seat_wins(seated(weights, file, players)) for players in (2, 3)] == [1, 1]
 
 
-def test_it_finds_out_that_the_lowest_score_wins(game):
-    file = game("Golf")
+@pytest.mark.parametrize("name", ["Golf", "FoggyGolf"])
+def test_it_finds_out_that_the_lowest_score_wins(name, game):
+    file = game(name)
     assert set(choices(seated(trained(file, 2), file, 2), 5)) == {"1"}
 
 

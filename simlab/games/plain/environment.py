@@ -37,7 +37,7 @@ class PlainEnvironment:
 
     @contextmanager
     def dealt(self, seed: int, deal: int) -> Iterator[None]:
-        self._mind = Mind.in_python()
+        self._mind, self._scores = Mind.in_python(), [0.0] * self.players
         self._mind.deal, self._mind.players = deal, self.players
         with self._blaming(deal):
             RULES.set_up(self.table, seed, deal, self._mind.forbidden)
@@ -54,15 +54,15 @@ class PlainEnvironment:
         return self.table.members.tags(self.table.game, option)
 
     def scores(self) -> Sequence[float]:
-        table = self.table
-        if not self._follows_scores:
-            return [0.0] * self.players
-        if self._has_own_scores:
-            return tuple(table.members.scores(table.game))  # checked only at the end, for speed
-        return [RULES.score(table, seat) for seat in table.seats]
+        return self.final_scores() if self._follows_scores else self._scores
 
     def final_scores(self) -> Sequence[float]:
-        return [RULES.score(self.table, seat) for seat in self.table.seats]
+        """Where the game cannot tell them, the last that it told stand."""
+        table = self.table
+        if scores := table.scores_if_any():
+            own = self._has_own_scores
+            self._scores = scores if own else [RULES.score(table, seat) for seat in table.seats]
+        return self._scores
 
     def payoffs(self) -> Sequence[float]:
         return [RULES.payoff(self.table, seat) for seat in self.table.seats]

@@ -38,9 +38,8 @@ def _loaded(weights: Weights | None) -> list[_Learner]:
     for arrays in unpack(weights):
         if "rows" not in arrays:
             raise SimlabError("Its learned player is of a kind that this version no longer has.")
-        seen = from_array(arrays["statistics"])
-        unit = 2 * seen["score_size"] or 1.0
-        learners.append(_Learner(network.loaded(arrays), unit, seen["settings"]))
+        shown = from_array(arrays["statistics"])["settings"]
+        learners.append(_Learner(network.loaded(arrays), float(arrays["unit"]), shown))
     return learners
 
 

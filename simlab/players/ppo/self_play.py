@@ -17,7 +17,7 @@ from simlab.players.ppo.update import IN_PLAY, choose
 
 #: In seconds on a usual core: a line of the game's code, and a decision and each of its
 #: embeddings, from encoding to the last update. Only their ratios shape what is learned.
-_LINE, _DECISION, _EMBEDDING = 3.0e-8, 9e-6, 6.6e-8
+_LINE, _DECISION, _EMBEDDING = 2.4e-8, 9e-6, 8.2e-8
 _GAME, _RIVALS_DECISION, _IMAGINED_MOVE = 8e-5, 3e-5, 3e-5
 _MOVES_COUNTED = 400
 #: Who takes a seat: the learner, a member of the league, or a policy's place in the line-up.

@@ -45,10 +45,12 @@ class Hyperparameters:
     entropy_weight: tuple[float, float] = (0.045, 0.01)
     barrier_weight: tuple[float, float] = (0.015, 0.003)
     value_weight: float = 6.0
-    #: The reward. A lead and a score count in multiples of their usual size.
+    #: The reward, for a whole win and for a lead or a score of twice the usual size.
     win_reward: tuple[float, float] = (0.5, 1.0)
-    lead_reward: tuple[float, float] = (1.5, 0.7)
-    score_reward: tuple[float, float] = (1.0, -1.0)
+    lead_reward: tuple[float, float] = (3.0, 1.4)
+    score_reward: tuple[float, float] = (2.0, -2.0)
+    #: In place of those three, where the game is played for points.
+    points_reward: float = 2.0
     #: What a capped game costs every seat, and what it costs to play all the way to the cap.
     cap_cost: float = 0.5
     delay_cost: float = 0.1
@@ -56,7 +58,7 @@ class Hyperparameters:
     urged_share: tuple[float, float] = (0.5, -1.5)
     league_share: float = 0.25
     #: The share of a phase for which its plan is compulsory.
-    committed_share: float = 0.7
+    committed_share: float = 0.75
 
 
 HYPERPARAMETERS = Hyperparameters()
@@ -116,6 +118,11 @@ def train_stage(
     return arrays
 
 
+def _unit(size: float) -> float:
+    """The points that a value of 1 stands for. It gives the heads about the range of a win."""
+    return 2 * size or 1.0
+
+
 def _leads(scores: Any) -> Any:
     """Over the mean of the rivals' scores. A lone player has only its own first score to beat."""
     players = scores.shape[1]
@@ -153,11 +160,13 @@ class Trainer:
         rows, optimiser = self.networks[0].row_count, self.optimisers[0]
         return network.saved(self.networks[0]) | {
             "statistics": as_array(asdict(self.seen)),
+            "unit": np.array(_unit(self.seen.score_size)),
             f"{TRAINING_ONLY}squares": np.array(optimiser["squares"]["of"][:rows]),
             f"{TRAINING_ONLY}gathered": np.array(optimiser["gathered"][:rows]),
         }
 
     def iterate(self, progress: float, plan: str) -> None:
+        """One iteration of PPO."""
         rollout = self._rollout(progress, plan)
         samples = self.games.workspaces[0]["samples"][: self.games.sample_count]
         if len(samples):
@@ -236,9 +245,8 @@ class Trainer:
         lambda_returns(values, following, self.hyper.gae_lambda, returns)
         samples["targets"] = (returns - earned)[: len(samples)]
         errors = (returns - values)[: len(samples)]
-        advantages = np.where(
-            for_score, 2 * errors[:, SCORE], (errors * self._rewards(progress)).sum(axis=1)
-        )
+        for_wins = (errors * self._rewards(progress)).sum(axis=1)
+        advantages = np.where(for_score, self.hyper.points_reward * errors[:, SCORE], for_wins)
         advantages += errors[:, DELAY]
         samples["advantage"] = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
 
@@ -246,8 +254,8 @@ class Trainer:
         """The weight of each head, where wins are sought."""
         hyper, seen, weights = self.hyper, self.seen, np.zeros(HEADS)
         weights[0] = _at(progress, hyper.win_reward)
-        weights[LEAD] = 2 * seen.lead_matters * _at(progress, hyper.lead_reward)
-        weights[SCORE] = 2 * seen.lead_matters * _at(progress, hyper.score_reward)
+        weights[LEAD] = seen.lead_matters * _at(progress, hyper.lead_reward)
+        weights[SCORE] = seen.lead_matters * _at(progress, hyper.score_reward)
         weights[SCORE] *= min(1.0, seen.score_size / (seen.lead_size or 1))
         return weights
 
@@ -268,7 +276,8 @@ class Trainer:
             for seat, numbers in enumerate(episode.samples):
                 if not numbers:
                     continue
-                own, at = np.array([*numbers, end]), np.array([*numbers, first - 1]) - first
+                # The seat's rows here, and in the episode's scores.
+                own, at = [*numbers, end], [*(number - first for number in numbers), -1]
                 seats = [(seat + later) % players for later in range(players)]
                 following[own[:-1]], for_score[own] = own[1:], environment.plays_for_score
                 earned[own, LEAD], earned[own, SCORE] = leads[at, seat], scores[at, seat]
@@ -281,12 +290,13 @@ class Trainer:
                 end += 1
             first += len(scores) - 1
         self._follow_sizes(earned[count:], np.array(gains))
-        earned[:, LEAD] /= 2 * self.seen.lead_size or 1
-        earned[:, SCORE] /= 2 * self.seen.score_size or 1
-        earned[for_score, :LEAD] /= 2 * self.seen.score_size or 1
+        earned[:, LEAD] /= _unit(self.seen.lead_size)
+        earned[:, SCORE] /= _unit(self.seen.score_size)
+        earned[for_score, :LEAD] /= _unit(self.seen.score_size)
         return earned, following, for_score[:count]
 
     def _follow_sizes(self, ends: Any, gains: Any) -> None:
+        """Any clear correlation with the win lets the lead count in full."""
         seen = self.seen
         lead_size, score_size = (float(np.sqrt(np.mean(x**2))) for x in (ends[:, LEAD], gains))
         seen.lead_size += (_SMOOTHING if seen.lead_size else 1) * (lead_size - seen.lead_size)
