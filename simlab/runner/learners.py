@@ -59,7 +59,8 @@ class LearnerSource:
         stages += sum(curriculum.stages_to_adapt(game, effort, wanted[at]) for at in to_adapt)
         bases = {key: base or Base(pack([])) for key, (_, base) in starts.items()}
         adapted: dict[int, Weights] = {}
-        with training(game, self.workers, stages, self._what(wanted, bool(to_learn))) as courses:
+        what = self._what([*to_learn, *(wanted[place] for place in to_adapt)], bool(to_learn))
+        with training(game, self.workers, stages, what) as courses:
             for rules in to_learn:
                 bases[_key(rules)] = curriculum.from_nothing(courses, rules, effort, self.counts)
             own = [bases[_key(rules)] for rules in unchanged]
@@ -84,7 +85,7 @@ class LearnerSource:
         return Base(weights_of(shipped.read_bytes())) if shipped else None
 
     def _what(self, wanted: Sequence[Rules], is_from_nothing: bool) -> str:
-        setups = [setup for rules in wanted for setup in rules]
+        setups = {setup_digest(setup): setup for rules in wanted for setup in rules}.values()
         counts = ", ".join(map(str, sorted({setup.players for setup in setups})))
         start = (
             "from nothing" if is_from_nothing else f"on from {self.from_run or 'the shipped one'}"

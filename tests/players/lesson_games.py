@@ -271,6 +271,41 @@ class FoggyGolf(Golf):
         return [float("nan"), None] if self.turn == 5 and self.strokes[0] > 12 else self.strokes
 
 
+class Coup(TurnGame):
+    """The first seat farms for a close race on points, or stakes its points on a coup.
+
+    The coup wins three times in four, and always with far fewer points.
+    """
+
+    name = "coup"
+
+    def __init__(self, players, settings, chance):
+        self.luck, self.points, self.won = chance.stream("luck"), [0, 0], None
+        self.is_ripe = self.luck.random() < 0.3
+
+    def seat_to_move(self):
+        return 0
+
+    def options(self):
+        return ("farm", "coup") if self.is_ripe else ("farm", "farm too")
+
+    def view(self, seat):
+        return self.is_ripe
+
+    def play(self, option):
+        if option == "coup":
+            self.points, self.won = [0, 6], [int(self.luck.random() > 0.75)]
+        else:
+            self.points = [self.luck.uniform(0, 10), self.luck.uniform(0, 10)]
+            self.won = [self.points.index(max(self.points))]
+
+    def scores(self):
+        return self.points
+
+    def winners(self):
+        return self.won
+
+
 class Safe(TurnGame):
     """A coin is a sure point. The safe holds three, behind a lock of four dials."""
 

@@ -72,7 +72,7 @@ def test_it_does_not_wait_for_the_cap(game):
 
 def test_a_replay_shows_values_in_the_points_of_the_game(game):
     file = game("Fortune")
-    first_move = seated(trained(file, 1), file, 1).retell(1, 0).lines[1]
+    first_move = seated(trained(file, 1, work=0.8), file, 1).retell(1, 0).lines[1]
     sure, risky = map(float, re.findall(r"\(([\d.]+)\)", first_move))
     assert first_move.startswith("Seat 1 chooses risky")
     assert sure < risky == pytest.approx(1_007_500, abs=400)
@@ -130,6 +130,13 @@ def test_one_network_tells_the_player_counts_apart(game):
 def test_it_finds_out_that_the_lowest_score_wins(name, game):
     file = game(name)
     assert set(choices(seated(trained(file, 2), file, 2), 5)) == {"1"}
+
+
+def test_it_does_not_shun_a_win_that_comes_without_points(game):
+    file = game("Coup")
+    engine = seated(trained(file, 2), file, 2)
+    told = [engine.retell(1, deal).lines[2] for deal in range(30)]
+    assert {line.split()[3] for line in told if "coup" in line} == {"coup"}
 
 
 def test_a_lineage_that_must_take_an_ignored_card_learns_to_use_it(game):

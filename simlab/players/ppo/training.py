@@ -66,6 +66,8 @@ HYPERPARAMETERS = Hyperparameters()
 _PATIENCE, _FEWEST_MOVES = 3, 100
 #: How far each game or rollout moves a running mean.
 _SMOOTHING = 0.05
+#: Where points and wins go together this well, the points are rewarded in full.
+_CLEAR_CORRELATION = 1 / 3
 _MOST_VERBS = 64
 
 
@@ -124,11 +126,9 @@ def _unit(size: float) -> float:
 
 
 def _leads(scores: Any) -> Any:
-    """Over the mean of the rivals' scores. A lone player has only its own first score to beat."""
-    players = scores.shape[1]
-    if players == 1:
-        return scores - scores[0]
-    return (scores - scores.mean(axis=1, keepdims=True)) * players / (players - 1)
+    """Over the mean of the rivals' scores."""
+    players = scores.shape[-1]
+    return (scores - scores.mean(axis=-1, keepdims=True)) * players / max(1, players - 1)
 
 
 def _differing_settings(environments: Sequence[Environment]) -> set[str]:
@@ -170,6 +170,7 @@ class Trainer:
         rollout = self._rollout(progress, plan)
         samples = self.games.workspaces[0]["samples"][: self.games.sample_count]
         if len(samples):
+            self._follow_scores(rollout)
             self._estimate_advantages(rollout, samples, progress)
             self._update(samples, progress)
 
@@ -256,7 +257,8 @@ class Trainer:
         weights[0] = _at(progress, hyper.win_reward)
         weights[LEAD] = seen.lead_matters * _at(progress, hyper.lead_reward)
         weights[SCORE] = seen.lead_matters * _at(progress, hyper.score_reward)
-        weights[SCORE] *= min(1.0, seen.score_size / (seen.lead_size or 1))
+        if seen.lead_size > seen.score_size:  # a point must not count for more than in the lead
+            weights[SCORE] *= seen.score_size / seen.lead_size
         return weights
 
     def _earned(self, rollout: Sequence[Episode], count: int) -> tuple[Any, Any, Any]:
@@ -266,13 +268,12 @@ class Trainer:
         """
         rows = count + sum(map(bool, (own for episode in rollout for own in episode.samples)))
         earned, following = np.zeros((rows, HEADS)), np.full(rows, -1)
-        for_score, gains, end, first = np.zeros(rows, bool), [], count, 0
+        for_score, end, first = np.zeros(rows, bool), count, 0
         for episode in rollout:
-            environment, scores = episode.environment, np.array(episode.scores, float)
+            environment, scores = episode.environment, self._scores(episode)
             players = environment.players
             leads = _leads(scores)
             delays = np.linspace(0, len(episode.moves) / self.most_moves(environment), len(scores))
-            gains += (scores[-1] - scores[0]).tolist()
             for seat, numbers in enumerate(episode.samples):
                 if not numbers:
                     continue
@@ -289,22 +290,32 @@ class Trainer:
                     earned[end, :players] = [episode.payoffs[s] - 1 / players for s in seats]
                 end += 1
             first += len(scores) - 1
-        self._follow_sizes(earned[count:], np.array(gains))
         earned[:, LEAD] /= _unit(self.seen.lead_size)
         earned[:, SCORE] /= _unit(self.seen.score_size)
         earned[for_score, :LEAD] /= _unit(self.seen.score_size)
         return earned, following, for_score[:count]
 
-    def _follow_sizes(self, ends: Any, gains: Any) -> None:
-        """Any clear correlation with the win lets the lead count in full."""
+    def _scores(self, episode: Episode) -> Any:
+        """A win by other means than points is paid as a usual lead, lest it be shunned."""
+        scores, has_won = np.array(episode.scores, float), np.array(episode.payoffs) > 0
+        if self.seen.lead_matters > 0 and not episode.environment.plays_for_score:
+            highest = scores[-1].max()
+            if has_won.any() and scores[-1, has_won].max() < highest:
+                scores[-1, has_won] = highest + self.seen.lead_size
+        return scores
+
+    def _follow_scores(self, rollout: Sequence[Episode]) -> None:
         seen = self.seen
-        lead_size, score_size = (float(np.sqrt(np.mean(x**2))) for x in (ends[:, LEAD], gains))
+        gains = np.concatenate([np.subtract(one.scores[-1], one.scores[0]) for one in rollout])
+        leads = np.concatenate([_leads(np.array(one.scores[-1], float)) for one in rollout])
+        lead_size, score_size = (float(np.sqrt(np.mean(x**2))) for x in (leads, gains))
         seen.lead_size += (_SMOOTHING if seen.lead_size else 1) * (lead_size - seen.lead_size)
         seen.score_size += (_SMOOTHING if seen.score_size else 1) * (score_size - seen.score_size)
-        wins, leads = ends[:, 0], ends[:, LEAD]
-        if np.ptp(wins) and np.ptp(leads):
-            correlation = float(np.mean((wins - wins.mean()) * leads) / (wins.std() * leads.std()))
-            agreement = max(-1.0, min(3 * correlation, 1.0))
+        wins = np.concatenate([one.payoffs for one in rollout])
+        points = leads if lead_size else gains  # a lone player leads nobody
+        if np.ptp(wins) and np.ptp(points):
+            correlation = np.mean((wins - wins.mean()) * points) / (wins.std() * points.std())
+            agreement = max(-1.0, min(float(correlation) / _CLEAR_CORRELATION, 1.0))
             seen.lead_matters += 4 * _SMOOTHING * (agreement - seen.lead_matters)
 
     def _update(self, samples: Any, progress: float) -> None:
