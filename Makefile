@@ -43,6 +43,10 @@ planted-review: $(VENV)/.product
 fair-reviews: $(VENV)/.product
 	$(BIN)/python benchmarks/fair_reviews.py
 
+.PHONY: learner
+learner: $(VENV)/.product
+	$(BIN)/python benchmarks/learner.py $(SECTIONS)
+
 .PHONY: installs
 installs: | $(BIN)/python
 	.ci/try-installs

@@ -28,7 +28,7 @@ _SCOUTED, _PLANNED, _LEAGUED, _ADAPTED = 0.05, 0.5, 0.72, 0.9
 #: With more training, these powers of it give the number of plans and the length of each.
 _MORE_PLANS, _LONGER_PLANS = 0.5, 0.3
 #: A lineage that clearly wins less than this against the best gives way to a copy of it.
-_OUTCLASSED = 0.4
+_OUTCLASSED = 0.47
 _SECONDS_OF_ROUND_ROBIN = 4
 #: In stages for each of the usual learners of a compiled game: from nothing, over all player
 #: counts at most, and for a change.
@@ -150,7 +150,7 @@ def _plain_base(training: Training, setups: tuple[Setup, ...], effort: Effort) -
         [Course(setups, start, lengths.league, len(kept), seed, league, max(0, snapshot))]
     )
     best = kept[0]
-    is_late = not trained.snapshots and bool(plans[best]) and shares[best] > 1 - _OUTCLASSED
+    is_late = not trained.snapshots and bool(plans[best]) and len(set(kept)) < len(kept)
     order = plans[best] if is_late else ""
     halfway = _halfway(game, trained) or _halfway(game, lineages[best], order)
     tried = {plan: share for plan, share in zip(plans, shares, strict=True) if plan}

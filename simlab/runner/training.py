@@ -139,9 +139,10 @@ class Training:
         if self._advance:
             return
         left = self._stages - self._done
+        cached = f", with {self._done} of {self._stages} stages cached" if self._done else ""
         at_once = learners if self.workers == -1 else min(self.workers, learners, cpu_count())
         notice(
-            f"Training the learned player of {self.game.title} {self._what}: about "
+            f"Training the learned player of {self.game.title} {self._what}{cached}: about "
             f"{duration(left * SECONDS_PER_STAGE / at_once)}. The result is cached, and Ctrl-C "
             "keeps what is done."
         )
