@@ -32,6 +32,8 @@ class Memory(Record):
     #: How many options it follows at most, and how close to the best they must seem.
     width: int
     close: float
+    #: An option that is followed loses this many times what it trailed by at a glance.
+    prior_weight: float
     #: In practice: how often it tries any option, and how far it blurs their values.
     practises: bool
     exploration: float

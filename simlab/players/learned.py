@@ -36,6 +36,8 @@ DIALS = (
 #: share of a seat's par. A plain game is slow to copy, so there it follows fewer.
 _MOST_FOLLOWED, _CLOSE = 8, 0.4
 _MOST_FOLLOWED_IN_PYTHON, _CLOSE_IN_PYTHON = 3, 0.25
+#: A policy's values are poor in the positions that it avoids, so it takes much to overrule it.
+_PRIOR_OF_A_POLICY = 12.0
 #: How far a glance usually misjudges the gap between two options, as a share of "close".
 _DOUBT = 0.25
 _MOST_MOVES = 200
@@ -133,6 +135,9 @@ def _make(rules: TurnRules) -> Think:
                 mind.values[index] = follow(state, index, derive(key, 0), mind, memory)
             else:
                 mind.values[index] = follow_often(state, index, key, mind, memory)
+            mind.values[index] -= memory.prior_weight * (
+                here.values[here.best] - here.values[index]
+            )
             highest = max(highest, mind.values[index])
             index = best_unfollowed(here, count)
             if index < 0 or here.values[index] < highest - close:
@@ -184,6 +189,7 @@ def _prepare(memory: Memory, policy: Policy, bot: Any) -> None:
     if memory.player:
         unit = memory.player.largest_unit if memory.imagined[LINE].plays_for_score else 1
         memory.width, memory.close = _MOST_FOLLOWED_IN_PYTHON, _CLOSE_IN_PYTHON * unit
+        memory.prior_weight = _PRIOR_OF_A_POLICY
         return
     memory.width, memory.close = _MOST_FOLLOWED, _CLOSE
     learners = unpack(policy.weights) if policy.weights else []

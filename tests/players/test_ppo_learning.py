@@ -5,12 +5,13 @@ import re
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from harness.engines import is_near_rate
 from harness.engines import play as rows_of
-from harness.learners import learner, seated, trained
+from harness.learners import learner, seated, set_up, trained
 
 from simlab.players.weights import from_array, pack
 
@@ -137,6 +138,16 @@ def test_it_does_not_shun_a_win_that_comes_without_points(game):
     engine = seated(trained(file, 2), file, 2)
     told = [engine.retell(1, deal).lines[2] for deal in range(30)]
     assert {line.split()[3] for line in told if "coup" in line} == {"coup"}
+
+
+def test_looking_ahead_makes_it_no_weaker():
+    file = TESTS.parent / "examples" / "tic_tac_toe.py"
+    weights = trained(file, 2, work=0.8)
+    rules, setup = set_up(file, 2)
+    plain = replace(setup.lineup[0], weights=weights)
+    deep = replace(plain, name="deep", dials={**plain.dials, "look": 3})
+    players = rows_of(rules.engine(replace(setup, lineup=(deep, plain))), 60)["players"]
+    assert players[players["policy"] == "deep"]["win_share"].mean() >= 0.48
 
 
 def test_a_lineage_that_must_take_an_ignored_card_learns_to_use_it(game):
