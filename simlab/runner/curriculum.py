@@ -79,7 +79,8 @@ class _Lengths(NamedTuple):
     @classmethod
     def of(cls, effort: Effort) -> "_Lengths":
         training, more = effort.training, max(1.0, effort.training)
-        scouting = _SCOUTING * training / math.sqrt(more)
+        # Scouts that train longer settle into a style, which their lineages then keep.
+        scouting = _SCOUTING * min(1.0, training)
         plans = effort.lineages * round(more**_MORE_PLANS)
         plan = _PLAN * min(training, training**_LONGER_PLANS)
         in_all = (_SCOUTING + _PLAN + _LEAGUE) * training
