@@ -5,6 +5,8 @@ import sys
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from simlab.shell import command_line
+
 _MOST_NAMES_LISTED = 12
 _MOST_PROBLEMS_LISTED = 30
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -39,8 +41,8 @@ def unknown(what: str, name: str, valid: Iterable[str], advice: str = "") -> Sim
 
 def missing_extra(need: str, extra: str) -> SimlabError:
     # This very Python already has simlab, so pip fetches only what the extra adds.
-    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
-    return SimlabError(f'{need} is not installed. Run: {python} -m pip install "simlab[{extra}]"')
+    command = command_line([sys.executable, "-m", "pip", "install", f"simlab[{extra}]"])
+    return SimlabError(f"{need} is not installed. Run: {command}")
 
 
 class Problems:

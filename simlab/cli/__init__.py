@@ -15,6 +15,7 @@ from simlab._version import __version__
 from simlab.cli import against_bots, history, playing, playtests, reading, studies, workspace
 from simlab.errors import SimlabError, printable
 from simlab.notices import log
+from simlab.shell import command_line
 from simlab.studies.registry import PLAIN, STUDIES
 
 
@@ -26,7 +27,8 @@ class _Command(TyperCommand):
     def invoke(self, ctx: Any) -> Any:
         if ctx.args:
             word, has_set = ctx.args[0], any("--set" in option.opts for option in self.params)
-            hint = f" To change a setting, write --set {word}." if has_set and "=" in word else ""
+            flag = command_line(["--set", word])
+            hint = f" To change a setting, write {flag}." if has_set and "=" in word else ""
             raise SimlabError(f"simlab {self.name} does not expect '{word}'.{hint}")
         return super().invoke(ctx)
 

@@ -1,8 +1,5 @@
 """From an experiment to a finished run."""
 
-import os
-import shlex
-import subprocess
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext, redirect_stdout
@@ -29,6 +26,7 @@ from simlab.runner.replay import stored_code
 from simlab.runner.resuming import resume
 from simlab.runner.same_request import stored_setups
 from simlab.runner.set_order import warn_of_set_order
+from simlab.shell import command_line
 from simlab.store.about import ABOUT, About, read_about
 from simlab.store.manifest import MANIFEST, read_manifest
 from simlab.store.run import Run
@@ -155,7 +153,7 @@ def _how_to_go_on(how: Execution, folder: Path) -> str:
         return (
             f"Finished chunks are kept. To go on, call again with out={str(folder)!r}, resume=True."
         )
-    command = _shell_line([*how.command, "--out", str(folder), "--resume"])
+    command = command_line([*how.command, "--out", str(folder), "--resume"])
     return f"Finished chunks are kept. To go on: {command}"
 
 
@@ -163,8 +161,4 @@ def _replay_command(folder: Path, plan: Plan, failure: GameFailure) -> str:
     """It carries --trust, since the stored code is what this user has just run."""
     setup = plan.games[failure.game].arms[failure.game_id // IDS_PER_ARM].setup
     words = ["simlab", "replay", str(folder), str(failure.game_id), "--game", failure.game]
-    return _shell_line([*words, "--trust"] if stored_code(setup) else words)
-
-
-def _shell_line(words: Sequence[str]) -> str:
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return command_line([*words, "--trust"] if stored_code(setup) else words)

@@ -1,6 +1,5 @@
 """What a result says of the designer's own rules: which were played, and which never ended."""
 
-import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -8,6 +7,7 @@ from simlab.engine.house_rules import STOPPED_CHAIN
 from simlab.experiment.plan import Arm
 from simlab.games.registry import game_of
 from simlab.prose import counted
+from simlab.shell import command_line
 from simlab.stats.batches import batches
 from simlab.stats.scope import Scope
 
@@ -47,5 +47,5 @@ def stopped_chains(scope: Scope) -> Iterator[str]:
         yield (
             f"House rules set each other off without end in {counted(count, 'game')}, and were "
             f"stopped at {rule}. The results depend on that cut, so mend the rule. "
-            f"To watch one: {shlex.join(replay)}"
+            f"To watch one: {command_line(replay)}"
         )

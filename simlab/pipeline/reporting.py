@@ -1,6 +1,5 @@
 """The full summary and the full report, and the parts that their short forms share."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -13,6 +12,7 @@ from simlab.pipeline.training_luck import more_learners
 from simlab.pipeline.weak_players import report_card_lines, tiers_pointer
 from simlab.prose import counted
 from simlab.report.document import Block, EndOfOpening, Findings, Heading, Table, Text, table
+from simlab.shell import command_line
 from simlab.stats.learners import learner_count
 from simlab.stats.wording import assignments
 from simlab.store.provenance import caveats, components
@@ -233,7 +233,7 @@ def _reproduction(run: Run) -> Iterator[Block]:
             "If this run was extended, a repeat may stop at another number of games.", "note"
         )
     if run.plan.command:
-        yield Text(shlex.join(run.plan.command), "code")
+        yield Text(command_line(run.plan.command), "code")
         return
     parts = [
         study.part.model_dump(mode="json", exclude_defaults=True) for study in run.plan.studies

@@ -1,12 +1,12 @@
 """Warns where a result rests on players known to be weak. Nothing from a run is executed."""
 
-import shlex
 from collections.abc import Iterator
 
 from simlab.engine.settings import show
 from simlab.engine.setup import Policy
 from simlab.players.roster import LEARNED_SOURCE
 from simlab.prose import counted
+from simlab.shell import command_line
 from simlab.stats.claims import Claim
 from simlab.stats.profile import profile_of
 from simlab.stats.report_cards import Mark, cards_in, marks_of
@@ -76,7 +76,7 @@ def weakness(scope: Scope) -> str:
         return f"This describes these players only ({', '.join(cast)}), not the game at its best."
     stronger = profile_of(scope.study.game).stronger
     words = same_study_again(scope, scope.study.kind, [stronger])
-    advice = shlex.join(words) if words else f"repeat it with --policies {stronger}"
+    advice = command_line(words) if words else f"repeat it with --policies {stronger}"
     return (
         f"This rests on {weak[0]}, a weak player: what it cannot use may still decide games "
         f"between good ones. Ask a stronger one: {advice}"
@@ -101,7 +101,7 @@ def tiers_pointer(scope: Scope) -> str:
         return ""
     if not (words := same_study_again(scope, ROBUST, study.part.policies)):
         return ""
-    command = shlex.join([*words, "--only", "policies"])
+    command = command_line([*words, "--only", "policies"])
     return f"To see whether {' and '.join(tiers)} players differ: {command}"
 
 

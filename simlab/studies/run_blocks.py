@@ -1,7 +1,6 @@
 """A plain run as it is read: its tables, charts and notes."""
 
 import math
-import shlex
 from collections.abc import Iterator
 
 import pandas as pd
@@ -20,6 +19,7 @@ from simlab.report.document import (
     verdicts,
     with_interval,
 )
+from simlab.shell import command_line
 from simlab.stats.headlines import (
     CAPPED,
     LOST,
@@ -82,7 +82,7 @@ def blocks(answer: Answer) -> Iterator[Block]:
     if (frame := tables.get("extreme_games")) is not None:
         run, game = answer.scope.run, answer.scope.study.game
         commands = frame["game_id"].map(
-            lambda game_id: shlex.join(
+            lambda game_id: command_line(
                 ["simlab", "replay", str(run.path), str(game_id), "--game", game]
             )
         )

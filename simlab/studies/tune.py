@@ -1,7 +1,6 @@
 """Searches for the smallest change that meets the goals, and confirms it on fresh deals."""
 
 import math
-import shlex
 from collections.abc import Callable, Iterator
 from copy import deepcopy
 from dataclasses import replace
@@ -27,6 +26,7 @@ from simlab.prose import counted
 from simlab.report.document import Block, Text, deals, table, with_interval
 from simlab.runner.jobs import GameFailure
 from simlab.runner.playing import play_missing
+from simlab.shell import command_line
 from simlab.stats.headlines import (
     capped_share,
 )
@@ -281,7 +281,7 @@ def blocks(answer: Answer) -> Iterator[Block]:
     rounded = trials.round(3).sort_values(["miss", "change"])
     yield table("Every trial, best first", rounded, {name: name for name in rounded}, detail=True)
     file = answer.scope.run.path / answer.scope.study.outcome["file"]
-    yield Text(f"To play it: simlab run {shlex.quote(str(file))}")
+    yield Text(f"To play it: {command_line(['simlab', 'run', str(file)])}")
 
 
 STUDY = StudyKind(

@@ -18,6 +18,7 @@ from simlab.inputs.text import read_text
 from simlab.inputs.toml import parse_toml
 from simlab.players.roster import own_dials
 from simlab.report.document import Block, Heading, Text, table
+from simlab.shell import command_line
 
 _LONG_FAMILIES = (
     "points.",
@@ -163,7 +164,7 @@ def catalogue_blocks(found: Mapping[str, Any], in_full: bool) -> Iterator[Block]
                     yield table(title, pd.DataFrame(words), {key.title(): key for key in words[0]})
         else:
             more = "For card counts, points, dials and house rules too"
-            yield Text(f"{more}: simlab list {game['name']}", "note")
+            yield Text(f"{more}: {command_line(['simlab', 'list', game['name']])}", "note")
     if not in_full:
         yield Heading("Ready-made experiments")
         yield table(

@@ -1,7 +1,6 @@
 """Writes generated stand-ins as files that a setting can point at."""
 
 import itertools
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,6 +17,7 @@ from simlab.experiment.setups import Setups
 from simlab.games.registry import find_game
 from simlab.notices import notice
 from simlab.runner.playing import worker_count
+from simlab.shell import command_line
 from simlab.workspace.game_files import GameFiles, Measured
 from simlab.workspace.starter_files import write_new
 
@@ -81,7 +81,7 @@ def generate_files(
     noun = "files" if len(paths) > 1 else "file"
     lines += [
         f"Wrote {len(paths)} stand-in {noun} to {folder}. To play:",
-        f"  simlab run {game.name} {_flags(needed, difficulty)}",
+        f"  {_play_command(game.name, needed, difficulty)}",
     ]
     return Generated(folder, files, needed, measured.table if measured else None, lines)
 
@@ -162,13 +162,8 @@ def _write(generated: Components, folder: Path) -> dict[str, Path]:
     return paths
 
 
-def _flags(settings: Mapping[str, Any], difficulty: Difficulty) -> str:
+def _play_command(game: str, settings: Mapping[str, Any], difficulty: Difficulty) -> str:
     words = [word for key, value in settings.items() for word in ("--set", f"{key}={show(value)}")]
     for flag, values in (("--players", difficulty.players), ("--policies", difficulty.policies)):
         words += [flag, ",".join(map(str, values))] if values else []
-    return " ".join(map(_quoted, words))
-
-
-def _quoted(word: str) -> str:
-    """Double quotes, since Windows knows no others."""
-    return word if re.fullmatch(r"[\w=./:\\-]+", word) else f'"{word}"'
+    return command_line(["simlab", "run", game, *words])

@@ -13,6 +13,7 @@ from simlab.playtests.against_bots.model import GameAgainstBots
 from simlab.playtests.cells import is_missing
 from simlab.playtests.model import Playtests
 from simlab.prose import counted
+from simlab.shell import command_line
 
 YES, NO, SHARED, PERSON = "yes", "no", "shared", "person"
 _HEADINGS = (
@@ -39,7 +40,8 @@ def read_games_against_bots(path: Path, readings: list[list[Sheet]]) -> Playtest
     sittings = [_game(f"game {label}", rows, problems) for label, rows in games.items()]
     problems.raise_if_any()
     if not sittings:
-        raise SimlabError(f"{path} holds no games yet. `simlab play GAME --log {path}` adds one.")
+        command = command_line(["simlab", "play", "GAME", "--log", str(path)])
+        raise SimlabError(f"{path} holds no games yet. `{command}` adds one.")
     notes = list(_record(sittings))
     return Playtests(str(path), titles[0], sittings, notes=notes, against_bots=True)
 

@@ -20,6 +20,7 @@ from simlab.playtests.beside_bots.yardstick import (
 )
 from simlab.playtests.description import games_counted
 from simlab.playtests.model import Playtests, Sitting
+from simlab.shell import command_line
 from simlab.stats.estimates import FEWEST_DEALS
 from simlab.stats.measures import SHARE
 from simlab.stats.scope import frames
@@ -45,7 +46,7 @@ def compare(tests: Playtests, run: Run) -> list[Comparison]:
     if tests.game not in run.game_names:
         raise SimlabError(
             f"{tests.file} holds games of {tests.game}, and {run.path} has none. "
-            f"Make a run with: simlab run {_as_typed(tests.game)}{_policies_flag(yardstick)}"
+            f"Make a run with: {_run_command(tests.game, yardstick)}"
         )
     found = candidates(run, tests.game, yardstick.own_studies)
     if not found:
@@ -95,7 +96,7 @@ def _compare(
         result.warnings.append(
             f"Not compared: {games_counted(len(unmatched))}. The run has no bots {lacking}, and no "
             "others are put in their place. Make them with: "
-            f"simlab run {_as_typed(tests.game)} --players {players}{_policies_flag(yardstick)}"
+            f"{_run_command(tests.game, yardstick, '--players', str(players))}"
         )
     people, sides = yardstick.sides(sittings, players, run, bots)
     rows = {"figures": list(_beside(people, sides))}
@@ -116,14 +117,12 @@ def _compare(
     return result
 
 
-def _as_typed(game: str) -> str:
+def _run_command(game: str, yardstick: Yardstick, *flags: str) -> str:
     """A log does not say where a designer's own game is."""
-    return game if game in BUILT_IN else "GAME"
-
-
-def _policies_flag(yardstick: Yardstick) -> str:
-    policies = ",".join(yardstick.suggested_policies)
-    return f" --policies {policies}" if policies else ""
+    words = ["simlab", "run", game if game in BUILT_IN else "GAME", *flags]
+    if yardstick.suggested_policies:
+        words += ["--policies", ",".join(yardstick.suggested_policies)]
+    return command_line(words)
 
 
 def _beside(people: Side, sides: Sides) -> Iterator[Row]:

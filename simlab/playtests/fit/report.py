@@ -1,12 +1,12 @@
 """A fit, for the terminal."""
 
-import shlex
 from collections.abc import Iterator
 
 from simlab.engine.settings import show
 from simlab.playtests.description import games_counted
 from simlab.playtests.fit.fitting import Fit
 from simlab.report.document import Block, Heading, Text, numbers, table, with_interval
+from simlab.shell import command_line
 
 
 def fit_blocks(fit: Fit, game: str) -> Iterator[Block]:
@@ -38,5 +38,5 @@ def fit_blocks(fit: Fit, game: str) -> Iterator[Block]:
         },
     )
     yield from (Text(line, "note") for line in fit.notes)
-    command = shlex.join(["simlab", "run", game, "--policies", str(fit.policy)])
+    command = command_line(["simlab", "run", game, "--policies", str(fit.policy)])
     yield Text(f"Wrote the policy {fit.policy}. To play it: {command}")

@@ -1,6 +1,5 @@
 """The command that looks closer at a finding."""
 
-import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ from simlab.experiment.plan import Study
 from simlab.games.registry import BUILT_IN, find_game
 from simlab.inputs.text import fold
 from simlab.inputs.toml import flatten
+from simlab.shell import command_line
 from simlab.stats.claims import Claim
 from simlab.stats.scope import Scope
 from simlab.store.run import Run
@@ -25,7 +25,7 @@ def closer_look(scope: Scope, claim: Claim, tested: bool) -> str:
         further = "precision=0.005" if needs_more_games else "robust={}"
         return f"in Python, with {', '.join(functions)}, call simlab.run again with {further}"
     if part.policy:  # policies defined in a file have no flags
-        return shlex.join([*_file_again(scope, tested), *_targets(scope)])
+        return command_line([*_file_again(scope, tested), *_targets(scope)])
     if verb == ROBUST:
         options = _assignments(part.varied_settings, ",")
         if needs_more_games:
@@ -45,7 +45,7 @@ def closer_look(scope: Scope, claim: Claim, tested: bool) -> str:
     del settings["players"]
     for text in _assignments(dict(settings.values()), ","):
         words += ["--set", text]
-    return shlex.join([*words, *_targets(scope)])
+    return command_line([*words, *_targets(scope)])
 
 
 def same_study_again(scope: Scope, verb: str, policies: Sequence[str]) -> list[str]:

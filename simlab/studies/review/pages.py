@@ -1,6 +1,5 @@
 """A review as it is read: a screenful in the terminal, and a report that opens with one page."""
 
-import shlex
 import textwrap
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -23,6 +22,7 @@ from simlab.report.document import (
     table,
     with_interval,
 )
+from simlab.shell import command_line
 from simlab.stats.measures import SHARE
 from simlab.stats.wording import short_form
 from simlab.store.provenance import caveats, components
@@ -238,7 +238,7 @@ def _problem_part(answer: Answer, row: Row) -> Iterator[Block]:
     axis = first["axis"] + " (%)" * (first["unit"] == SHARE)
     options = {"series": "rules", "line": first["line"], "line_label": first["line_label"]}
     yield chart(first["axis"], "intervals", frame, "label", axis, **options)
-    command = shlex.join(["simlab", "replay", str(run.path), str(row["game_id"])])
+    command = command_line(["simlab", "replay", str(run.path), str(row["game_id"])])
     yield Point("", "The game to watch, in the terminal:", command=command, is_minor=True)
     if "cures_tried" in tables and len(
         tried := tables["cures_tried"].query(f"rank == {row['rank']}")
@@ -254,4 +254,4 @@ def _review_again(answer: Answer) -> Iterator[Point]:
     change = {key: value for row in cured for key, value in row["settings"].items()}
     scope = with_settings(answer.scope, change)
     if change and (words := same_study_again(scope, scope.study.kind, scope.study.part.policies)):
-        yield Point("A cure can move a problem, so review again:", command=shlex.join(words))
+        yield Point("A cure can move a problem, so review again:", command=command_line(words))
