@@ -27,7 +27,7 @@ from simlab.runner.resuming import resume
 from simlab.runner.same_request import stored_setups
 from simlab.runner.set_order import warn_of_set_order
 from simlab.shell import command_line
-from simlab.store.about import ABOUT, About, read_about
+from simlab.store.about import About, read_about
 from simlab.store.manifest import MANIFEST, read_manifest
 from simlab.store.run import Run
 from simlab.store.writer import RunWriter, check_destination, fresh_folder, open_run
@@ -116,7 +116,7 @@ def _record_about(writer: RunWriter, how: Execution, is_new: bool) -> None:
     if how.note is not None:
         about = replace(about, note=how.note.strip())
     if is_new or how.note is not None:
-        writer.write_file(ABOUT, about.as_json())
+        writer.write_about(about)
 
 
 def _builder(plan: Plan, study: Study, how: Execution) -> Builder:

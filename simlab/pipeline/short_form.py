@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from simlab.outputs import keeping_edits
 from simlab.pipeline import reporting
 from simlab.pipeline.answers import MOST_FINDINGS, findings
 from simlab.pipeline.open_questions import open_questions
@@ -67,7 +68,10 @@ def write_run_report(run: Run, answers: Sequence[Answer], full: bool = False) ->
     from simlab.report.pages import write_page  # it imports matplotlib
 
     blocks = reporting.report_blocks([run], answers) if full else short_report([run], answers)
-    return write_page(list(blocks), run.path / "report.html")
+    path = run.path / "report.html"
+    with keeping_edits():
+        write_page(list(blocks), path)
+    return path
 
 
 def _opening(answers: Sequence[Answer]) -> Iterator[Block]:

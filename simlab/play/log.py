@@ -12,6 +12,7 @@ import pandas as pd
 from simlab.engine.tables import Named, Optional, Rows
 from simlab.errors import SimlabError
 from simlab.inputs.text import read_bytes, reason
+from simlab.outputs import write_atomically
 from simlab.play.match import Match
 from simlab.playtests.against_bots.reader import COLUMNS, NO, PERSON, SHARED, YES
 from simlab.report.document import as_csv
@@ -41,9 +42,8 @@ def add_to_log(path: Path, match: Match, tables: dict[str, Rows], hints: int) ->
         text = as_csv(frame)
         if before:
             text = ("" if before.endswith("\n") else "\n") + text.partition("\n")[2]
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("a", encoding="utf-8", newline="") as file:
-            file.write(text)
+        # Appending could leave half a row, which would spoil the games before it.
+        write_atomically(path, (read_bytes(path) if before else b"") + text.encode())
     except (OSError, SimlabError) as error:
         cause = f"Cannot write {path}: {reason(error)}." if isinstance(error, OSError) else error
         raise SimlabError(f"{cause} Here is the game, to add by hand:\n{as_csv(frame)}") from None

@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader
 from markupsafe import Markup, escape
 
 from simlab.errors import SimlabError, printable
-from simlab.inputs.text import reason
+from simlab.outputs import check_replaceable, write_outputs
 from simlab.report.charts import render
 from simlab.report.document import (
     INTERVAL,
@@ -26,20 +26,13 @@ from simlab.report.document import (
     grounds,
 )
 
-#: Marks a file as ours, and so as safe to write over.
-_SIGNATURE = "<!-- Written by simlab. -->"
 _BYTE_ORDER_MARK = "\ufeff"  # makes Excel read UTF-8
 
 
 def check_target(path: Path) -> None:
     if path.suffix.lower() not in (".html", ".htm", ".md"):
         raise SimlabError(f"A report's name must end in .html or .md, not '{path.name}'.")
-    if not is_free_for(_SIGNATURE, path):
-        raise SimlabError(f"{path} exists and is not a simlab report. Choose another name.")
-
-
-def is_free_for(signature: str, path: Path) -> bool:
-    return not path.exists() or (path.is_file() and signature.encode() in path.read_bytes()[:200])
+    check_replaceable([path])
 
 
 def write_page(blocks: Sequence[Block], path: Path) -> Path:
@@ -49,20 +42,8 @@ def write_page(blocks: Sequence[Block], path: Path) -> Path:
         if path.suffix.lower() == ".md"
         else {path: _html(blocks, path).encode()}
     )
-    write_files(files, path)
+    write_outputs(files)
     return path
-
-
-def write_files(files: dict[Path, bytes], path: Path) -> None:
-    """Each is written whole or not at all. `path` is the one that was asked for."""
-    try:
-        for file, data in files.items():
-            file.parent.mkdir(parents=True, exist_ok=True)
-            temporary = file.with_name(f".{file.name}.part")
-            temporary.write_bytes(data)
-            temporary.replace(file)
-    except OSError as error:
-        raise SimlabError(f"Cannot write {path}: {reason(error)}.") from None
 
 
 def templates() -> Environment:
@@ -91,7 +72,7 @@ def _html(blocks: Sequence[Block], path: Path) -> str:
     pages.filters |= {"svg": svg, "download": download, "kind": lambda block: type(block).__name__}
     pages.filters |= {"whole_intervals": whole_intervals, "grounds": grounds}
     pages.filters["address"] = lambda file: _address(file, path)
-    return pages.get_template("report.html").render(blocks=blocks, signature=Markup(_SIGNATURE))
+    return pages.get_template("report.html").render(blocks=blocks)
 
 
 def _address(file: Path, page: Path) -> str:
@@ -117,7 +98,8 @@ def _code(text: str, indent: str = "") -> str:
 def _markdown(blocks: Sequence[Block], path: Path) -> dict[Path, bytes]:
     """Leaves out what the HTML report folds away."""
     files: dict[Path, bytes] = {}
-    paragraphs, folder = [_SIGNATURE], path.with_name(f"{path.stem}-files")
+    paragraphs: list[str] = []
+    folder = path.with_name(f"{path.stem}-files")
     for block in blocks:
         if isinstance(block, Chart):
             words = re.sub("[^a-z0-9]+", "-", block.title.lower())[:40].strip("-")

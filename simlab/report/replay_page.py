@@ -10,13 +10,12 @@ from markupsafe import Markup
 
 from simlab.errors import SimlabError
 from simlab.games.registry import game_of
-from simlab.report.pages import is_free_for, templates, write_files
+from simlab.outputs import check_replaceable, write_outputs
+from simlab.report.pages import templates
 from simlab.report.replay_data import page_data
 from simlab.runner.replay import Replay, replay
 from simlab.store.provenance import caveats, components
 from simlab.store.run import Run
-
-_SIGNATURE = "<!-- A replay written by simlab. -->"
 
 
 def write_replay(
@@ -29,10 +28,9 @@ def write_replay(
     """`may_run` is asked before any code that came with the run is executed."""
     if path.suffix.lower() not in (".html", ".htm"):
         raise SimlabError(f"A replay's name must end in .html, not '{path.name}'.")
-    if not is_free_for(_SIGNATURE, path):
-        raise SimlabError(f"{path} exists and is not a simlab replay. Choose another name.")
+    check_replaceable([path])
     told = replay(run, game_id, game, may_run, with_table=True)
-    write_files({path: _html(run, told).encode()}, path)
+    write_outputs({path: _html(run, told).encode()})
     return told
 
 
@@ -43,7 +41,6 @@ def _html(run: Run, told: Replay) -> str:
     pages = templates()
     pages.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     return pages.get_template("replay.html").render(
-        signature=Markup(_SIGNATURE),
         heading=told.heading.removesuffix("."),
         notes=told.notes,
         players=list(_players(told)),

@@ -5,7 +5,8 @@ import json
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
+
+from simlab.outputs import write_atomically
 
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
@@ -27,15 +28,8 @@ def read_cached(name: str) -> bytes | None:
 
 def write_cached(name: str, data: bytes) -> None:
     """Atomic, so runs may share the cache. A full disk costs the cache, and not the run."""
-    path = _path(name)
-    temporary = path.with_name(f".{uuid4().hex}")
     with suppress(OSError):
-        path.parent.mkdir(exist_ok=True)
-        try:
-            temporary.write_bytes(hashlib.sha256(data).digest() + data)
-            temporary.replace(path)
-        finally:
-            temporary.unlink(missing_ok=True)
+        write_atomically(_path(name), hashlib.sha256(data).digest() + data)
 
 
 def _path(name: str) -> Path:

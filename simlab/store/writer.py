@@ -16,13 +16,14 @@ from simlab.errors import SimlabError
 from simlab.experiment.plan import Arm, Plan
 from simlab.inputs.text import reason
 from simlab.notices import notice
+from simlab.outputs import TEMPORARY_SUFFIX, keeping_edits, write_atomically, write_outputs
+from simlab.store.about import ABOUT, About
 from simlab.store.ledger import LEDGER, Contents, key_of, ledger_line, survey
 from simlab.store.manifest import MANIFEST, manifest_text, read_manifest
 from simlab.store.parts import part_path
 from simlab.store.weight_files import file_name, is_weights_file, weights_in
 
 _LOCK = ".lock"
-_TEMPORARY = ".simlab-part"  # the leading dot makes parquet readers skip it
 
 
 @contextmanager
@@ -67,7 +68,7 @@ def check_destination(folder: Path, resume: bool) -> None:
 
 
 def _precedes_manifest(file: Path) -> bool:
-    return file.name in (_LOCK, _TEMPORARY) or is_weights_file(file.name)
+    return file.name == _LOCK or file.suffix == TEMPORARY_SUFFIX or is_weights_file(file.name)
 
 
 class RunWriter:
@@ -95,8 +96,13 @@ class RunWriter:
         text = manifest_text(self.plan, self._earlier_files)
         self._replace(self.folder / MANIFEST, text.encode(), durable=True)
 
+    def write_about(self, about: About) -> None:
+        self._replace(self.folder / ABOUT, about.as_json().encode())
+
     def write_file(self, name: str, text: str) -> None:
-        self._replace(self.folder / name, text.encode())
+        """One for the user, who may have edited it before resuming the run."""
+        with keeping_edits():
+            write_outputs({self.folder / name: text.encode()})
 
     def missing_chunks(self, arm: Arm) -> list[range]:
         done = self._chunks.get(key_of(arm), {})
@@ -119,18 +125,8 @@ class RunWriter:
             ledger.write(line)
 
     def _replace(self, path: Path, data: bytes, durable: bool = False) -> None:
-        temporary = self.folder / _TEMPORARY
         with _writing(self.folder):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            try:
-                with temporary.open("wb") as file:
-                    file.write(data)
-                    if durable:
-                        file.flush()
-                        os.fsync(file.fileno())
-                temporary.replace(path)
-            finally:
-                temporary.unlink(missing_ok=True)
+            write_atomically(path, data, durable)
 
 
 def _stored_columns(

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from simlab.engine.game import Game
 from simlab.errors import SimlabError
 from simlab.games.registry import built_in_extras, find_game
+from simlab.outputs import write_outputs
 from simlab.report.charts import render
 
 #: Takes the boards of a `Retelling`, and how many go in a row.
@@ -22,5 +23,4 @@ def write_image(game: Game, boards: Sequence[Any], path: Path, columns: int) -> 
     if path.suffix.lower() not in (".png", ".svg"):
         raise SimlabError(f"An image's name must end in .png or .svg, not '{path.name}'.")
     draw: DrawBoards = game.extra("draw_boards")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(render(lambda: draw(boards, columns), path.suffix.lower()[1:]))
+    write_outputs({path: render(lambda: draw(boards, columns), path.suffix.lower()[1:])})

@@ -16,10 +16,10 @@ from simlab.experiment.files import make_experiment
 from simlab.experiment.setups import Setups
 from simlab.games.registry import find_game
 from simlab.notices import notice
+from simlab.outputs import write_new
 from simlab.runner.playing import worker_count
 from simlab.shell import command_line
 from simlab.workspace.game_files import GameFiles, Measured
-from simlab.workspace.starter_files import write_new
 
 
 @dataclass(frozen=True)

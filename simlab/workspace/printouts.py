@@ -12,12 +12,11 @@ from simlab.errors import SimlabError, unknown
 from simlab.experiment.model import Part
 from simlab.experiment.setups import NOTHING, Setups
 from simlab.games.registry import built_in_extras, find_game
-from simlab.inputs.text import fold, reason
+from simlab.inputs.text import fold
+from simlab.outputs import check_replaceable, write_outputs
 from simlab.report.charts import house_style
 
 PAPERS = ("a4", "letter")
-#: Marks a file as ours, and so as safe to write over.
-_CREATOR = "simlab print"
 
 
 def write_printouts(
@@ -53,22 +52,14 @@ def check_printable(setups: Setups) -> None:
 
 def write_sheets(setups: Setups, generated: Components, paths: Mapping[str, Path]) -> list[Path]:
     check_printable(setups)
-    for path in paths.values():
-        if path.is_dir() or (path.exists() and f"({_CREATOR})".encode() not in path.read_bytes()):
-            raise SimlabError(f"{path} exists and is not simlab's printout. Choose another name.")
-    for paper, path in paths.items():
-        data = _pdf(setups, generated, paper)
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(data)
-        except OSError as error:
-            raise SimlabError(f"Cannot write {path}: {reason(error)}.") from None
+    check_replaceable(paths.values())
+    write_outputs({path: _pdf(setups, generated, paper) for paper, path in paths.items()})
     return list(paths.values())
 
 
 def _pdf(setups: Setups, generated: Components, paper: str) -> bytes:
     out = io.BytesIO()
-    with house_style(), PdfPages(out, metadata={"Creator": _CREATOR, "CreationDate": None}) as pdf:
+    with house_style(), PdfPages(out, metadata={"Creator": "simlab", "CreationDate": None}) as pdf:
         for figure in setups.game.extra("print_sheets")(setups, generated, paper):
             pdf.savefig(figure)
     return out.getvalue()

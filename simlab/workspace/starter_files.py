@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
-from simlab.errors import SimlabError, missing_extra
+from simlab.errors import missing_extra
 from simlab.games.registry import built_in_extras
-from simlab.inputs.text import reason
+from simlab.outputs import write_new
 from simlab.shipped import shipped
 
 #: Common goals and presets are not read from a workspace, so a copy would only mislead.
@@ -50,22 +50,6 @@ def _copies(source: Path, target: Path) -> Iterator[tuple[Path, bytes]]:
         hidden = any(part.startswith((".", "__")) or part == "runs" for part in inside.parts)
         if file.is_file() and not hidden and file.name not in _NOT_EDITABLE:
             yield target / inside, file.read_bytes()
-
-
-def write_new(files: Mapping[Path, bytes]) -> list[Path]:
-    """Returns those that existed, and were left alone."""
-    kept = []
-    for path, data in files.items():
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            if path.exists():
-                kept.append(path)
-            else:
-                with path.open("xb") as file:
-                    file.write(data)
-        except OSError as error:
-            raise SimlabError(f"Cannot write {path}: {reason(error)}.") from None
-    return kept
 
 
 def _write_and_tell(files: Mapping[Path, bytes], folder: Path) -> str:

@@ -165,7 +165,7 @@ def test_woodlands_draws_every_walk_and_ends_on_the_stored_scores(play, watch):
 def test_only_a_replay_is_overwritten(counting, command):
     words = ("replay", counting().path, 0, "--out")
     Path("mine.html").write_text("mine")
-    for name, cause in [("mine.html", "not a simlab replay"), ("game.png", "end in .html")]:
+    for name, cause in [("mine.html", "simlab did not write it"), ("game.png", "end in .html")]:
         done = command(*words, name, "--trust")
         assert done.returncode == 2 and cause in done.stderr
     assert Path("mine.html").read_text() == "mine"

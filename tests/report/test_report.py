@@ -103,7 +103,7 @@ def test_names_stay_text_in_the_terminal_markdown_and_csv(oddly_named, command, 
 def test_a_report_replaces_only_a_report(coin, tmp_path):
     run, mine = coin(games=5), tmp_path / "notes.md"
     mine.write_text("mine")
-    with pytest.raises(simlab.SimlabError, match="not a simlab report"):
+    with pytest.raises(simlab.SimlabError, match="simlab did not write it"):
         simlab.write_report(run, out=mine)
     assert mine.read_text() == "mine"
     first = simlab.write_report(run, out=tmp_path / "r.html").read_bytes()

@@ -18,12 +18,13 @@ from simlab.experiment.setups import Setups
 from simlab.games.registry import find_game
 from simlab.inputs.text import fold
 from simlab.notices import notice
+from simlab.outputs import UsersFileError, write_new
 from simlab.playtests.files import read_playtests
 from simlab.playtests.fit import wording
 from simlab.playtests.fit.emulator import Emulator, emulate, values_at
 from simlab.playtests.fit.evidence import Evidence, Records
 from simlab.playtests.fit.fitter import Fitter, fitter_of
-from simlab.playtests.fit.policy_text import free_path, policy_text, write_new
+from simlab.playtests.fit.policy_text import free_path, policy_text
 from simlab.playtests.fit.posterior import infer
 from simlab.playtests.fit.tables import dial_table, figure_table, ridge_table, rounded
 from simlab.playtests.model import Playtests, Sitting
@@ -121,7 +122,9 @@ def fit(
         ridges,
         figures,
     )
-    write_new(path, _text(find_game(tests.game), played[0], fitter, values, result, tests))
+    text = _text(find_game(tests.game), played[0], fitter, values, result, tests)
+    if write_new({path: text.encode()}):  # the name was taken while the games were played
+        raise UsersFileError(path)
     return result
 
 

@@ -10,7 +10,6 @@ from simlab.engine.game import Game
 from simlab.engine.policy_file import RANGES, describe, ranges_statement
 from simlab.engine.setup import Policy
 from simlab.errors import SimlabError, printable
-from simlab.inputs.text import reason
 from simlab.players.roster import dials_of
 from simlab.playtests.fit.tables import rounded
 
@@ -69,11 +68,3 @@ def free_path(wanted: Path | None) -> Path:
     if not wanted.parent.is_dir():
         raise SimlabError(f"Cannot write {wanted}: there is no folder {wanted.parent}.")
     return wanted
-
-
-def write_new(path: Path, text: str) -> None:
-    try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
-    except OSError as error:
-        raise SimlabError(f"Cannot write {path}: {reason(error)}.") from None

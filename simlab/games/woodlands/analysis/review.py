@@ -11,6 +11,7 @@ from simlab.engine.setup import Setup
 from simlab.errors import SimlabError
 from simlab.games.woodlands.analysis.measures import CHAPTER_SHARE, chapters_of
 from simlab.games.woodlands.spare_overlays import spare_overlays
+from simlab.outputs import write_new
 from simlab.stats.estimates import Estimate
 from simlab.stats.measures import SHARE, Measure, where
 from simlab.stats.wording import amount, number
@@ -113,10 +114,9 @@ def _other_overlays(chapter: str, setup: Setup, folder: Path) -> Iterator[Dose]:
         except SimlabError:
             return
         own = folder / f"{chapter}-{seed}"
-        own.mkdir(parents=True, exist_ok=True)
         for key, source in {**setup.components, **spare}.items():
             if key.startswith("overlays."):
-                (own / f"{key.partition('.')[2]}.toml").write_text(source.text, "utf-8")
+                write_new({own / f"{key.partition('.')[2]}.toml": source.text.encode()})
         words = f"give {chapter} another overlay (generated one {seed})"
         yield Dose({"components.overlays": str(own)}, words)
 
