@@ -60,7 +60,7 @@ def _player_counts(claims: Sequence[Claim]) -> list[int]:
 def _open_rows(answer: Answer) -> list[dict[Any, Any]]:
     """Of the first table with verdicts, which is the nearest to the answer."""
     for frame in answer.results.tables.values():
-        if "stands_out" in frame:
+        if "verdict" in frame and "stands_out" in frame:
             return [row for row in frame.to_dict("records") if verdict_of(row) == CANT_TELL]
     return []
 
