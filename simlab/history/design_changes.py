@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from simlab.engine.settings import show
-from simlab.engine.setup import Setup, Source
+from simlab.engine.setup import Policy, Setup, Source
 from simlab.experiment.plan import Cell, Plan
 from simlab.history.matching import Played, matched_studies, shared_cells
 from simlab.inputs.text import fold
@@ -45,7 +45,7 @@ def plan_changes(before: Plan, after: Plan) -> Iterator[tuple[str, Difference]]:
 
 def study_changes(before: Played, after: Played) -> Iterator[Difference]:
     shared = list(shared_cells(before, after))
-    for cells in shared or [(before.study.cells[0], after.study.cells[0])]:
+    for cells in shared or [(before.first_cell, after.first_cell)]:
         old, new = before.arm(cells[0]).setup, after.arm(cells[1]).setup
         components = list(_component_changes(old, new, are_alike=bool(shared)))
         for change in _value_changes(RULES, old.settings, new.settings):
@@ -55,7 +55,8 @@ def study_changes(before: Played, after: Played) -> Iterator[Difference]:
         yield from components
         if old.game_file and new.game_file:
             yield from _file_changes(FILES, old.game_file, new.game_file)
-        yield from _player_changes(old, new, before.study.kind == after.study.kind)
+        policies = before.policies(cells[0]), after.policies(cells[1])
+        yield from _player_changes(*policies, before.study.kind == after.study.kind)
 
 
 def _is_the_designers(key: str, before: Played, after: Played, cells: Iterable[Cell]) -> bool:
@@ -135,8 +136,9 @@ def _file_changes(part: str, old: Source, new: Source) -> Iterator[Difference]:
         yield Difference(part, new.name, old.name, new.name, words, "\n".join(lines))
 
 
-def _player_changes(before: Setup, after: Setup, is_same_study: bool) -> Iterator[Difference]:
-    old, new = ({policy.name: policy for policy in setup.lineup} for setup in (before, after))
+def _player_changes(
+    old: Mapping[str, Policy], new: Mapping[str, Policy], is_same_study: bool
+) -> Iterator[Difference]:
     if old.keys() != new.keys() and is_same_study:
         was, now = ", ".join(old), ", ".join(new)
         yield Difference(PLAYERS, "policies", was, now, f"the players from {was} to {now}")

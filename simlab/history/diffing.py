@@ -110,8 +110,8 @@ def _warnings(
             yield f"{new.game_title} is taken to be another version of {old.game_title}."
         if old.scope.study.kind != new.scope.study.kind:
             yield (
-                f"A `{old.scope.study.kind}` is set beside a `{new.scope.study.kind}`. They ask "
-                "different questions, and may use different players."
+                f"The study `{old.scope.study.kind}` is set beside `{new.scope.study.kind}`. They "
+                "ask different questions, and may use different players."
             )
         if old.scope.study.part.targets != new.scope.study.part.targets:
             yield "The runs state different targets. Both are judged by those of the later one."

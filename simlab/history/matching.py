@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
+from simlab.engine.setup import Policy
 from simlab.experiment.plan import Arm, Cell, Plan, Study
+from simlab.studies.registry import load_study
 
 _TELLING_KEYS = ("options", "robust", "question", "policies", "set", "players")
 
@@ -17,14 +19,26 @@ class Played(NamedTuple):
 
     @property
     def first_cells(self) -> dict[tuple[object, ...], Cell]:
-        """By player count and variant. Every study begins with the game as it stands."""
+        """By player count and variant: the game as it stands, if the study has got that far."""
+        is_baseline = load_study(self.study.kind).is_baseline
+        baselines = [cell for cell in self.study.cells if is_baseline(cell.role)]
         cells: dict[tuple[object, ...], Cell] = {}
-        for cell in self.study.cells:
+        for cell in baselines or self.study.cells:
             cells.setdefault(tuple(cell.context.items()), cell)
         return cells
 
+    @property
+    def first_cell(self) -> Cell:
+        return next(iter(self.first_cells.values()))
+
     def arm(self, cell: Cell) -> Arm:
         return self.plan.games[self.study.game].arms[cell.arm]
+
+    def policies(self, cell: Cell) -> dict[str, Policy]:
+        """By name, and without the seat that the study itself changes."""
+        seated = {policy.name: policy for policy in self.arm(cell).setup.lineup}
+        subject = load_study(self.study.kind).subject_name
+        return {name: policy for name, policy in seated.items() if name != subject} or seated
 
 
 def shared_cells(before: Played, after: Played) -> Iterator[tuple[Cell, Cell]]:

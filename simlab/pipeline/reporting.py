@@ -208,11 +208,15 @@ def _inventory(run: Run, game: str) -> Iterator[Table]:
             detail=True,
         )
     values: dict[str, dict[str, None]] = {}
+    # What a study does to its one changed seat is told in that study's own part.
+    subjects = {load_study(study.kind).subject_name for study in run.plan.studies}
+    subjects -= {name for study in run.plan.studies for name in study.part.policies}
     # The plan would also list today's defaults for settings that are newer than the run.
     for arm in run.manifest["games"][game]["arms"]:
         dials = {
             f"policy.{policy['name']}.{dial}": value
             for policy in arm["lineup"]
+            if policy["name"] not in subjects
             for dial, value in policy["dials"].items()
         }
         for key, value in {**arm["settings"], **dials}.items():

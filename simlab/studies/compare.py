@@ -121,7 +121,7 @@ def analyse(scope: Scope) -> Results:
         before = {fold(key): value for key, value in scope.arm(baseline).setup.settings.items()}
         words = ", ".join(
             f"{key}={show(value)}"
-            + (f" (was {show(before[fold(key)])})" if fold(key) in before else "")
+            + (f" (was {show(before[fold(key)]) or 'nothing'})" if fold(key) in before else "")
             for key, value in (scope.study.part.options).items()
         )
         name = f"setting {assignments(scope.study.part.options)}"

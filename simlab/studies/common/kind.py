@@ -74,6 +74,8 @@ class StudyKind(Request):
     shares_learners: Callable[[Mapping[str, Any]], bool] = lambda role: False
     #: The policies are its question, so `robust` turns their dials and does not replace them.
     chooses_policies: bool = False
+    #: Whether an arm in that role plays the game as it stands. History compares the first such.
+    is_baseline: Callable[[Mapping[str, Any]], bool] = lambda role: True
     #: The name under which it seats a changed twin of the policy that was asked for.
     subject_name: str = ""
     #: Refuses a repeat by `robust`, given the assumption's key, the first set-ups and the new.

@@ -9,7 +9,7 @@ from simlab.inputs.toml import Model
 from simlab.studies.common.flags import typed
 from simlab.studies.common.kind import StudyKind
 from simlab.studies.common.subject import RESTRICTED
-from simlab.studies.review import analysis, conduct, pages
+from simlab.studies.review import analysis, conduct, pages, sitting
 
 
 class ReviewOptions(Model):
@@ -44,5 +44,6 @@ STUDY = StudyKind(
     report_place=5,
     writes_report=True,
     chooses_policies=True,
+    is_baseline=sitting.is_baseline,
     subject_name=RESTRICTED,
 )

@@ -174,15 +174,21 @@ def in_a_report(answer: Answer) -> Iterator[Block]:
     yield Text(sentence(_tally(answer).removesuffix(".")), "verdict")
     is_crowded = len(_rows(answer, "problems")) > _MOST_AT_LENGTH
     yield from _problems(answer, _MOST_PROBLEMS, is_terse=is_crowded)
+    yield from _standings(answer)
+    yield from _warnings(answer)
+    yield Text(f"{_footing(answer)} {_BRACKETS}", "note")
+    yield EndOfOpening()
+    yield from _problem_parts(answer)
+    yield Heading("Detail")
+    yield from _detail(answer)
+    yield Text(" ".join(caveats(answer.scope.run, answer.scope.study.game, _first_arms(answer))))
+
+
+def _standings(answer: Answer) -> Iterator[Block]:
     for standing, title in _HEADINGS.items():
         if points := list(_checks(answer, standing)):
             yield Heading(title, 3)
             yield from points
-    yield from _warnings(answer)
-    yield Text(f"{_footing(answer)} {_BRACKETS}", "note")
-    yield EndOfOpening()
-    yield from blocks(answer)
-    yield Text(" ".join(caveats(answer.scope.run, answer.scope.study.game, _first_arms(answer))))
 
 
 def _checks(answer: Answer, standing: str) -> Iterator[Point]:
@@ -208,11 +214,21 @@ def _seen(row: Row, is_by_count: bool) -> str:
 
 
 def blocks(answer: Answer) -> Iterator[Block]:
-    """Each problem's picture and game, and then the detail."""
-    tables = answer.results.tables
+    """All that a review says, for --full and for a report that it shares with other studies."""
+    yield from _problem_parts(answer)
+    yield from _side_effects(answer)
+    yield from _review_again(answer)
+    yield from _standings(answer)
+    yield from _detail(answer)
+
+
+def _problem_parts(answer: Answer) -> Iterator[Block]:
     for row in _rows(answer, "problems"):
         yield from _problem_part(answer, row)
-    yield Heading("Detail")
+
+
+def _detail(answer: Answer) -> Iterator[Block]:
+    tables = answer.results.tables
     if (frame := tables.get("side_effects")) is not None:
         columns = {"Players": "players", "Measure": "label"}
         columns |= {"As it is": numbers(frame, "baseline"), "Mended": numbers(frame, "changed")}

@@ -45,6 +45,11 @@ def role_of(stage: Stage, rules: str, trial: Trial) -> dict[str, Any]:
     return {key: value for key, value in role.items() if value}
 
 
+def is_baseline(role: Mapping[str, Any]) -> bool:
+    """Nothing is changed, forbidden or given, and the players have been chosen."""
+    return role in (role_of(SCREENING, "", TABLE), role_of(SCREENING, "", TWIN))
+
+
 def variant_of(context: Mapping[str, Any]) -> str:
     """Such as `story robin`. Most games have none."""
     return setting_of({key: value for key, value in context.items() if key != "players"})
