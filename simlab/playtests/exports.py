@@ -10,7 +10,16 @@ from simlab.errors import SimlabError
 from simlab.inputs.sheets import Cell, Sheet
 from simlab.inputs.tables import ROWS_SEARCHED_FOR_HEADER, Column, check_widths, heading_key
 from simlab.inputs.text import fold
-from simlab.playtests.cells import DATE, PLAY_ID, is_missing
+from simlab.playtests.cells import (
+    DATE,
+    GAME_COLUMNS,
+    PLAY_ID,
+    PLAYER_WORDS,
+    filled_down,
+    game_label,
+    is_missing,
+    short,
+)
 
 _TITLE = Column("game_name", ("game_title", "title", "board_game", "boardgame", "objectname"))
 #: As often the number of a game as its title.
@@ -18,7 +27,14 @@ _GAME = Column("game")
 _LENGTH = Column("length", ("play_length",))
 _OF_A_PLAYER = re.compile(r"(?:player|p)_?(\d{1,2})(?:_(.+))?|(.+)_(?:player|p)_?(\d{1,2})")
 _WINS = ("win", "won", "winner")
-_MOST_TITLES_NAMED = 5
+_INCOMPLETE = Column("incomplete", ("is_incomplete", "incomplete_play", "abandoned", "aborted"))
+_YES, _NO = ("1", "yes", "y", "true", "x"), ("0", "no", "n", "false")
+#: A log with one of these may have several rows for a play.
+_OF_SEVERAL_ROWS = (PLAY_ID, _GAME, Column("player", (*PLAYER_WORDS, "seat")))
+_IN_BRACKETS = re.compile(r"[(\[].*?[)\]]")
+#: Words that may stand beside a title without making it that of another game.
+_VERSION_WORD = re.compile(r".*\d.*|proto(type)?|(play)?test|draft|version|edition|game|play|the")
+_MOST_NAMED = 5
 Rows = list[list[Cell]]
 
 
@@ -39,7 +55,8 @@ def as_log(sheet: Sheet, titles: Mapping[str, str], wanted: Sequence[str]) -> Lo
     header, *body = sheet.rows[at:]
     body = [row for row in body if [c.text for c in row] != [c.text for c in header]]
     rows, game, notes = _of_one_title([header, *body], titles, wanted)
-    rows = _with_a_row_per_player(_with_minutes(rows))
+    rows, more_notes = _without_incomplete_plays(_with_a_row_per_player(_with_minutes(rows)))
+    notes += more_notes
     if rows == [header, *body]:
         return Log(sheet, game, notes)
     check_widths(sheet, at, len(header))
@@ -84,13 +101,7 @@ def _of_one_title(
         )
     if not games:
         is_titles = play is not None or _TITLE.is_called(header[place].text)
-        names = {fold(text): text for text in written if text and not re.search(r"\d", text)}
-        if is_titles and len(names) > 1:
-            raise SimlabError(
-                f"{header[place].where}: the log holds {_listed(list(names.values()))}, and none "
-                f"of these is {' or '.join(titles.values())}. Keep the plays of one title."
-            )
-        return rows, None, []
+        return rows, None, _working_title(header[place], written, titles) if is_titles else []
     (game,) = games
     is_kept = [meant[text] == game or not text for text in written]
     plays = {
@@ -108,14 +119,68 @@ def _of_one_title(
     return (rows if tells_plays_apart else _renamed(rows, place, "title")), game, notes
 
 
+def _working_title(heading: Cell, written: Sequence[str], titles: Mapping[str, str]) -> list[str]:
+    """One unknown title may be the designer's own name for the game. Gives a note on that."""
+    names = {_bare(text): text for text in written if _bare(text)}
+    known = " or ".join(titles.values())
+    is_lookalike = any(_bare(title) in name for title in titles.values() for name in names)
+    if len(names) > 1 or is_lookalike:
+        raise SimlabError(
+            f"{heading.where}: the log holds {_listed(list(names.values()))}, and no plays of "
+            f"{known}. Keep the plays of one title, and put any addition to it in brackets."
+        )
+    return [f"'{name}' is taken for a working title of this game." for name in names.values()]
+
+
 def _game_called(text: str, titles: Mapping[str, str]) -> str | None:
-    """With any addition, such as "(prototype)"."""
-    return next((game for game, title in titles.items() if fold(title) in fold(text)), None)
+    return next((game for game, title in titles.items() if _bare(title) == _bare(text)), None)
 
 
-def _listed(names: Sequence[str]) -> str:
-    more = len(names) - _MOST_TITLES_NAMED
-    return ", ".join(names[:_MOST_TITLES_NAMED]) + (f" and {more} more" if more > 0 else "")
+def _bare(title: str) -> str:
+    """Without additions such as "(red story)", "prototype" or "v2"."""
+    words = re.findall(r"[^\W_]+", _IN_BRACKETS.sub(" ", title.casefold()))
+    return " ".join(word for word in words if not _VERSION_WORD.fullmatch(word))
+
+
+def _without_incomplete_plays(rows: Rows) -> tuple[Rows, list[str]]:
+    """Also gives a note that names them. A mark on one row counts for its whole play."""
+    header, *body = rows
+    if (place := _place(header, _INCOMPLETE)) is None:
+        return rows, []
+    plays = _play_labels(rows)
+    marked = (play for play, row in zip(plays, body, strict=True) if _is_marked(row[place]))
+    if not (incomplete := list(dict.fromkeys(marked))):
+        return rows, []
+    kept = [row for play, row in zip(plays, body, strict=True) if play not in incomplete]
+    if not any(cell.text for row in kept for cell in row):
+        raise SimlabError(f"{header[place].where}: every play is marked as incomplete.")
+    return [header, *kept], [f"Incomplete plays are left out: {_listed(incomplete, '; ')}."]
+
+
+def _play_labels(rows: Rows) -> list[str]:
+    """For each row below the header. Where nothing groups the rows, each is a play."""
+    header, *body = rows
+    if _place(header, *_OF_SEVERAL_ROWS) is None:
+        return [short(row[0].where) for row in body]
+    places = {column.name: _place(header, column) for column in GAME_COLUMNS}
+    nothing = Cell("", header[0].where)
+    named = [{name: nothing if n is None else row[n] for name, n in places.items()} for row in body]
+    labels = map(game_label, filled_down(named, list(places)))
+    return [label or short(row[0].where) for label, row in zip(labels, body, strict=True)]
+
+
+def _is_marked(cell: Cell) -> bool:
+    if not is_missing(cell) and cell.text.casefold() not in (*_YES, *_NO):
+        raise SimlabError(
+            f"{cell.where}: '{cell.text[:60]}' does not say whether the play is incomplete. "
+            "Type yes or no."
+        )
+    return cell.text.casefold() in _YES
+
+
+def _listed(names: Sequence[str], separator: str = ", ") -> str:
+    more = len(names) - _MOST_NAMED
+    return separator.join(names[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
 
 
 def _with_minutes(rows: Rows) -> Rows:

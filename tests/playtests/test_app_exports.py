@@ -96,3 +96,67 @@ def test_chapters_from_0_are_not_credited_to_the_chapter_before(read):
     data = read("story,player,chapter,points\nred,Ann,0,3\nred,Ann,1,5\n,Bo,0,2\n,Bo,1,4\n")
     assert [one["chapters"] for one in data["games"][0]["people"]] == [[None] * 4] * 2
     assert ["seem to count from 0" in flag["what"] for flag in data["flags"]] == [True]
+
+
+@pytest.mark.parametrize(
+    "title", ["Into the Woods Again", "Escape into the Woods", "Into the Woods: The Dice Duel"]
+)
+def test_games_with_similar_names_are_left_out_and_named(read, title):
+    data = read(BY_PLAYER.replace("Salt Road", title))
+    assert played(data) == [(2, 2), (2, 1)] and f"{title} (1 play)" in data["notes"][0]
+
+
+def test_a_title_that_holds_the_other_games_name_is_neither_game(read):
+    data = read(BY_PLAYER.replace("Salt Road", "Explorers of the Woodlands"))
+    assert played(data) == [(2, 2), (2, 1)]
+
+
+@pytest.mark.parametrize(
+    "title", ["into-the-woods", "Into the Woods (new deck)", "Into The Woods - prototype v2.1"]
+)
+def test_versions_of_the_game_count(read, title):
+    data = read(BY_PLAYER.replace("Salt Road", title))
+    assert (played(data), data["notes"]) == ([(2, 2), (2, 1), (2, 1)], [])
+
+
+def titled(first, second):
+    return BY_PLAYER.replace("Into the Woods", first).replace("Salt Road", second)
+
+
+def test_a_working_title_is_read_and_named(read):
+    data = read(titled("Thicket", "Thicket"))
+    assert len(data["games"]) == 3 and "'Thicket' is taken for a working title" in data["notes"][0]
+
+
+@pytest.mark.parametrize("titles", [("Explorers of the Woodlands",) * 2, ("Thicket", "7 Bridges")])
+def test_a_log_of_other_games_alone_is_refused(read, titles):
+    with pytest.raises(SimlabError, match=f"holds {titles[0]}"):
+        read(titled(*titles))
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        (
+            "play id,incomplete,player 1 startposition,player 1 win,"
+            "player 2 startposition,player 2 win\n7,0,1,0,2,1\n8,1,1,1,2,0\n9,,1,1,2,0\n",
+            "play id 8",
+        ),
+        (
+            "game,seat,win,Abandoned\n1,1,0,no\n,2,1,\n2,1,1,\n,2,0,yes\n3,1,1,\n,2,0,\n",
+            "game 2",
+        ),
+        ("date,players,winner_seat,incomplete\nMay,2,2,\nMay,2,1,TRUE\nMay,2,1,\n", "3"),
+    ],
+)
+def test_incomplete_plays_are_left_out_and_named(read, text, named):
+    data = read(text)
+    assert played(data) == [(2, 2), (2, 1)]
+    assert data["notes"][0].startswith("Incomplete plays are left out:")
+    assert named in data["notes"][0]
+
+
+@pytest.mark.parametrize(("mark", "said"), [("1", "every play"), ("partly", "Type yes or no")])
+def test_a_log_without_a_surely_complete_play_is_refused(read, mark, said):
+    with pytest.raises(SimlabError, match=said):
+        read(f"game,players,winner_seat,incomplete\n1,2,2,{mark}\n")
