@@ -15,6 +15,7 @@ from simlab.errors import SimlabError
 from simlab.experiment.plan import Plan
 from simlab.history.design_changes import plan_changes
 from simlab.pipeline.answers import answers, findings
+from simlab.runner.progress import tracked
 from simlab.runner.result_cache import cache_name, read_cached, write_cached
 from simlab.stats.wording import assignments, short_form
 from simlab.store.about import read_about
@@ -49,7 +50,7 @@ def list_runs(folder: Path) -> pd.DataFrame:
         raise SimlabError(f"{folder} {what}. Name the folder that holds your runs.")
     rows = sorted(map(_labelled, _run_folders(folder)), key=lambda row: (row["date"], row["run"]))
     latest: dict[str, tuple[str, Plan]] = {}
-    for row in rows:
+    for row in tracked(rows, "Reading", "runs read"):
         try:
             run = Run(row["run"])
             row |= _described(run) | _since(run, latest) | _answered(run)

@@ -1,8 +1,10 @@
 """A progress bar on a terminal, and an occasional line where stderr is a file or a notebook."""
 
+import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
@@ -10,7 +12,8 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from simlab.notices import notice
 from simlab.runner.preparing import duration
 
-_SECONDS_BETWEEN_LINES = 10
+T = TypeVar("T")
+_SECONDS_OF_SILENCE, _SECONDS_BETWEEN_LINES = 2, 10
 
 
 @contextmanager
@@ -20,7 +23,8 @@ def progress(
     """Gives a function to call with each chunk's number of games, or of other steps."""
     console = Console(stderr=True)
     if not console.is_terminal or console.is_jupyter:
-        yield _lines(total, to_play, done)
+        with _lines(total, to_play, done) as advance:
+            yield advance
         return
     columns = (TextColumn(doing), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
     with Progress(*columns, TextColumn("left"), console=console, transient=True) as bar:
@@ -28,16 +32,33 @@ def progress(
         yield lambda games: bar.advance(task, games)
 
 
-def _lines(total: int, to_play: int, what: str) -> Callable[[int], None]:
+@contextmanager
+def _lines(total: int, to_play: int, what: str) -> Iterator[Callable[[int], None]]:
     started = last_line = time.monotonic()
     done = 0
+
+    def so_far() -> str:
+        return f"{total - to_play + done:,} of {total:,} {what}"
 
     def advance(games: int) -> None:
         nonlocal done, last_line
         done, now = done + games, time.monotonic()
         if now - last_line >= _SECONDS_BETWEEN_LINES and done < to_play:
             last_line, left = now, (now - started) * (to_play - done) / done
-            played = total - to_play + done
-            notice(f"{played:,} of {total:,} {what}; about {duration(left)} left.")
+            notice(f"{so_far()}; about {duration(left)} left.")
 
-    return advance
+    # On a timer, since even the first step may be long.
+    first_line = threading.Timer(_SECONDS_OF_SILENCE, lambda: notice(f"{so_far()}."))
+    first_line.start()
+    try:
+        yield advance
+    finally:
+        first_line.cancel()
+
+
+def tracked(items: Collection[T], doing: str, done: str) -> Iterator[T]:
+    """Put it straight in a `for` statement, which closes the bar even after an error."""
+    with progress(len(items), len(items), doing, done) as advance:
+        for item in items:
+            yield item
+            advance(1)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from simlab.engine.game import Components, Retelling
+from simlab.engine.game import Components, Game, Retelling
+from simlab.engine.setup import Source
 from simlab.errors import SimlabError
 from simlab.inputs.tables import Column
 from simlab.inputs.text import fold, read_text
@@ -56,6 +57,12 @@ class GameFiles:
     def related_files(self, files: Sequence[Path]) -> dict[Path, dict[str, str]]:
         """For those of a folder's files that need others, the settings that name the others."""
         return {}
+
+    def generate(
+        self, game: Game, kind: str, seed: int, components: Components
+    ) -> dict[str, Source]:
+        """A game whose generator is slow does the same step by step, and shows its progress."""
+        return game.generate(kind, seed, components)
 
     def remarks_on_generating(self, kind: str, components: Components) -> list[str]:
         """What the designer should know of how that kind of component is made from these."""

@@ -135,7 +135,7 @@ def _generate(
             measured = game.extra("to_difficulty")(setups, so_far, difficulty.wanted, seed, workers)
             generated |= measured.components
         else:
-            generated |= game.generate(kind, seed, so_far)
+            generated |= own_files.generate(game, kind, seed, so_far)
         for remark in own_files.remarks_on_generating(kind, components):
             notice(remark)
     return generated, measured

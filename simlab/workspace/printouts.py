@@ -1,11 +1,12 @@
 """Writes components as a PDF to print and play, through a game's extra `print_sheets`."""
 
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from matplotlib.backends.backend_pdf import PdfPages
+from matplotlib.figure import Figure
 
 from simlab.engine.game import Components
 from simlab.errors import SimlabError, unknown
@@ -15,6 +16,7 @@ from simlab.games.registry import built_in_extras, find_game
 from simlab.inputs.text import fold
 from simlab.outputs import check_replaceable, write_outputs
 from simlab.report.charts import house_style
+from simlab.runner.progress import progress, tracked
 
 PAPERS = ("a4", "letter")
 
@@ -53,13 +55,21 @@ def check_printable(setups: Setups) -> None:
 def write_sheets(setups: Setups, generated: Components, paths: Mapping[str, Path]) -> list[Path]:
     check_printable(setups)
     check_replaceable(paths.values())
-    write_outputs({path: _pdf(setups, generated, paper) for paper, path in paths.items()})
+    draw = setups.game.extra("print_sheets")
+    pages = {}
+    with house_style():
+        for paper, path in tracked(paths.items(), "Laying out", "paper sizes laid out"):
+            pages[path] = list(draw(setups, generated, paper))
+        total = sum(map(len, pages.values()))
+        with progress(total, total, "Drawing", "pages drawn") as advance:
+            write_outputs({path: _pdf(figures, advance) for path, figures in pages.items()})
     return list(paths.values())
 
 
-def _pdf(setups: Setups, generated: Components, paper: str) -> bytes:
+def _pdf(figures: Sequence[Figure], advance: Callable[[int], None]) -> bytes:
     out = io.BytesIO()
-    with house_style(), PdfPages(out, metadata={"Creator": "simlab", "CreationDate": None}) as pdf:
-        for figure in setups.game.extra("print_sheets")(setups, generated, paper):
+    with PdfPages(out, metadata={"Creator": "simlab", "CreationDate": None}) as pdf:
+        for figure in figures:
             pdf.savefig(figure)
+            advance(1)
     return out.getvalue()

@@ -23,7 +23,7 @@ from simlab.games.woodlands.workspace.difficulty_search import SLACK, Found, Tas
 from simlab.games.woodlands.workspace.difficulty_targets import Target, along_story, read_difficulty
 from simlab.games.woodlands.workspace.share_table import Table
 from simlab.runner.pool import work_through
-from simlab.runner.progress import progress
+from simlab.runner.progress import progress, tracked
 from simlab.stats.estimates import Estimate, Moments
 from simlab.workspace.game_files import Measured
 
@@ -44,8 +44,10 @@ def make_to_difficulty(
         for task in _tasks(setups, components, context, steps, seed)
     ]
     first = tasks[0]  # compiles here, where the user can be told of it
-    Table(first.setup, [first.chapter], 0).shares(boards=0)
-    first.draft(random.Random(seed), {}).mend(layouts=1)
+    with progress(2, 2, "Preparing", "parts of the search prepared") as advance:
+        Table(first.setup, [first.chapter], 0).shares(boards=0)
+        advance(1)
+        first.draft(random.Random(seed), {}).mend(layouts=1)
     found = _search_all(tasks, workers)
     in_story = _play_stories(tasks, found, f"check {seed}")
     again = []  # where the other chapters have moved the share out of its range
@@ -114,7 +116,8 @@ def _play_stories(
     """Each chapter's share in its whole story, as `chapters` has it, on deals of that name."""
     overlays = {f"overlays.{task.chapter}": _written(task, found[task.chapter]) for task in tasks}
     shares, seed = {}, random.Random(deals).getrandbits(60)
-    for setup in {task.setup.settings["story"]: task.setup for task in tasks}.values():
+    setups = {task.setup.settings["story"]: task.setup for task in tasks}.values()
+    for setup in tracked(setups, "Measuring", "stories measured"):
         chapters = chapters_of(setup)
         played = replace(setup, components={**setup.components, **overlays})
         sums = Table(played, chapters, seed).shares(_BOARDS_TO_CONFIRM).sum(axis=2)

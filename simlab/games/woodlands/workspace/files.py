@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from simlab.engine.game import Components, Retelling
+from simlab.engine.game import Components, Game, Retelling
+from simlab.engine.setup import Source
 from simlab.experiment.model import Part
 from simlab.experiment.setups import Setups
 from simlab.games.woodlands.data import treasure
@@ -13,6 +14,7 @@ from simlab.games.woodlands.data.loading import chapter_names
 from simlab.games.woodlands.data.print_tables import print_remarks
 from simlab.games.woodlands.house_rules import card_in_words
 from simlab.inputs.text import fold
+from simlab.runner.progress import tracked
 from simlab.workspace.game_files import CardList, GameFiles, Given, only_file, peek_toml
 
 #: Each kind of TOML file, by the keys that give it away. The first that fits is taken.
@@ -72,6 +74,18 @@ class WoodlandsFiles(GameFiles):
                 ),
             }
         return related
+
+    def generate(
+        self, game: Game, kind: str, seed: int, components: Components
+    ) -> dict[str, Source]:
+        if kind != "overlays":
+            return super().generate(game, kind, seed, components)
+        from simlab.games.woodlands.spare_overlays import spare_overlays  # it loads Numba
+
+        overlays: dict[str, Source] = {}
+        for chapter in tracked(chapter_names(components), "Generating", "overlays made"):
+            overlays |= spare_overlays(components, [chapter], seed)
+        return overlays
 
     def remarks_on_generating(self, kind: str, components: Components) -> list[str]:
         chapters = chapter_names(components) if kind == "overlays" else ()

@@ -13,6 +13,7 @@ from simlab.experiment.setups import Setups
 from simlab.games.woodlands.data.overlays import Position
 from simlab.games.woodlands.positions import read_positions, score_position
 from simlab.inputs.text import fold
+from simlab.runner.progress import tracked
 from simlab.workspace.scorer import Scorer
 
 
@@ -44,7 +45,7 @@ def placed(path: Path, position: Position) -> Iterator[None]:
 def score_file(path: Path, given: Mapping[str, str]) -> list[dict[str, Any]]:
     components, settings = woodlands_with(given)
     scored = []
-    for position in named_positions(path):
+    for position in tracked(named_positions(path), "Scoring", "positions scored"):
         with placed(path, position):
             scored.append(score_position(position, components, settings))
     return scored
