@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 
 log = logging.getLogger("simlab")
 
@@ -10,6 +11,12 @@ log = logging.getLogger("simlab")
 def notice(message: str) -> None:
     # Warning level, so that a notebook or script shows it without setting up logging.
     log.warning(message)
+
+
+@lru_cache(maxsize=64)
+def notice_once(message: str) -> None:
+    """For a remark on a file, which one command may read several times."""
+    notice(message)
 
 
 @contextmanager

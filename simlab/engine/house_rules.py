@@ -183,7 +183,7 @@ def read_back(owner: str, clauses: Iterable[Clause]) -> str:
 def read_cell(cell: Cell, vocabulary: Vocabulary, problems: Problems) -> str:
     """The cell's rule as it is stored; empty after noting a problem."""
     try:
-        return text_of(vocabulary.parse(cell.text))
+        return text_of(vocabulary.parse(cell.multiline or cell.text))
     except SimlabError as error:
         problems.add(cell.where, str(error))
         return ""

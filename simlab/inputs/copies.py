@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 from simlab.errors import SimlabError
 from simlab.inputs import tables
@@ -22,42 +21,44 @@ def card_rows(
     readings: list[list[Sheet]], columns: Sequence[Column], titles: Sequence[str], describing: str
 ) -> list[Row]:
     """A row for each kind of card, with its `copies` filled in. See `without_totals`."""
-    if tables.has_table(readings, columns):
-        sheet = tables.find_sheet(readings, columns, titles)
-        notice_unplayed_rules(sheet, columns)
-        rows = without_totals(tables.rows_of(sheet, columns), "name", describing)
-        return with_blank_counts_as_one(rows)
     others = [column for column in columns if column is not COPIES]
-    if not tables.has_table(readings, others):
-        raise tables.no_header(readings, columns)
-    sheet = tables.find_sheet(readings, others, titles)
-    notice_unplayed_rules(sheet, others)
-    rows = without_totals(tables.rows_of(sheet, others), "name", describing)
+    is_counted = tables.has_table(readings, columns) or not tables.has_table(readings, others)
+    read = columns if is_counted else others
+    table = tables.find_table(readings, read, titles)
+    notice_unplayed_rules(table, read)
+    rows = with_counts(without_totals(tables.rows_of(table, read), "name", describing))
+    if is_counted:
+        return rows
     if not rows:
         raise tables.no_header(readings, columns)
-    header, *body = sheet.rows[tables.header_place(sheet, others) :]
     names = {row["name"] for row in rows}
-    entries = [row for row in body if not names.isdisjoint(row)]
+    entries = [row for row in table.body if not names.isdisjoint(row)]
     spare = [
         heading
-        for place, heading in enumerate(header)
+        for place, heading in enumerate(table.header)
         if not any(column.is_called(heading.text) for column in others)
         and could_be_counts(heading, [row[place] for row in entries])
     ]
     kinds = _merged(rows)
-    if spare and len(kinds) == len(rows):
-        raise is_it_the_count(sheet, spare)
-    notice_row_per_card(sheet, len(rows), spare)
+    own_up_to_row_per_card(table.sheet, len(rows), spare, spare if len(kinds) == len(rows) else [])
     return kinds
 
 
-def with_blank_counts_as_one(rows: list[Row]) -> list[Row]:
-    blank = [row for row in rows if not row["copies"].text and row["name"].text]
-    if len(blank) == len(rows):  # such as formulas that gave nothing, which are no row per card
-        return rows
-    for row in blank:
-        notice(f"{row['copies'].where} is empty, so '{row['name'].text}' has one copy.")
-        row["copies"] = replace(row["copies"], text="1")
+def with_counts(rows: list[Row]) -> list[Row]:
+    """A blank count is one copy, unless all are, like formulas that gave nothing."""
+    is_counted = any(row["copies"].text for row in rows if "copies" in row)
+    for row in rows:
+        name, count = row["name"], row.get("copies")
+        if name.merged_with and (not count or not count.text or count.merged_with):
+            raise SimlabError(
+                f"{name.where}: '{name.text}' is merged over rows that could be one card or "
+                "several. Give each card one row, or each row a count of its own."
+            )
+        if count is None:
+            row["copies"] = Cell("1", name.where)
+        elif is_counted and name.text and not count.text:
+            notice(f"{count.where} is empty, so '{name.text}' has one copy.")
+            row["copies"] = Cell("1", count.where)
     return rows
 
 
@@ -69,19 +70,18 @@ def could_be_counts(heading: Cell, cells: Sequence[Cell]) -> bool:
     return len(counts) > len(numbers) / 2 and not is_id
 
 
-def is_it_the_count(sheet: Sheet, headings: Sequence[Cell]) -> SimlabError:
-    return SimlabError(
-        f"{sheet.name} has no column 'copies'. Does {_named(headings)} say how many there are of "
-        "each card? Then head it 'copies'. If not, add a column 'copies'."
-    )
-
-
-def notice_row_per_card(sheet: Sheet, cards: int, possible_counts: Sequence[Cell]) -> None:
-    advice = f" If {_named(possible_counts)} says how many there are of each, head it 'copies'."
-    notice(
-        f"{sheet.name} has no column 'copies', so each row is one card: {cards:,} in all."
-        + (advice if possible_counts else "")
-    )
+def own_up_to_row_per_card(
+    sheet: Sheet, cards: int, possible: Sequence[Cell], likely: Sequence[Cell]
+) -> None:
+    """The `possible` counts are named, and `likely` ones are asked about."""
+    lacks = f"{sheet.name} has no column 'copies'"
+    if likely:
+        raise SimlabError(
+            f"{lacks}. Does {_named(likely)} say how many there are of each card? Then head it "
+            "'copies'. If not, add a column 'copies'."
+        )
+    advice = f" If {_named(possible)} says how many there are of each, head it 'copies'."
+    notice(f"{lacks}, so each row is one card: {cards:,} in all.{advice if possible else ''}")
 
 
 def _named(headings: Sequence[Cell]) -> str:

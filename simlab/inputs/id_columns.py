@@ -22,10 +22,10 @@ def without_id_column(
 
 
 def _without_ids(sheet: Sheet, columns: Sequence[Column], numbers: Column) -> Sheet:
-    at = tables.header_place(sheet, [column for column in columns if column is not tables.COPIES])
-    if at is None:
+    table = tables.table_with(sheet, [column for column in columns if column is not tables.COPIES])
+    if table is None:
         return sheet
-    header, *body = sheet.rows[at:]
+    header, body = table.header, table.body
     filled = [[row[place] for row in body if row[place].text] for place in range(len(header))]
     keys = [tables.heading_key(cell.text) for cell in header]
     if _EITHER not in keys or not _are_ids(filled[place := keys.index(_EITHER)]):
@@ -33,8 +33,8 @@ def _without_ids(sheet: Sheet, columns: Sequence[Column], numbers: Column) -> Sh
     ids = header[place]
     if others := [cell for cell in header if numbers.is_called(cell.text) and cell is not ids]:
         notice(f"{ids.where}: '{ids.text}' is taken for an ID, and '{others[0].text}' is played.")
-        renamed = [replace(cell, text="id") if cell is ids else cell for cell in header]
-        return replace(sheet, rows=[*sheet.rows[:at], renamed, *body])
+        rows = [[replace(c, text="id") if c is ids else c for c in row] for row in sheet.rows]
+        return replace(sheet, rows=rows)
     spare = [
         f"'{heading.text}'"
         for heading, cells in zip(header, filled, strict=True)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from simlab.inputs import tables
-from simlab.inputs.sheets import Cell, Sheet
-from simlab.inputs.tables import Column
+from simlab.inputs.sheets import Cell
+from simlab.inputs.tables import Column, Table
 from simlab.notices import notice
 
 _TELLING_HEADING = re.compile(
@@ -21,13 +21,12 @@ _TELLING_WORDS = re.compile(
 _LONGEST_READ = 500
 
 
-def notice_unplayed_rules(sheet: Sheet, columns: Sequence[Column]) -> None:
+def notice_unplayed_rules(table: Table, columns: Sequence[Column]) -> None:
     """`columns` are those that are played."""
-    header, *body = sheet.rows[tables.header_place(sheet, columns) :]
-    for place, heading in enumerate(header):
+    for place, heading in enumerate(table.header):
         if any(column.is_called(heading.text) for column in columns):
             continue
-        cells = [row[place] for row in body if not tables.is_blank(row[place])]
+        cells = [row[place] for row in table.body if not tables.is_blank(row[place])]
         if example := _rule_among(cells, heading):
             name = f"The column '{heading.text}'" if heading.text else "A column without a heading"
             notice(

@@ -8,16 +8,16 @@ import unicodedata
 import warnings
 import zipfile
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
-from simlab.errors import SimlabError
-from simlab.inputs.text import decode, read_bytes, tidy
-from simlab.notices import notice
+from simlab.errors import SimlabError, unknown
+from simlab.inputs.text import decode, fold, read_bytes, tidy
+from simlab.notices import notice_once
 
 MAX_ROWS = 50_000
 MAX_COLUMNS = 200
@@ -29,14 +29,19 @@ _READ = MAX_ROWS + 2
 _DELIMITERS = ",;\t|"
 #: No file holds this line, so it comes out as a row of its own unless a quote is still open.
 _LAST_LINE = "\uffff"
-_SPREADSHEET_ERROR = re.compile(r"#(REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|#{2,})")
-_HIDDEN_ROW = re.compile(rb'<(?:\w+:)?row(?=[^>]* hidden="(?:1|true)")[^>]* r="(\d+)"')
-_WANTS_CALCULATING = re.compile(rb'fullCalcOnLoad="(1|true)"')
+#: Such as #REF!, #N/A or Err:502, in the languages of spreadsheets.
+_SPREADSHEET_ERROR = re.compile(r"#([¡¿]?[A-ZÀ-Ý/0]{3,}[!?]|N/[ABD]|NV|#{2,})|Err:\d{3}")
 #: A sum that is off in the last digits, which spreadsheets do not show.
 _NEARLY_ROUND = re.compile(r"(?=.{16})-?\d+\.\d*(0{9}|9{9})\d{1,2}")
 _MOST_ROWS_NAMED = 10
 _ZIP_SIGNATURE = b"PK\x03\x04"
-_OLD_EXCEL_SIGNATURE = b"\xd0\xcf\x11\xe0"
+#: By how they begin, after any byte order mark.
+_OTHER_FILES = {
+    rb"\xd0\xcf\x11\xe0": "an old or locked Excel file. Save it as .xlsx or CSV",
+    rb"version https://git-lfs": "a Git LFS pointer, not the file itself. Run: git lfs pull",
+    rb"(?i:<(!doctype|html|table|\?xml))|%PDF|\{\\rtf": "a page or document. Export it as CSV",
+    rb'(\[\s*)?\{\s*"|\[\s*[\["]': "JSON, not a spreadsheet. Save the list as CSV or .xlsx",
+}
 
 
 @dataclass(frozen=True)
@@ -45,12 +50,18 @@ class Cell:
     where: str
     #: Why the spreadsheet's value cannot be trusted, such as a date; empty if it can.
     trouble: str = ""
+    #: The text with its line breaks, if it has any.
+    multiline: str = ""
+    #: Whether a workbook stores it as a number, so that its point is surely a decimal point.
+    is_number: bool = False
+    #: The first cell of the merged range that covers this one.
+    merged_with: "Cell | None" = None
 
 
 @dataclass(frozen=True)
 class Sheet:
     name: str
-    #: Rows that hold something, all of one width.
+    #: Rows that hold something, all of one width. Covered cells are empty: see `unmerged`.
     rows: list[list[Cell]]
     #: In a text file, how many cells each of those rows was written with.
     widths: tuple[int, ...] = ()
@@ -65,14 +76,41 @@ class Sheet:
     hidden_rows: tuple[int, ...] = ()
 
 
+def texts(row: Sequence[Cell]) -> list[str]:
+    return [cell.text for cell in row]
+
+
+def unmerged(row: Sequence[Cell]) -> list[Cell]:
+    """With the value of a merged range in each cell that it covers."""
+    return [
+        replace(c.merged_with, where=c.where, merged_with=c.merged_with) if c.merged_with else c
+        for c in row
+    ]
+
+
+def split_sheet(path: Path) -> tuple[Path, str]:
+    """The file and the sheet of `cards.xlsx#Market`."""
+    match = re.fullmatch(r"(.+?\.xls[xm])#(.+)", path.name, re.IGNORECASE)
+    return (path.with_name(match[1]), match[2]) if match else (path, "")
+
+
+def sheet_bytes(path: Path) -> bytes:
+    return read_bytes(split_sheet(path)[0])
+
+
 def read_sheets(path: Path) -> list[list[Sheet]]:
     """The ways to read the file: a workbook has one, a text file one per delimiter."""
-    data = read_bytes(path)
-    if data.startswith(_OLD_EXCEL_SIGNATURE):
-        raise SimlabError(f"{path} is an old or locked Excel file. Save it as .xlsx or CSV.")
-    if data.startswith(_ZIP_SIGNATURE):
-        return [_workbook(data, str(path))]
-    return text_sheets(decode(data, str(path)), str(path))
+    (file, title), data = split_sheet(path), sheet_bytes(path)
+    for opening, what in _OTHER_FILES.items():
+        if re.match(opening, data.lstrip(b"\xef\xbb\xbf \t\r\n")):
+            raise SimlabError(f"{file} is {what}.")
+    if not data.startswith(_ZIP_SIGNATURE) and file.suffix.lower() not in (".xlsx", ".xlsm"):
+        return text_sheets(decode(data, str(file)), str(file))
+    sheets = _workbook(data, str(file))
+    named = [replace(sheet, hidden=False) for sheet in sheets if fold(sheet.title) == fold(title)]
+    if title and not named:
+        raise unknown(f"sheet in {file}:", title, (sheet.title for sheet in sheets))
+    return [named if title else sheets]
 
 
 def text_sheets(text: str, name: str) -> list[list[Sheet]]:
@@ -102,7 +140,7 @@ def _delimited(text: str, name: str, delimiter: str) -> Sheet:
         "read as one cell. Close it or remove it."
     )
     widths = tuple(len(row) for row in rows if any(cell.strip() for cell in row))
-    sheet = _sheet(name, rows)
+    sheet = Sheet(name, list(_filled_rows(name, rows).values()))
     return replace(sheet, widths=widths, fault=fault if open_row else "", delimiter=delimiter)
 
 
@@ -110,77 +148,97 @@ def _row_that_swallows_others(rows: list[list[str]], delimiter: str) -> int | No
     """Two stray quotes pair up. The cell between them then holds a whole row's delimiters."""
     usual = Counter(len(row) for row in rows if len(row) > 1).most_common(1)
     for number, row in enumerate(rows if usual else (), start=1):
-        for cell in row:
-            # Prose has a space after its commas.
-            marks = cell.count(delimiter) - (cell.count(", ") if delimiter == "," else 0)
-            whole_row = usual[0][0] - 1 in (line.count(delimiter) for line in cell.split("\n")[1:])
-            if "\n" in cell and (whole_row or marks >= usual[0][0] - 1):
+        for cell in (cell for cell in row if "\n" in cell):
+            # Prose has a space after its commas, and seldom a number after that.
+            bare = re.sub(r", (?![^,\n]*, *\d|\d)", "", cell)
+            if bare.count(delimiter) >= usual[0][0] - 1:
                 return number
     return None
 
 
 def _workbook(data: bytes, name: str) -> list[Sheet]:
-    import openpyxl
+    from openpyxl import load_workbook
 
     try:
         _check_size(archive := zipfile.ZipFile(io.BytesIO(data)), name)
         # Programs that cannot calculate store 0 for each formula, and leave this request.
-        books = (part for part in archive.namelist() if part.endswith("workbook.xml"))
-        is_calculated = not any(_WANTS_CALCULATING.search(archive.read(part)) for part in books)
+        # openpyxl reports it of every workbook.
+        request = ElementTree.parse(archive.open("xl/workbook.xml")).find("*[@fullCalcOnLoad]")
+        is_calculated = request is None or request.get("fullCalcOnLoad") in ("0", "false")
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and extensions, which are not read
-            values, formulas = (
-                openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=computed)
-                for computed in (True, False)
-            )
-            return [
-                _page(name, page, _page_rows(page, formulas[page.title], is_calculated))
-                for page in values.worksheets
-            ]
+            values = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            layout = load_workbook(io.BytesIO(data), keep_links=False)
+            return [_page(name, p, layout[p.title], is_calculated) for p in values.worksheets]
     except SimlabError:
         raise
     except Exception as error:  # openpyxl raises whatever its XML and zip readers do
         raise SimlabError(f"{name} is not a readable .xlsx workbook ({error}).") from None
 
 
-def _page(name: str, page: Any, rows: Iterable[list[Any]]) -> Sheet:
-    sheet = _sheet(f"{name}, sheet '{page.title}'", rows)
-    with page._get_source() as xml:  # openpyxl's quick reader drops the rows' properties
-        hidden = set(map(int, _HIDDEN_ROW.findall(xml.read())))
-    numbers = (int(row[0].where.rpartition(" A")[2]) for row in sheet.rows)
-    return replace(
-        sheet,
-        title=page.title,
-        hidden=page.sheet_state != "visible",
-        hidden_rows=tuple(number for number in numbers if number in hidden),
+def _page(file: str, values: Any, layout: Any, is_calculated: bool) -> Sheet:
+    """`layout` is the same sheet with its formulas, hidden rows and merged ranges."""
+    name = f"{file}, sheet '{values.title}'"
+    rows = _filled_rows(name, _page_rows(values, layout, is_calculated))
+    _mark_merged(rows, layout.merged_cells.ranges)
+    return Sheet(
+        name,
+        list(rows.values()),
+        title=values.title,
+        hidden=values.sheet_state != "visible",
+        hidden_rows=tuple(number for number in rows if layout.row_dimensions[number].hidden),
     )
 
 
-@lru_cache(maxsize=16)  # one command may read a file several times
+def _mark_merged(rows: dict[int, list[Cell]], ranges: Iterable[Any]) -> None:
+    """But not a title across a row, or a column that serves only to widen its neighbour."""
+    used = {place for row in rows.values() for place, cell in enumerate(row) if cell.text}
+    for merged in ranges:
+        if merged.min_row not in rows or merged.min_col - 1 not in used:
+            continue
+        first = rows[merged.min_row][merged.min_col - 1]
+        if merged.max_col > merged.min_col and "".join(texts(rows[merged.min_row])) == first.text:
+            continue
+        for number, column in islice(merged.cells, 1, None):
+            if column - 1 in used and (row := rows.get(number)):
+                row[column - 1] = Cell("", row[column - 1].where, merged_with=first)
+
+
 def own_up_to_hidden_rows(name: str, rows: tuple[int, ...]) -> None:
     """They count, since a filter hides rows that nobody meant to take out."""
+    named = ", ".join(map(str, rows[:_MOST_ROWS_NAMED]))
+    named += f" and {len(rows) - _MOST_ROWS_NAMED} more" if rows[_MOST_ROWS_NAMED:] else ""
     if len(rows) == 1:
-        notice(f"{name}: row {rows[0]} is hidden, but counts. To leave it out, delete it.")
+        notice_once(f"{name}: row {named} is hidden, but counts. To leave it out, delete it.")
     elif rows:
-        named = ", ".join(map(str, rows[:_MOST_ROWS_NAMED]))
-        more = f" and {len(rows) - _MOST_ROWS_NAMED} more" if rows[_MOST_ROWS_NAMED:] else ""
-        notice(f"{name}: rows {named}{more} are hidden, but count. To leave them out, delete them.")
+        notice_once(f"{name}: rows {named} are hidden, but count. To leave them out, delete them.")
 
 
 def _check_size(archive: zipfile.ZipFile, name: str) -> None:
-    """Counting tags takes a moment, where parsing a million empty rows takes a minute."""
+    """openpyxl has no limits, and takes a minute over a million empty rows or merged cells."""
+    from openpyxl.worksheet.cell_range import CellRange
+
     if "content.xml" in archive.namelist() or "Index/Document.iwa" in archive.namelist():
         raise SimlabError(f"{name} is an OpenDocument or Numbers file. Save it as .xlsx or CSV.")
     if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
         raise _too_large(name, f"{MAX_UNPACKED_BYTES // 10**6} MB unpacked")
     cells = 0
-    for member in archive.namelist():
-        xml = archive.read(member) if "worksheets/" in member else b""
-        cells += xml.count(b"<c ") + xml.count(b"<c>")
-        if xml.count(b"<row") > MAX_ROWS:
-            raise _too_large(name, f"{MAX_ROWS:,} rows")
-    if cells > MAX_CELLS:
-        raise _too_large(name, f"{MAX_CELLS:,} cells")
+    for part in (part for part in archive.namelist() if part.startswith("xl/worksheets/sheet")):
+        rows = 0
+        for _, element in ElementTree.iterparse(archive.open(part)):
+            tag = element.tag.rpartition("}")[2]
+            rows += tag == "row"
+            cells += tag == "c"
+            if tag in ("mergeCell", "hyperlink"):
+                size = CellRange(element.get("ref")).size
+                cells += size["rows"] * size["columns"] - 1
+            _check_limits(name, rows, cells)
+            element.clear()
+
+
+def _check_limits(name: str, rows: int, cells: int) -> None:
+    if rows > MAX_ROWS or cells > MAX_CELLS:
+        raise _too_large(name, f"{MAX_ROWS:,} rows" if rows > MAX_ROWS else f"{MAX_CELLS:,} cells")
 
 
 def _too_large(name: str, limit: str) -> SimlabError:
@@ -194,44 +252,41 @@ class _UncomputedFormula(str):
     pass
 
 
-def _page_rows(values: Any, formulas: Any, is_calculated: bool) -> Iterator[list[Any]]:
-    # Some programs record a wrong sheet size, which would cut the list short.
-    values.reset_dimensions()
-    formulas.reset_dimensions()
-    for row, written in zip(values.rows, formulas.values, strict=True):
-        yield [_value(*both, is_calculated) for both in zip(row, written, strict=True)]
+def _page_rows(values: Any, layout: Any, is_calculated: bool) -> Iterator[list[Any]]:
+    values.reset_dimensions()  # some programs record a wrong size, which would cut the list short
+    for row in values.rows:
+        yield [_value(cell, layout, is_calculated) for cell in row]
 
 
-def _value(cell: Any, formula: Any, is_calculated: bool) -> Any:
+def _value(cell: Any, layout: Any, is_calculated: bool) -> Any:
+    if not hasattr(cell, "coordinate"):  # the file skips it
+        return None
+    written = layout.cell(cell.row, cell.column)
     # A formula that gave empty text has no value either, but it has that type.
-    is_uncomputed = cell.value is None and formula is not None and cell.data_type != "str"
-    is_uncomputed |= not is_calculated and cell.value == 0 and formula != 0
-    return _UncomputedFormula(getattr(formula, "text", formula)) if is_uncomputed else cell.value
+    lacks_value = cell.value is None and cell.data_type != "str"
+    if written.data_type == "f" and (lacks_value or (cell.value == 0 and not is_calculated)):
+        return _UncomputedFormula(getattr(written.value, "text", written.value))
+    return None if written.value is None else cell.value  # a merge may cover an old value
 
 
-def _sheet(name: str, rows: Iterable[list[Any]]) -> Sheet:
-    filled: list[tuple[int, list[Any]]] = []
+def _filled_rows(name: str, rows: Iterable[list[Any]]) -> dict[int, list[Cell]]:
+    """By their numbers."""
+    filled, width = {}, 0
     for number, row in enumerate(rows, start=1):
-        if number > MAX_ROWS:
-            raise _too_large(name, f"{MAX_ROWS:,} rows")
-        while row and (row[-1] is None or not str(row[-1]).strip()):
+        while row and (row[-1] is None or not tidy(str(row[-1]))):
             row.pop()
-        if len(row) > MAX_COLUMNS:
-            raise SimlabError(f"{name} has more than the limit of {MAX_COLUMNS} columns.")
         if row:
-            filled.append((number, row))
-    width = max((len(row) for _, row in filled), default=0)
-    if width * len(filled) > MAX_CELLS:
-        raise _too_large(name, f"{MAX_CELLS:,} cells")
-    return Sheet(name, [_cells(name, number, row, width) for number, row in filled])
-
-
-def _cells(name: str, number: int, row: list[Any], width: int) -> list[Cell]:
-    padded = row + [None] * (width - len(row))
-    return [
-        _cell(value, f"{name}, cell {_letters(column)}{number}")
-        for column, value in enumerate(padded)
-    ]
+            filled[number], width = row, max(width, len(row))
+        if width > MAX_COLUMNS:
+            raise SimlabError(f"{name} has more than the limit of {MAX_COLUMNS} columns.")
+        _check_limits(name, number, width * len(filled))
+    return {
+        number: [
+            _cell(value, f"{name}, cell {_letters(column)}{number}")
+            for column, value in enumerate(row + [None] * (width - len(row)))
+        ]
+        for number, row in filled.items()
+    }
 
 
 def _letters(column: int) -> str:
@@ -247,10 +302,14 @@ def _cell(value: Any, where: str) -> Cell:
         value = str(value).upper()  # as the spreadsheet shows it
     if isinstance(value, float) and value.is_integer():
         value = int(value)
-    text = "" if value is None else tidy(unicodedata.normalize("NFC", str(value)))
+    # Excel writes a carriage return as _x000D_.
+    typed = "" if value is None else unicodedata.normalize("NFC", str(value)).replace("_x000D_", "")
+    text = tidy(typed)
     if _NEARLY_ROUND.fullmatch(text):
         text = f"{float(text):.15g}"
     if _SPREADSHEET_ERROR.fullmatch(text):
         return Cell(text, where, "a spreadsheet error")
+    lines = "\n".join(map(tidy, typed.splitlines())).strip()
     # Spreadsheets protect text as ="1" or with a leading apostrophe.
-    return Cell(re.sub(r'^="(.*)"$|^\'(?=[-+=@\d])', r"\1", text), where)
+    text = re.sub(r'^="(.*)"$|^\'(?=[-+=@\d])', r"\1", text)
+    return Cell(text, where, "", lines if "\n" in lines else "", isinstance(value, int | float))

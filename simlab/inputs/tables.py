@@ -3,12 +3,15 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate
 from statistics import median_low
 
 from simlab.errors import Problems, SimlabError, suggestion
-from simlab.inputs.sheets import Cell, Sheet, own_up_to_hidden_rows
+from simlab.inputs.sheets import Cell, Sheet, own_up_to_hidden_rows, text_sheets, texts, unmerged
 from simlab.inputs.text import fold
 from simlab.notices import notice
 
@@ -38,13 +41,15 @@ class Column:
 
 
 NAME = Column("name", ("card", "card_name", "title"))
+_COUNT_FORMS = ("{}", "@{}", "card_{}", "deck_{}", "print_{}", "{}_in_deck", "{}_per_deck")
+_COUNT_WORDS = ("copies", "qty", "quantity", "count")
 COPIES = Column(
     "copies",
     (
-        *("qty", "quantity", "count", "amount", "anzahl", "card_count", "copies_in_deck"),
+        *(form.format(word) for form in _COUNT_FORMS for word in _COUNT_WORDS),
         *("number_of_copies", "no_of_copies", "num_copies", "#_of_copies", "number_of_cards"),
         *("duplication", "duplicates", "dupes", "cnt", "how_many", "in_deck", "number_in_deck"),
-        *("#_in_deck", "no_in_deck", "deck_count", "copy_count", "total_copies", "print_quantity"),
+        *("#_in_deck", "no_in_deck", "copy_count", "total_copies", "amount", "anzahl"),
         *("stückzahl", "quantité", "exemplaires", "cantidad", "copias", "aantal"),
         *("수량", "매수", "枚数", "数量"),
     ),
@@ -56,69 +61,113 @@ def heading_key(heading: str) -> str:
     return fold(re.sub(r"\(.*\)|\[.*\]|['\u2019]s\b|[.:*?]|^#(?= ?[A-Za-z]{3})", "", words))
 
 
+@dataclass(frozen=True)
+class Table:
+    sheet: Sheet
+    #: The place of the header's last row.
+    at: int
+    header: list[Cell]
+
+    @cached_property
+    def body(self) -> list[list[Cell]]:
+        """Without the header's repeats."""
+        headings, *rows = self.sheet.rows[self.at :]
+        return [unmerged(row) for row in rows if texts(row) != texts(headings)]
+
+    def column(self, place: int) -> tuple[str, ...]:
+        return tuple(row[place].text for row in self.body)
+
+
+def find_header(sheet: Sheet, fits: Callable[[list[Cell]], object]) -> Table | None:
+    """The table under the first row, or pair of rows, that fits."""
+    for at, row in enumerate(sheet.rows[:ROWS_SEARCHED_FOR_HEADER]):
+        for lower in sheet.rows[at + 1 : at + 2]:
+            if _may_group(row, lower, bool(fits(row))) and fits(joined := _joined(row, lower)):
+                return Table(sheet, at + 1, joined)
+        if fits(row):
+            return Table(sheet, at, row)
+    return None
+
+
+def _may_group(upper: list[Cell], lower: list[Cell], is_a_header: bool) -> bool:
+    """Groups such as "Costs" leave gaps above their headings. So may a header above a card."""
+    pairs = list(zip(texts(upper), texts(lower), strict=True))
+    has_gap = any(below and not above for above, below in pairs)
+    under_first = next(below for above, below in pairs if above)
+    has_headings = any(NAME.is_called(below) or COPIES.is_called(below) for _, below in pairs)
+    could_be_a_card = is_a_header and under_first and not has_headings
+    return has_gap and not has_number(lower) and not could_be_a_card
+
+
+def _joined(upper: list[Cell], lower: list[Cell]) -> list[Cell]:
+    """A heading that is repeated takes the name of its group, as in "Costs Wood"."""
+    groups = list(accumulate(texts(upper), lambda left, text: text or left))
+    is_title = sum(map(bool, texts(upper))) == 1
+    headings = list(map(fold, texts(lower)))
+    uses, uses_in_group = Counter(headings), Counter(zip(groups, headings, strict=True))
+    header = []
+    for above, cell, group, heading in zip(upper, lower, groups, headings, strict=True):
+        if heading and uses[heading] > uses_in_group[group, heading]:
+            cell = replace(cell, text=f"{group} {cell.text}".strip())
+        header.append(cell if heading or is_title else above)
+    return header
+
+
+def has_number(row: Sequence[Cell]) -> bool:
+    return any(re.fullmatch(r"\W*\d[\d\W]*", cell.text) for cell in row)
+
+
+def table_with(sheet: Sheet, columns: Sequence[Column]) -> Table | None:
+    return find_header(sheet, lambda row: not _absent(row, columns))
+
+
 def has_table(readings: list[list[Sheet]], columns: Sequence[Column]) -> bool:
-    return bool(sheets_with(readings, columns))
+    return bool(tables_with(readings, columns))
 
 
-def sheets_with(readings: list[list[Sheet]], columns: Sequence[Column]) -> list[Sheet]:
-    """The sheets that have the header. Hidden ones count only if no other has."""
-    fitting = [[s for s in sheets if header_place(s, columns) is not None] for sheets in readings]
+def tables_with(readings: list[list[Sheet]], columns: Sequence[Column]) -> list[Table]:
+    """Those on hidden sheets count only if there is no other."""
+    fitting = ([t for s in sheets if (t := table_with(s, columns))] for sheets in readings)
     found = next(filter(None, fitting), [])
-    return [sheet for sheet in found if not sheet.hidden] or found
+    return [table for table in found if not table.sheet.hidden] or found
 
 
 def find_table(
     readings: list[list[Sheet]], columns: Sequence[Column], titles: Sequence[str] = ()
-) -> list[Row]:
-    """The rows under the header."""
-    return rows_of(find_sheet(readings, columns, titles), columns)
-
-
-def find_sheet(
-    readings: list[list[Sheet]], columns: Sequence[Column], titles: Sequence[str]
-) -> Sheet:
-    fitting = sheets_with(readings, columns)
-    if not fitting:
+) -> Table:
+    if not (fitting := tables_with(readings, columns)):
         raise no_header(readings, columns)
-    chosen = choose_sheet(fitting, titles)
-    for sheet in (s for reading in readings for s in reading if s.title and not s.hidden):
-        if sheet not in fitting and (absent := _sole_absence(sheet, columns)):
+    for sheet in readings[0]:
+        if not sheet.title or sheet.hidden or table_with(sheet, columns):
+            continue
+        if sheet.rows and fold(sheet.title) in titles[:1]:
+            raise no_header([[sheet]], columns)
+        if nearly := find_header(sheet, lambda row: len(_absent(row, columns)) == 1):
+            absent = _absent(nearly.header, columns)[0].name
             notice(f"Did not read {sheet.name}: it has no column '{absent}'.")
-    return chosen
+    return choose_table(fitting, titles)
 
 
-def choose_sheet(fitting: Sequence[Sheet], titles: Sequence[str]) -> Sheet:
+def choose_table(fitting: Sequence[Table], titles: Sequence[str]) -> Table:
     """Of several sheets that fit, the first of `titles` is taken."""
-    titled = [sheet for title in titles for sheet in fitting if fold(sheet.title) == title]
+    titled = [table for title in titles for table in fitting if fold(table.sheet.title) == title]
     chosen = (titled or fitting)[0]
-    others = [sheet for sheet in fitting if _texts(sheet) != _texts(chosen)]
+    content = list(map(texts, chosen.sheet.rows))
+    others = [t.sheet.title for t in fitting if list(map(texts, t.sheet.rows)) != content]
     if others and not titled:
         raise SimlabError(
-            f"Several sheets hold such a list ({'; '.join(s.name for s in fitting)}). "
-            f"Keep one{f', or call the right one {titles[0]!r}' if titles else ''}."
+            f"Several sheets could be the list: {chosen.sheet.name}, or {_quoted(others)}. "
+            f"Name the right one after the file, as in FILE.xlsx#{chosen.sheet.title}."
         )
     if others:
-        notice(f"Read {chosen.name}, and not: {', '.join(repr(s.title) for s in others)}.")
-    elif chosen.hidden:
-        notice(f"Read {chosen.name}, which is hidden: no other sheet has the header.")
+        notice(f"Read {chosen.sheet.name}, and not: {_quoted(others)}.")
+    elif chosen.sheet.hidden:
+        notice(f"Read {chosen.sheet.name}, which is hidden.")
     return chosen
 
 
-def _sole_absence(sheet: Sheet, columns: Sequence[Column]) -> str:
-    """The one column that keeps a sheet from being such a list, if there is just one."""
-    lacking = (_absent(row, columns) for row in sheet.rows[:ROWS_SEARCHED_FOR_HEADER])
-    return next((absent[0].name for absent in lacking if len(absent) == 1), "")
-
-
-def _texts(sheet: Sheet) -> list[list[str]]:
-    return [[cell.text for cell in row] for row in sheet.rows]
-
-
-def header_place(sheet: Sheet, columns: Sequence[Column]) -> int | None:
-    for index, row in enumerate(sheet.rows[:ROWS_SEARCHED_FOR_HEADER]):
-        if not _absent(row, columns):
-            return index
-    return None
+def _quoted(titles: Sequence[str]) -> str:
+    return ", ".join(map(repr, titles))
 
 
 def _absent(row: list[Cell], columns: Sequence[Column]) -> list[Column]:
@@ -144,67 +193,55 @@ def no_header(readings: list[list[Sheet]], columns: Sequence[Column]) -> SimlabE
     )
 
 
-def rows_of(sheet: Sheet, columns: Sequence[Column]) -> list[Row]:
-    """Of a sheet that has the header. A column that is not there gives empty cells."""
-    at = header_place(sheet, columns)
-    assert at is not None
-    if sheet.fault:
-        raise SimlabError(sheet.fault)
-    own_up_to_hidden_rows(sheet.name, sheet.hidden_rows)
-    header = sheet.rows[at]
-    places = {}
-    for column in columns:
-        found = [index for index, cell in enumerate(header) if column.is_called(cell.text)]
-        exact = [index for index in found if heading_key(header[index].text) == column.name]
-        # Two columns that could both be meant are only safe if they say the same.
-        contents = {tuple(row[index].text for row in sheet.rows[at + 1 :]) for index in found}
-        if len(contents) > 1 and not (len(exact) == 1 and column is not COPIES):
-            raise two_columns(header[found[0]], header[found[1]], column)
-        if found:
-            places[column.name] = (exact or found)[0]
-    check_widths(sheet, at, max(places.values()))
+def rows_of(table: Table, columns: Sequence[Column]) -> list[Row]:
+    """A column that is not there gives empty cells."""
+    places = {c.name: place for c in columns if (place := place_of(table, c)) is not None}
+    check_rows(table, max(places.values()))
+    unheaded = [place for place, cell in enumerate(table.header) if not cell.text]
     for column in (c for c in columns if c.beside in places and c.name not in places):
-        if _is_unheaded_numbers(sheet.rows[at:], places[column.beside] + 1):
-            places[column.name] = places[column.beside] + 1
-    headings = [cell.text for cell in header]
+        place = places[column.beside] + 1
+        if place in unheaded and any(as_whole(row[place]) for row in table.body):
+            places[column.name] = place
     return [
         {
             c.name: row[places[c.name]] if c.name in places else Cell("", row[0].where)
             for c in columns
         }
-        for row in sheet.rows[at + 1 :]
-        if [cell.text for cell in row] != headings
-        and any(row[index].text for index in places.values())
+        for row in table.body
+        if any(row[index].text for index in places.values())
     ]
 
 
-def two_columns(first: Cell, second: Cell, column: Column) -> SimlabError:
-    return SimlabError(
-        f"{second.where}: '{first.text}' and '{second.text}' could both be the "
-        f"{column.name} column. Rename or remove one."
-    )
+def place_of(table: Table, column: Column) -> int | None:
+    """Two columns that could both be meant are only safe if they say the same."""
+    found = [place for place, cell in enumerate(table.header) if column.is_called(cell.text)]
+    exact = [place for place in found if heading_key(table.header[place].text) == column.name]
+    if len(set(map(table.column, found))) > 1 and (len(exact) != 1 or column is COPIES):
+        first, second = (table.header[place] for place in found[:2])
+        raise SimlabError(
+            f"{second.where}: '{first.text}' and '{second.text}' could both be the "
+            f"{column.name} column. Rename or remove one."
+        )
+    return next(iter(exact or found), None)
 
 
-def _is_unheaded_numbers(rows: list[list[Cell]], place: int) -> bool:
-    cells = [row[place] for row in rows if place < len(row)]
-    return any(map(as_whole, cells)) and not cells[0].text
-
-
-def check_widths(sheet: Sheet, at: int, last_read: int) -> None:
+def check_rows(table: Table, last_read: int) -> None:
     """A delimiter inside a cell, as in 2,3, pushes the cells after it under the wrong headings."""
-    problems, widths = Problems(), sheet.widths[at + 1 :]
-    if not widths:
+    sheet, at, problems = table.sheet, table.at, Problems()
+    if sheet.fault:
+        raise SimlabError(sheet.fault)
+    own_up_to_hidden_rows(sheet.name, sheet.hidden_rows)
+    if not (widths := sheet.widths[at + 1 :]):
         return
-    headed, usual = sheet.widths[at], max(sheet.widths[at], median_low(widths))
+    named = [place for place, cell in enumerate(table.header) if cell.text]
+    headed = max(sheet.widths[at], named[-1] + 1)
+    usual = max(headed, median_low(widths))
     for row, width in zip(sheet.rows[at + 1 :], widths, strict=True):
         spilt = any(_WHOLE_NUMBER.fullmatch(cell.text) for cell in row[last_read + 1 :])
-        named = sum(bool(cell.text) for cell in sheet.rows[at])
-        if is_remark(row[0].text):
-            continue
-        if any(cell.text for cell in row[headed:]) or (width > usual and spilt):
+        if not is_remark(row[0].text) and (any(texts(row[headed:])) or (width > usual and spilt)):
             problems.add(
                 row[min(headed, len(row) - 1)].where,
-                f"the row has {width} cells and the header {min(named, headed)}, so its cells may "
+                f"the row has {width} cells and the header {len(named)}, so its cells may "
                 "have slipped. Put quotes around a cell that holds a comma or semicolon, or give "
                 "the extra column a heading.",
             )
@@ -265,6 +302,10 @@ def distinct_names(cells: Iterable[Cell], problems: Problems) -> None:
         elif (first := seen.setdefault(fold(cell.text), cell)) is not cell:
             place = first.where.rsplit(", ", 1)[-1]
             problems.add(cell.where, f"'{cell.text}' is also in {place}. Merge or rename them.")
+
+
+def stored_rows(text: str, name: str, columns: Sequence[Column]) -> list[Row]:
+    return rows_of(find_table(text_sheets(text, name), columns), columns)
 
 
 def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -1,19 +1,17 @@
 """A file's text, whatever its encoding and line ends."""
 
+import json
 import re
 import unicodedata
-from functools import lru_cache
-from itertools import islice
 from pathlib import Path
 
 from charset_normalizer import from_bytes
 
 from simlab.errors import SimlabError
-from simlab.notices import notice
+from simlab.notices import notice_once
 
 MAX_FILE_BYTES = 20_000_000
-_GUESSED = "cp1252"
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", _GUESSED]
+_WINDOWS = "cp1252"
 #: Western text has lone accents. A run of them is what Korean or Russian looks like if misread.
 _RUN_OF_ACCENTS = re.compile(r"[^\x00-\x7f]{4}")
 
@@ -46,45 +44,26 @@ def visible_files(folder: Path) -> list[Path]:
 
 
 def decode(data: bytes, name: str) -> str:
-    # With nothing to sample, the first encoding that fits is taken: that of a byte order mark,
-    # then UTF-8. Judged by samples, short UTF-8 files are at times read as Windows-1252.
+    # With nothing to sample, the first that fits is taken. Samples misjudge short files.
+    allowed = [json.detect_encoding(data).removesuffix("-sig"), _WINDOWS]
     match = from_bytes(
-        data, cp_isolation=_candidates(data), steps=1, chunk_size=0, preemptive_behaviour=False
+        data, cp_isolation=allowed, steps=1, chunk_size=0, preemptive_behaviour=False
     ).best()
-    if match is None or "\0" in (text := str(match)):
-        raise _not_text(name)
-    if match.encoding == _GUESSED:
-        if _RUN_OF_ACCENTS.search(text):
-            raise _not_text(name)
-        _own_up_to_guess(name, text)
+    text, is_windows = str(match), match is not None and match.encoding == _WINDOWS
+    if match is None or "\0" in text or (is_windows and _RUN_OF_ACCENTS.search(text)):
+        raise SimlabError(
+            f"{name} is not text in an encoding that simlab can be sure of. "
+            'Save it as UTF-8 (in a spreadsheet: "CSV UTF-8" or .xlsx).'
+        )
+    if is_windows:  # the bytes cannot tell Western accents from Polish ones, but their author can
+        words = [word for word in re.split(r"[\t\r\n ,;|\"]", text) if not word.isascii()]
+        shown = ", ".join(f"'{word[:30]}'" for word in list(dict.fromkeys(words))[:3])
+        notice_once(
+            f"{name} is not UTF-8, so it was read as Windows-1252, which gives {shown}. "
+            "If that is not what you wrote, save it as UTF-8."
+        )
     text = text.lstrip("\ufeff").rstrip("\x1a")
     return unicodedata.normalize("NFC", re.sub(r"\r+\n|\r", "\n", text))
-
-
-def _candidates(data: bytes) -> list[str]:
-    """Unmarked UTF-16 fits almost any bytes, so it is offered only where every other one is 0."""
-    for unmarked, high_bytes in (("utf_16_le", data[1:200:2]), ("utf_16_be", data[:200:2])):
-        if high_bytes.count(0) > len(high_bytes) / 2:
-            return ["utf_16", "utf_32", unmarked]
-    return _ENCODINGS
-
-
-def _not_text(name: str) -> SimlabError:
-    return SimlabError(
-        f"{name} is not text in an encoding that simlab can be sure of. "
-        'Save it as UTF-8 (in a spreadsheet: "CSV UTF-8" or .xlsx).'
-    )
-
-
-@lru_cache(maxsize=16)  # one command may read a file several times
-def _own_up_to_guess(name: str, text: str) -> None:
-    """The bytes cannot tell Western accents from Polish or Czech ones, but their author can."""
-    words = dict.fromkeys(word for word in re.split(r"[\t\r\n ,;|\"]", text) if not word.isascii())
-    shown = ", ".join(f"'{word[:30]}'" for word in islice(words, 3))
-    notice(
-        f"{name} is not UTF-8, so it was read as Windows-1252, which gives {shown}. "
-        "If that is not what you wrote, save it as UTF-8."
-    )
 
 
 def reason(error: Exception) -> str:

@@ -1,14 +1,15 @@
 """Tells a list's entries from the totals and remarks that people put among them."""
 
 import re
+from collections import Counter
 
 from simlab.inputs.sheets import Cell
 from simlab.inputs.tables import Row, as_whole, is_blank, is_remark
 from simlab.notices import notice
 
 _WORD = r"(grand |sub-? ?)?(totals?|sum|summe|gesamt)"
-_TOTAL = re.compile(_WORD + r"( cards| copies)?:?( \d+)?")
-_MAYBE_TOTAL = re.compile(rf".*\b{_WORD}\b.*|")
+_TOTAL = re.compile(rf"((deck|card) )?{_WORD}( (number of|of|in|cards|copies|deck))*:?( \d+)?")
+_MAYBE_TOTAL = re.compile(rf".*\b{_WORD}\b.*")
 
 
 def is_total(text: str) -> bool:
@@ -18,31 +19,36 @@ def is_total(text: str) -> bool:
 def without_totals(rows: list[Row], name: str, describing: str) -> list[Row]:
     """A row that fills the `describing` column is an entry, whatever its name.
 
-    So is one with a doubtful label ("Total eclipse") or none, unless its copies are the sum of
-    rows above it. It then fails as an entry, where dropping it would lose a card unseen.
+    So is one with a doubtful label ("Total War") or none, unless its numbers are the sums of the
+    rows above it.
     """
     entries: list[Row] = []
-    running = section_start = 0
+    running, section = Counter[str](), Counter[str]()
     for row in rows:
-        label, description = row[name], row[describing]
-        copies = as_whole(row["copies"]) if "copies" in row else None
-        adds_up = copies in (running, running - section_start) and len(entries) > 1
-        if _describes(description):
-            pass
-        elif is_remark(label.text) and copies is None:
+        label, is_described = row[name], _describes(row[describing])
+        numbers = {key: n for key, cell in row.items() if key != name and (n := as_whole(cell))}
+        sums = [key for key, n in numbers.items() if n in (running[key], section[key])]
+        adds_up = len(entries) > 1 and ("copies" in sums if "copies" in numbers else bool(sums))
+        is_doubtful = adds_up and _MAYBE_TOTAL.fullmatch(label.text.casefold())
+        is_marked = any(is_total(cell.text) for cell in row.values())
+        if not is_described and not numbers and is_remark(label.text) and not label.trouble:
             continue
-        elif any(is_total(cell.text) for cell in row.values()) or (
-            adds_up and _MAYBE_TOTAL.fullmatch(label.text.casefold())
-        ):
-            if copies is not None and not adds_up:
+        if not is_described and (is_marked or (adds_up and not label.text)):
+            if "copies" in numbers and not adds_up:
                 notice(
-                    f"{row['copies'].where}: the total says {copies}, but the rows above add up "
-                    f"to {running}. The rows were used."
+                    f"{row['copies'].where}: the total says {numbers['copies']}, but the rows "
+                    f"above add up to {running['copies']}. The rows were used."
                 )
-            section_start = running
-            continue
-        entries.append(row)
-        running += copies or 0
+            section.clear()
+        elif is_doubtful and not is_described and len(sums) == len(numbers):
+            notice(f"{label.where}: '{label.text}' adds up the rows above, so it is no card.")
+            section.clear()
+        else:
+            if is_doubtful:
+                notice(f"{label.where}: '{label.text}' counts as a card, not as a total.")
+            entries.append(row)
+            running.update(numbers)
+            section.update(numbers)
     return entries
 
 

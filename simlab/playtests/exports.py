@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from simlab.errors import SimlabError
 from simlab.inputs.sheets import Cell, Sheet
-from simlab.inputs.tables import ROWS_SEARCHED_FOR_HEADER, Column, check_widths, heading_key
+from simlab.inputs.tables import Column, check_rows, find_header, heading_key
 from simlab.inputs.text import fold
 from simlab.playtests.cells import (
     DATE,
@@ -47,21 +47,18 @@ class Log(NamedTuple):
 
 def as_log(sheet: Sheet, titles: Mapping[str, str], wanted: Sequence[str]) -> Log:
     """`titles` are by game. Where it holds several of them, `wanted` may tell which to read."""
-    at = next(
-        (n for n, row in enumerate(sheet.rows[:ROWS_SEARCHED_FOR_HEADER]) if _heads(row)), None
-    )
-    if at is None or sheet.fault:
+    table = find_header(sheet, _heads)
+    if table is None or sheet.fault:
         return Log(sheet)
-    header, *body = sheet.rows[at:]
-    body = [row for row in body if [c.text for c in row] != [c.text for c in header]]
+    header, body = table.header, table.body
     rows, game, notes = _of_one_title([header, *body], titles, wanted)
     rows, more_notes = _without_incomplete_plays(_with_a_row_per_player(_with_minutes(rows)))
     notes += more_notes
     if rows == [header, *body]:
         return Log(sheet, game, notes)
-    check_widths(sheet, at, len(header))
+    check_rows(table, len(header))
     width = len(rows[0])
-    above = [(row + [Cell("", row[0].where)] * width)[:width] for row in sheet.rows[:at]]
+    above = [(row + [Cell("", row[0].where)] * width)[:width] for row in sheet.rows[: table.at]]
     return Log(replace(sheet, rows=[*above, *rows], widths=()), game, notes)
 
 

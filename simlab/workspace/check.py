@@ -8,7 +8,7 @@ from typing import Any
 from simlab.errors import Problems, SimlabError
 from simlab.games.registry import built_in_extras, game_of, is_open_spiel
 from simlab.inputs.sheets import Sheet, read_sheets
-from simlab.inputs.tables import heading_key, sheets_with
+from simlab.inputs.tables import heading_key, tables_with
 from simlab.inputs.text import fold, read_text, visible_files
 from simlab.inputs.toml import parse_toml
 from simlab.playtests.description import flag_lines, game_lines, headline
@@ -168,7 +168,8 @@ def _card_lists_in(readings: list[list[Sheet]]) -> dict[str, list[CardList]]:
     taken: list[tuple[str, Sheet]] = []
     for name, kind in sorted(_card_lists(), key=lambda pair: -_required_columns(pair[1])):
         of_others = [sheet for owner, sheet in taken if owner != name]
-        if own := [s for s in sheets_with(readings, kind.columns) if s not in of_others]:
+        sheets = [table.sheet for table in tables_with(readings, kind.columns)]
+        if own := [sheet for sheet in sheets if sheet not in of_others]:
             held.setdefault(name, []).append(kind)
             taken += [(name, sheet) for sheet in own]
     return held

@@ -51,8 +51,8 @@ def check_own_game(name: str, given: Given) -> list[str]:
     return lines + warnings
 
 
-def own_list_titles(path: Path) -> list[str] | None:
-    """The lists that games beside it, or one folder up, take from this file.
+def own_list_titles(path: Path) -> list[tuple[str, str]] | None:
+    """The lists that games beside it, or one folder up, take from this file, with any `#sheet`.
 
     None if no game beside it has any lists. It goes by their text, since checking a spreadsheet
     runs no code.
@@ -71,15 +71,16 @@ def _declared_lists(folder: Path) -> str:
     return "".join(found)
 
 
-def _titles_of(file: str, declared: str) -> list[str]:
-    return re.findall(rf"""([\w -]+)["']\s*:\s*["'](?:\./)?{re.escape(file)}["']""", declared)
+def _titles_of(file: str, declared: str) -> list[tuple[str, str]]:
+    entry = rf"""([\w -]+)["']\s*:\s*(["'])(?:\./)?{re.escape(file)}(#.+?)?\2"""
+    return [(title, sheet) for title, _, sheet in re.findall(entry, declared)]
 
 
-def check_own_list(path: Path, titles: Sequence[str]) -> list[str]:
+def check_own_list(path: Path, titles: Sequence[tuple[str, str]]) -> list[str]:
     return [
         line
-        for title in dict.fromkeys(titles or ["cards"])
-        for line in _described(str(path), read_card_sheet(path, title))
+        for title, sheet in dict.fromkeys(titles or [("cards", "")])
+        for line in _described(f"{path}{sheet}", read_card_sheet(Path(f"{path}{sheet}"), title))
     ]
 
 
@@ -110,4 +111,5 @@ def _holds(heading: str, entries: Sequence[Entry]) -> str:
 def _shown(value: object) -> str:
     if not isinstance(value, str):
         return show(value)
+    value = value.replace("\n", "\\n")
     return f"'{value[:_LONGEST_CELL]}...'" if len(value) > _LONGEST_CELL else f"'{value}'"

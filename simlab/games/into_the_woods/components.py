@@ -22,7 +22,7 @@ from simlab.inputs import tables
 from simlab.inputs.copies import card_rows
 from simlab.inputs.id_columns import without_id_column
 from simlab.inputs.rules_text import notice_unplayed_rules
-from simlab.inputs.sheets import Cell, Sheet, read_sheets, text_sheets
+from simlab.inputs.sheets import Cell, Sheet, read_sheets, split_sheet
 from simlab.inputs.tables import COPIES, NAME, Column, Row
 from simlab.inputs.text import fold, read_text
 from simlab.inputs.totals import without_totals
@@ -157,9 +157,9 @@ def _load_lists(paths: Mapping[str, Path], effects: Source | None) -> dict[str, 
 
 def _recipe_rows(readings: list[list[Sheet]]) -> list[Row]:
     columns = (*RECIPE_COLUMNS, _THIRD_INGREDIENT)
-    sheet = tables.find_sheet(readings, columns, ("recipes",))
-    notice_unplayed_rules(sheet, columns)
-    return without_totals(tables.rows_of(sheet, columns), "character", "first_ingredient")
+    table = tables.find_table(readings, columns, ("recipes",))
+    notice_unplayed_rules(table, columns)
+    return without_totals(tables.rows_of(table, columns), "character", "first_ingredient")
 
 
 def _with_checked_rules(
@@ -177,9 +177,10 @@ def _with_other_sheet(paths: Mapping[str, Path]) -> Mapping[str, Path]:
         return paths
     ((key, path),) = paths.items()
     other, columns = ("recipes", RECIPE_COLUMNS) if key == "deck" else ("deck", DECK_COLUMNS)
+    path = split_sheet(path)[0]
     readings = read_sheets(path)
-    found = [s for s in tables.sheets_with(readings, columns) if s.title and not s.hidden]
-    if not found or len(readings[0]) < 2:
+    sheets = [table.sheet for table in tables.tables_with(readings, columns)]
+    if not any(sheet.title and not sheet.hidden for sheet in sheets) or len(readings[0]) < 2:
         return paths
     notice(f"{path} holds the {other} too, so that sheet is used as well.")
     return {**paths, other: path}
@@ -206,13 +207,13 @@ def _list_text(columns: Sequence[Column], rows: Sequence[Sequence[object]]) -> s
 
 @lru_cache(maxsize=64)
 def stored_deck(source: Source) -> list[Card]:
-    rows = tables.find_table(text_sheets(source.text, source.name), DECK_COLUMNS)
+    rows = tables.stored_rows(source.text, source.name, DECK_COLUMNS)
     return _cards(rows, Problems())
 
 
 @lru_cache(maxsize=64)
 def stored_recipes(source: Source) -> list[Recipe]:
-    rows = tables.find_table(text_sheets(source.text, source.name), RECIPE_COLUMNS)
+    rows = tables.stored_rows(source.text, source.name, RECIPE_COLUMNS)
     return _recipes(rows, Problems())
 
 

@@ -19,15 +19,18 @@ from simlab.games.plain.card import Card
 from simlab.inputs.card_sheets import (
     MAX_COPIES,
     Entry,
-    as_number,
     read_card_sheet,
     stored_entries,
     stored_text,
 )
+from simlab.inputs.card_values import as_number
+from simlab.inputs.sheets import sheet_bytes
 from simlab.inputs.tables import heading_key
-from simlab.inputs.text import fold, read_bytes
+from simlab.inputs.text import fold
 
-_SPREADSHEETS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
+_FILE = re.compile(
+    r".*\.(csv|tsv|txt|xls[xmb]?|ods|numbers|json|html?|gsheet)(#.+)?", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,7 @@ def declared_files(rules: type[TurnGame]) -> dict[str, str]:
     if not isinstance(declared, Mapping):
         return {}
     files = {name: str(file) for name, file in declared.items() if isinstance(file, str | PurePath)}
-    if not any(file.lower().endswith(_SPREADSHEETS) for file in files.values()):
+    if not any(map(_FILE.fullmatch, files.values())):
         return {}
     for name in declared:
         if name not in files or not isinstance(name, str) or not re.fullmatch(r"[\w -]+", name):
@@ -86,7 +89,7 @@ def lists_beside(rules: type[TurnGame], folder: Path) -> dict[str, Source]:
 
 
 def read_lists(paths: Mapping[str, Path]) -> dict[str, Source]:
-    return {name: _read_list(name, path, read_bytes(path)) for name, path in paths.items()}
+    return {name: _read_list(name, path, sheet_bytes(path)) for name, path in paths.items()}
 
 
 @lru_cache(maxsize=64)  # a command asks for its game many times, and should give its notices once
@@ -157,7 +160,7 @@ class CardLists:
             kind = self._kinds[list_name, name]
             if name not in to_come:
                 wanted = values.get(kind.copies.key, kind.copies.default)
-                to_come[name] = islice(cycle(_card_of_each_row(kind, values)), wanted)
+                to_come[name] = islice(cycle(_card_of_each_copy(kind, values)), wanted)
             yield from islice(to_come[name], None if entry is kind.rows[-1] else entry.copies)
 
 
@@ -172,12 +175,14 @@ def _cells(kind: _Kind, values: Mapping[str, Any]) -> dict[str, Any]:
     return {column: values.get(cell.key, cell.default) for column, cell in kind.cells.items()}
 
 
-def _card_of_each_row(kind: _Kind, values: Mapping[str, Any]) -> Iterator[Card]:
+def _card_of_each_copy(kind: _Kind, values: Mapping[str, Any]) -> Iterator[Card]:
     made: dict[tuple[Any, ...], Card] = {}
+    has_copies = any(row.copies for row in kind.rows)
     for row in kind.rows:
         cells = {**row.cells, **_cells(kind, values)}
         label = f"{cells['name']} #{len(made) + 1}" if made else ""
-        yield made.setdefault(tuple(cells.values()), Card(cells, label))
+        card = made.setdefault(tuple(cells.values()), Card(cells, label))
+        yield from [card] * (row.copies if has_copies else 1)
 
 
 def lists_of(rules: type[TurnGame], components: Components) -> CardLists:

@@ -7,7 +7,16 @@ from pathlib import Path
 from simlab.engine.turns import MAX_SEATS
 from simlab.errors import Problems, SimlabError
 from simlab.inputs.sheets import Sheet
-from simlab.inputs.tables import Column, Row, choice, find_table, has_table, is_remark, whole_number
+from simlab.inputs.tables import (
+    Column,
+    Row,
+    choice,
+    find_table,
+    has_table,
+    is_remark,
+    rows_of,
+    whole_number,
+)
 from simlab.inputs.text import fold
 from simlab.playtests.against_bots.model import GameAgainstBots
 from simlab.playtests.cells import is_missing
@@ -31,7 +40,7 @@ def holds_games_against_bots(readings: list[list[Sheet]]) -> bool:
 
 def read_games_against_bots(path: Path, readings: list[list[Sheet]]) -> Playtests:
     problems, games = Problems(), defaultdict(list)
-    for row in find_table(readings, COLUMNS):
+    for row in rows_of(find_table(readings, COLUMNS), COLUMNS):
         if not is_remark(row["game"].text):
             games[row["game"].text].append(row)
     titles = sorted({row["title"].text.casefold() for rows in games.values() for row in rows})

@@ -243,3 +243,39 @@ def test_a_game_may_mean_something_else_by_card_lists(play, game):
 def test_worker_processes_play_the_same_cards(play, game):
     here, there = (play(game, games=1100, jobs=jobs) for jobs in (1, 2))
     pd.testing.assert_frame_equal(here.table("players"), there.table("players"))
+
+
+def test_rows_of_one_name_keep_their_own_counts(game):
+    rows = "name,points,qty\nStorm,1,1\nSun,5,1\nStorm,2,3\n"
+    game.with_name("market.csv").write_text(rows)
+    assert [card["points"] for card in dealt(game)] == [1, 5, 2, 2, 2]
+    assert [card["points"] for card in dealt(game, **{"copies.storm": 5})] == [1, 5, 2, 2, 2, 1]
+
+
+def test_a_sheet_is_named_after_its_file(command, game):
+    game.write_text(GAME.replace("market.csv", "all.xlsx#First try"))
+    book = openpyxl.Workbook()
+    for title, points in (("First try", 1), ("Second", 2)):
+        sheet = book.create_sheet(title)
+        sheet.append(["Card", "Points", "Copies"])
+        sheet.append(["Copper", points, 5])
+    book.save(path := game.with_name("all.xlsx"))
+    assert "5 x Copper (points 1)" in command("check", path).stdout
+    command(
+        "compare",
+        game,
+        f"components.market={path}#Second",
+        "--games",
+        4,
+        "--jobs",
+        1,
+        "--out",
+        "run",
+    )
+    assert worths(Path("run")) == [5, 10]
+
+
+def test_a_list_in_json_is_told_to_be_no_spreadsheet(command, game):
+    game.write_text(GAME.replace("market.csv", "market.json"))
+    game.with_name("market.json").write_text('[{"name": "Anvil"}]')
+    assert "market.json is JSON, not a spreadsheet" in command("check", game).stderr

@@ -9,7 +9,16 @@ from simlab.games.into_the_woods.limits import LEVELS, MAX_PLAYERS
 from simlab.games.into_the_woods.playtests.from_zero import counted_from_one
 from simlab.games.into_the_woods.playtests.model import LoggedGame, Person
 from simlab.inputs.sheets import Cell, Sheet
-from simlab.inputs.tables import PLAIN_SIGNS, Column, Row, has_table, heading_key, rows_of
+from simlab.inputs.tables import (
+    PLAIN_SIGNS,
+    Column,
+    Row,
+    find_header,
+    find_table,
+    has_table,
+    heading_key,
+    rows_of,
+)
 from simlab.inputs.text import fold
 from simlab.playtests.cells import (
     DATE,
@@ -62,25 +71,32 @@ _MOST_ROUNDS, _MOST_MINUTES = 10_000, 24 * 60
 
 def log_columns(sheet: Sheet) -> tuple[Column, ...] | None:
     """None if the sheet is no play log. Whatever its header has is then required."""
-    for row in sheet.rows[:30]:
-        keys = {heading_key(cell.text) for cell in row}
-        found = {c.name for c in _COLUMNS if not keys.isdisjoint((c.name, *c.synonyms))}
-        if found & {"rounds", "winner_seat", "winner"} and len(found) > 1 and "chapter" not in keys:
-            return tuple(Column(c.name, c.synonyms, c.name in found) for c in _COLUMNS)
-    return None
+    if not (table := find_header(sheet, _log_headings)):
+        return None
+    found = _log_headings(table.header)
+    return tuple(Column(c.name, c.synonyms, c.name in found) for c in _COLUMNS)
+
+
+def _log_headings(row: Sequence[Cell]) -> set[str]:
+    """Empty if the row is no header of a play log."""
+    keys = {heading_key(cell.text) for cell in row}
+    found = {c.name for c in _COLUMNS if not keys.isdisjoint((c.name, *c.synonyms))}
+    is_a_log = found & {"rounds", "winner_seat", "winner"} and len(found) > 1
+    return found if is_a_log and "chapter" not in keys else set()
 
 
 def read_log(
     sheet: Sheet, columns: Sequence[Column], tests: Playtests, problems: Problems
 ) -> list[LoggedGame]:
     present = {column.name for column in columns if column.required}
-    rows = [row for row in records(rows_of(sheet, columns), problems) if not _is_footer(row)]
+    table = find_table([[sheet]], columns)
+    rows = [row for row in records(rows_of(table, columns), problems) if not _is_footer(row)]
     if "seat" not in present and has_table([[sheet]], [Column("position")]):
         tests.notes.append(
             "The column 'position' is not read, since it could be the finishing place. "
             "If it is the order of play, call it 'seat'."
         )
-    _check_time_unit(sheet, problems)
+    _check_time_unit(table.header, problems)
     reader = _Rows(tests, problems, "winner_seat" if "winner_seat" in present else "winner")
     labels = {game_label(row) for row in rows} - {""}
     one_row_each = len(labels) == len(rows) > 1
@@ -105,9 +121,9 @@ def _is_footer(row: Row) -> bool:
     return any(map(is_summary, row.values())) or bool(labels & {"max", "min"})
 
 
-def _check_time_unit(sheet: Sheet, problems: Problems) -> None:
+def _check_time_unit(header: Sequence[Cell], problems: Problems) -> None:
     minutes = next(column for column in _COLUMNS if column.name == "minutes")
-    for cell in (cell for row in sheet.rows[:30] for cell in row):
+    for cell in header:
         if minutes.is_called(cell.text) and re.search(r"[(\[](h|s)", cell.text.casefold()):
             problems.add(cell.where, f"'{cell.text}' is not in minutes. Convert the column.")
 

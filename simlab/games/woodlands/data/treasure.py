@@ -11,7 +11,7 @@ from simlab.games.woodlands.limits import MAX_TREASURE_CARDS
 from simlab.games.woodlands.vocabulary import ON_CARDS
 from simlab.inputs import tables
 from simlab.inputs.copies import card_rows
-from simlab.inputs.sheets import read_sheets, text_sheets
+from simlab.inputs.sheets import read_sheets
 from simlab.inputs.tables import COPIES, NAME, Column, Row
 from simlab.inputs.text import fold
 
@@ -54,7 +54,7 @@ def deck_text(cards: list[Card]) -> str:
 
 @lru_cache(maxsize=16)
 def stored_cards(source: Source) -> list[Card]:
-    return _cards(tables.find_table(text_sheets(source.text, source.name), COLUMNS), Problems())
+    return _cards(tables.stored_rows(source.text, source.name, COLUMNS), Problems())
 
 
 def _cards(rows: list[Row], problems: Problems) -> list[Card]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 from simlab.errors import Problems
 from simlab.games.woodlands.playtests.labels import (
@@ -14,7 +15,16 @@ from simlab.games.woodlands.playtests.labels import (
 )
 from simlab.games.woodlands.playtests.model import DETAILS, TOTAL
 from simlab.inputs.sheets import Cell, Sheet
-from simlab.inputs.tables import Column, Row, has_table, heading_key, rows_of
+from simlab.inputs.tables import (
+    Column,
+    Row,
+    Table,
+    find_header,
+    find_table,
+    has_table,
+    heading_key,
+    rows_of,
+)
 from simlab.playtests.cells import (
     GAME_COLUMNS,
     PLAY_ID,
@@ -36,7 +46,6 @@ _LINE_AND_POINTS = (
     Column("points", ("score", "pts", "chapter_points", "chapter_score")),
     *(Column(kind, required=False) for kind in DETAILS),
 )
-_ROWS_SEARCHED = 30
 
 
 @dataclass(frozen=True)
@@ -57,15 +66,18 @@ def list_columns(sheet: Sheet, stories: Stories) -> tuple[Column, ...] | None:
     for player in (_PLAYER, _SEAT):
         if has_table([[sheet]], columns := (player, *_LINE_AND_POINTS)):
             return (*_SHARED, *columns)
-        for row in sheet.rows[:_ROWS_SEARCHED]:
-            lines = [(cell, line_of(cell, stories, False)) for cell in row]
-            if any(line and line.kind == CHAPTER for _, line in lines) and any(
-                player.is_called(cell.text) for cell in row
-            ):
-                across = [Column(heading_key(cell.text)) for cell, line in lines if line]
-                # Subtotals that share one heading cannot be told apart by it.
-                return (*_SHARED, player, *(c for c in across if _is_single(c, across)))
+        if table := find_header(sheet, partial(_has_chapters_across, player, stories)):
+            lines = [cell for cell in table.header if line_of(cell, stories, False)]
+            across = [Column(heading_key(cell.text)) for cell in lines]
+            # Subtotals that share one heading cannot be told apart by it.
+            return (*_SHARED, player, *(c for c in across if _is_single(c, across)))
     return None
+
+
+def _has_chapters_across(player: Column, stories: Stories, row: list[Cell]) -> bool:
+    lines = (line_of(cell, stories, False) for cell in row)
+    has_chapter = any(line and line.kind == CHAPTER for line in lines)
+    return has_chapter and any(player.is_called(cell.text) for cell in row)
 
 
 def export_columns(sheet: Sheet) -> tuple[Column, ...] | None:
@@ -81,8 +93,9 @@ def _is_single(column: Column, columns: list[Column]) -> bool:
 def list_entries(
     sheet: Sheet, columns: tuple[Column, ...], stories: Stories, problems: Problems
 ) -> Iterator[Entry]:
-    rows = [row for row in records(rows_of(sheet, columns), problems) if not _is_footer(row)]
-    titled = _title_story(sheet, stories, {row["player"].text for row in rows})
+    table = find_table([[sheet]], columns)
+    rows = [row for row in records(rows_of(table, columns), problems) if not _is_footer(row)]
+    titled = _title_story(table, stories, {row["player"].text for row in rows})
     label, story = None, titled
     for row in filled_down(rows, [*(column.name for column in GAME_COLUMNS), "player"]):
         # A story is not carried over to the next game, whose own may have been forgotten.
@@ -94,12 +107,9 @@ def list_entries(
             yield Entry(label, story, row["player"], line, value, row["players"])
 
 
-def _title_story(sheet: Sheet, stories: Stories, players: set[str]) -> str | None:
-    titles = [sheet.title]
-    for row in sheet.rows[:_ROWS_SEARCHED]:
-        if any(_SEAT.is_called(cell.text) or _PLAYER.is_called(cell.text) for cell in row):
-            break
-        titles += [cell.text for cell in row]
+def _title_story(table: Table, stories: Stories, players: set[str]) -> str | None:
+    above = table.sheet.rows[: table.at]
+    titles = [table.sheet.title, *(cell.text for row in above for cell in row)]
     found = stories_mentioned(", ".join(titles), stories, players)
     return found.pop() if len(found) == 1 else None
 

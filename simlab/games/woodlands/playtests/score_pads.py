@@ -15,7 +15,7 @@ from simlab.games.woodlands.playtests.labels import (
 )
 from simlab.games.woodlands.playtests.model import GEMS, SUBTOTAL, TOTAL
 from simlab.games.woodlands.playtests.score_lists import STORY, Entry
-from simlab.inputs.sheets import Cell, Sheet
+from simlab.inputs.sheets import Cell, Sheet, unmerged
 from simlab.inputs.tables import as_whole, heading_key, is_blank, is_remark
 from simlab.notices import notice
 from simlab.playtests.cells import GAME_COLUMNS, is_missing, is_summary
@@ -105,7 +105,7 @@ def _blocks(sheet: Sheet, column: int, stories: Stories, problems: Problems) -> 
                 raise SimlabError(f"{row[column].where}: a row of players' names must come first.")
             titles = [cells if cells is not header else cells[: column + 1] for cells in between]
             blocks.append(_Block(titles, header))
-        blocks[-1].rows.append((line, row))
+        blocks[-1].rows.append((line, unmerged(row)))
         between = []
     return blocks
 
