@@ -15,6 +15,7 @@ from simlab.history.diffing import Diff, diff_runs
 from simlab.history.listing import list_runs
 from simlab.inputs.name_lists import split_list
 from simlab.inputs.toml import flatten, listed
+from simlab.links.copies import fetching_once
 from simlab.notices import notice
 from simlab.pipeline import answers as analysis
 from simlab.pipeline.execution import Execution, execute
@@ -33,6 +34,7 @@ PolicyLike = Location | Callable[..., float]
 Targets = Mapping[str, Any] | None
 
 
+@fetching_once()
 def run(
     target: Location,
     *,
@@ -76,6 +78,7 @@ def _named(policies: Sequence[PolicyLike] | PolicyLike) -> tuple[list[str], dict
     return names, functions
 
 
+@fetching_once()
 def generate(
     game: str,
     *,
@@ -101,6 +104,7 @@ def generate(
     return generate_files(game, kinds, seed, folder, given, wanted, printable)
 
 
+@fetching_once()
 def write_printout(
     game: str, *, out: Location, paper: str = "", set: Mapping[str, Any] | None = None
 ) -> list[Path]:
@@ -204,6 +208,7 @@ def diff(before: Run | Location, after: Run | Location, targets: Targets = None)
     return diff_runs(_opened(before), _opened(after), _plain(targets or {}))
 
 
+@fetching_once()
 def fit_playtests(
     file: Location,
     *,

@@ -14,6 +14,8 @@ from typer.core import TyperCommand, TyperGroup
 from simlab._version import __version__
 from simlab.cli import against_bots, history, playing, playtests, reading, studies, workspace
 from simlab.errors import SimlabError, printable
+from simlab.links.aliases import aliased_word
+from simlab.links.copies import fetching_once
 from simlab.notices import log
 from simlab.shell import command_line
 from simlab.studies.registry import PLAIN, STUDIES
@@ -93,8 +95,10 @@ def main() -> None:
     atexit.register(gc.freeze)
     log.addHandler(_Notices())
     log.propagate = False
+    sys.argv[1:] = map(aliased_word, sys.argv[1:])  # a run stores its command
     try:
-        app(prog_name="simlab")
+        with fetching_once():
+            app(prog_name="simlab")
     except (SimlabError, OSError) as error:
         print(f"Error: {printable(error)}", file=sys.stderr)
         sys.exit(2)

@@ -54,7 +54,7 @@ def init(
 
 def check(
     file: Annotated[
-        Path,
+        str,
         Argument(
             metavar="FILE",
             help="A card list, overlay, tiles, story, positions, experiment, policy or game.",
@@ -69,9 +69,10 @@ def check(
 
     Example: simlab check components/woodlands/overlays/red-2.toml
     """
+    from simlab.links.aliases import aliased
     from simlab.workspace.check import check_file
 
-    checked = check_file(file, pairs(settings))
+    checked = check_file(Path(aliased(file)), pairs(settings))
     print(printable("\n".join(checked.lines)))
     if not image:
         return

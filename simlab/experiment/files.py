@@ -9,6 +9,7 @@ from simlab.experiment.model import STUDY_KINDS, Experiment, Part
 from simlab.inputs.name_lists import split_list
 from simlab.inputs.text import fold, read_text
 from simlab.inputs.toml import flatten, fold_keys, parse_toml, validate
+from simlab.links.aliases import aliased, aliases_in, is_alias
 from simlab.shipped import shipped
 from simlab.studies.registry import load_study
 
@@ -85,6 +86,8 @@ def _anchored(table: dict[str, Any], folder: Path) -> dict[str, Any]:
             return [anchor(item) for item in value]
         if not isinstance(value, str) or not value:
             return value
+        if is_alias(value := aliased(value)):
+            return value
         path = Path(value) if (folder / value).exists() else Path(value.replace("\\", "/"))
         return str(folder / (path.expanduser() if value.startswith("~/") else path))
 
@@ -94,7 +97,7 @@ def _anchored(table: dict[str, Any], folder: Path) -> dict[str, Any]:
         return anchor(value) if isinstance(value, str) and value.endswith(".py") else value
 
     def several(value: Any) -> Any:
-        return split_list(value, folder) if isinstance(value, str) else value
+        return split_list(aliases_in(value), folder) if isinstance(value, str) else value
 
     def settings(given: Any, are_lists: bool) -> Any:
         if not isinstance(given, dict):

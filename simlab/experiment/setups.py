@@ -15,6 +15,7 @@ from simlab.experiment.model import Part
 from simlab.games.registry import find_game, usual_player_counts
 from simlab.inputs.name_lists import rejoined
 from simlab.inputs.text import fold
+from simlab.links.aliases import aliased
 from simlab.players.roster import dials_of
 
 MAX_POLICIES = 12
@@ -115,7 +116,7 @@ class Setups:
         }
         cache_key = tuple(sorted((key, path) for key, path in paths.items() if path))
         if cache_key not in self._loaded:
-            named = {key: Path(path) for key, path in cache_key}
+            named = {key: Path(aliased(path)) for key, path in cache_key}
             stored = {key: file for key, file in self._stored.items() if key not in named}
             self._loaded[cache_key] = {**self.game.load_components(named), **stored}
         return self._loaded[cache_key]

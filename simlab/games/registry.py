@@ -12,7 +12,7 @@ from simlab.engine.setup import Setup, Source
 from simlab.errors import SimlabError, unknown
 from simlab.games.openspiel.game import SPEC, OpenSpielGame, open_spiel_game
 from simlab.games.plain.adapter import PlainGame, rules_in
-from simlab.games.plain.card_lists import lists_beside
+from simlab.games.plain.card_lists import lists_beside, without_links
 from simlab.games.plain.files_beside import PREFIX, files_used, module_of
 from simlab.games.translated.adapter import adapt
 from simlab.inputs.text import fold, read_text
@@ -36,8 +36,9 @@ def find_game(name: str, folder: Path = Path()) -> Game:
         path = folder / name
         code = Source(path.name, read_text(path), "supplied")
         files = files_used(code, path.parent)
-        lists = lists_beside(rules_in(module_of(code, files), code.name), path.parent)
-        return _from_file(code, tuple({**lists, **files}.items()))
+        rules = rules_in(module_of(code, files), code.name)
+        lists = lists_beside(rules, path.parent)
+        return _from_file(without_links(code, rules), tuple({**lists, **files}.items()))
     return _installed(name)
 
 

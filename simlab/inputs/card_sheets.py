@@ -204,7 +204,9 @@ def _card_rows(
             name = Cell(" ".join(_filled([cells[p] for p in naming])), name.where, name.trouble)
         row = {"name": name, **{heading: cells[place] for place, heading in headings.items()}}
         row |= {} if count is None else {"copies": cells[count]}
-        if not _filled([*row.values()]) or _is_lone_remark(cells):
+        # Tick boxes and formulas go on below the last card.
+        is_empty = not name.text and set(_filled([*row.values()])) <= {"FALSE", "0"}
+        if is_empty or _is_lone_remark(cells):
             continue
         numbers = {key: cell for key, cell in row.items() if has_number([cell])}
         others = [cells[p] for p in headings if p not in naming and not cells[p].merged_with]

@@ -16,7 +16,9 @@ from typing import Any
 from xml.etree import ElementTree
 
 from simlab.errors import SimlabError, unknown
-from simlab.inputs.text import decode, fold, read_bytes, tidy
+from simlab.inputs.text import MAX_FILE_BYTES, decode, fold, read_bytes, tidy
+from simlab.links.aliases import is_alias
+from simlab.links.copies import content_of, stored_copy
 from simlab.notices import notice_once
 
 MAX_ROWS = 50_000
@@ -95,7 +97,10 @@ def split_sheet(path: Path) -> tuple[Path, str]:
 
 
 def sheet_bytes(path: Path) -> bytes:
-    return read_bytes(split_sheet(path)[0])
+    if not is_alias(path):
+        return read_bytes(split_sheet(path)[0])
+    copy = stored_copy(path.name)
+    return read_bytes(copy) if copy else content_of(path.name, MAX_FILE_BYTES)
 
 
 def read_sheets(path: Path) -> list[list[Sheet]]:
@@ -163,8 +168,9 @@ def _workbook(data: bytes, name: str) -> list[Sheet]:
         _check_size(archive := zipfile.ZipFile(io.BytesIO(data)), name)
         # Programs that cannot calculate store 0 for each formula, and leave this request.
         # openpyxl reports it of every workbook.
-        request = ElementTree.parse(archive.open("xl/workbook.xml")).find("*[@fullCalcOnLoad]")
-        is_calculated = request is None or request.get("fullCalcOnLoad") in ("0", "false")
+        books = (archive.read(part) for part in archive.namelist() if part.endswith("workbook.xml"))
+        entries = (entry for book in books for entry in ElementTree.fromstring(book))
+        is_calculated = not any(entry.get("fullCalcOnLoad") in ("1", "true") for entry in entries)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and extensions, which are not read
             values = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
@@ -223,7 +229,7 @@ def _check_size(archive: zipfile.ZipFile, name: str) -> None:
     if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
         raise _too_large(name, f"{MAX_UNPACKED_BYTES // 10**6} MB unpacked")
     cells = 0
-    for part in (part for part in archive.namelist() if part.startswith("xl/worksheets/sheet")):
+    for part in (part for part in archive.namelist() if re.search(r"worksheets/[^/]+xml$", part)):
         rows = 0
         for _, element in ElementTree.iterparse(archive.open(part)):
             tag = element.tag.rpartition("}")[2]

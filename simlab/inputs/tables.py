@@ -101,7 +101,7 @@ def _may_group(upper: list[Cell], lower: list[Cell], is_a_header: bool) -> bool:
 
 def _joined(upper: list[Cell], lower: list[Cell]) -> list[Cell]:
     """A heading that is repeated takes the name of its group, as in "Costs Wood"."""
-    groups = list(accumulate(texts(upper), lambda left, text: text or left))
+    groups: list[str] = list(accumulate(texts(upper), lambda left, text: text or left))
     is_title = sum(map(bool, texts(upper))) == 1
     headings = list(map(fold, texts(lower)))
     uses, uses_in_group = Counter(headings), Counter(zip(groups, headings, strict=True))

@@ -8,6 +8,7 @@ from pathlib import Path
 from charset_normalizer import from_bytes
 
 from simlab.errors import SimlabError
+from simlab.links.aliases import is_alias
 from simlab.notices import notice_once
 
 MAX_FILE_BYTES = 20_000_000
@@ -21,7 +22,8 @@ def read_bytes(path: Path) -> bytes:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
     except FileNotFoundError:
-        raise SimlabError(f"There is no file {path}.") from None
+        why = " It stands for a link, and only a card list can be one." if is_alias(path) else ""
+        raise SimlabError(f"There is no file {path}.{why}") from None
     except (OSError, ValueError) as error:
         raise SimlabError(f"Cannot read {path}: {reason(error)}.") from None
     if len(data) > MAX_FILE_BYTES:

@@ -11,6 +11,7 @@ from simlab.errors import SimlabError
 from simlab.experiment.builder import Builder, games_for
 from simlab.experiment.model import DEFAULT_SEED, Experiment
 from simlab.experiment.plan import IDS_PER_ARM, Arm, Plan, Study
+from simlab.links.copies import downloaded, use_copies_of
 from simlab.notices import notice
 from simlab.pipeline.answers import answers
 from simlab.pipeline.planning import make_plan
@@ -66,6 +67,8 @@ def _execute(experiment: Experiment, how: Execution) -> Run:
     if how.resume and how.out is None:
         raise SimlabError("--resume needs --out, the folder of the run to continue.")
     resumed = how.out if how.out and how.resume and (how.out / MANIFEST).exists() else None
+    if resumed:
+        use_copies_of(resumed)
     if resumed and experiment.seed is None:
         experiment = experiment.model_copy(update={"seed": read_manifest(resumed)[0].seed})
         if how.command and experiment.seed != DEFAULT_SEED:
@@ -95,6 +98,7 @@ def _execute(experiment: Experiment, how: Execution) -> Run:
         folder = how.out or fresh_folder("-".join(plan.games))
         manifest = earlier.run.manifest if earlier else None
         with open_run(folder, plan, how.resume, manifest) as writer:
+            writer.write_linked_sheets(downloaded())
             _record_about(writer, how, is_new=not earlier)
             try:
                 _play(writer, how, workers)

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
 from itertools import count
@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 from simlab.errors import SimlabError
 from simlab.experiment.plan import Arm, Plan
 from simlab.inputs.text import reason
+from simlab.links.aliases import FOLDER
 from simlab.notices import notice
 from simlab.outputs import TEMPORARY_SUFFIX, keeping_edits, write_atomically, write_outputs
 from simlab.store.about import ABOUT, About
@@ -103,6 +104,10 @@ class RunWriter:
         """One for the user, who may have edited it before resuming the run."""
         with keeping_edits():
             write_outputs({self.folder / name: text.encode()})
+
+    def write_linked_sheets(self, by_alias: Mapping[str, bytes]) -> None:
+        for alias, data in by_alias.items():
+            self._replace(self.folder / FOLDER / alias, data)
 
     def missing_chunks(self, arm: Arm) -> list[range]:
         done = self._chunks.get(key_of(arm), {})

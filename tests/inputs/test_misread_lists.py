@@ -172,6 +172,10 @@ def test_a_stray_among_truths_is_refused(file, cells):
         read(file(listed("flies", *cells)))
 
 
+def test_empty_tick_boxes_below_the_list_are_no_cards(file):
+    assert column(file("name,flies\nOwl,TRUE\n,FALSE\n,FALSE\n"), "name") == ["Owl"]
+
+
 def test_letters_and_words_that_are_no_truths_stay(file):
     for cells in (["N", "N", "S"], ["Y", "Y", "R"], ["No", "Draw", "Heal"]):
         assert column(file(listed("kind", *cells)), "kind") == cells

@@ -267,6 +267,8 @@ def adapt(
         )
     if not rules.player_counts or not set(rules.player_counts) <= set(range(1, MAX_PLAYERS + 1)):
         raise SimlabError(f"{label}: `player_counts` must lie between 1 and {MAX_PLAYERS}.")
+    if file is None and card_lists.declared_links(rules):  # every worker and replay would fetch it
+        raise SimlabError(f"{label}: an installed game's `card_lists` must be files, not links.")
     if components is None:
         module_file = getattr(sys.modules.get(rules.__module__), "__file__", None)
         components = card_lists.lists_beside(rules, Path(module_file or label).parent)

@@ -4,7 +4,7 @@ import inspect
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import cycle, islice
 from pathlib import Path, PurePath
@@ -27,6 +27,8 @@ from simlab.inputs.card_values import as_number
 from simlab.inputs.sheets import sheet_bytes
 from simlab.inputs.tables import heading_key
 from simlab.inputs.text import fold
+from simlab.links.aliases import aliased, is_alias, is_link
+from simlab.notices import notice_once
 
 _FILE = re.compile(
     r".*\.(csv|tsv|txt|xls[xmb]?|ods|numbers|json|html?|gsheet)(#.+)?", re.IGNORECASE
@@ -65,7 +67,11 @@ def declared_files(rules: type[TurnGame]) -> dict[str, str]:
     declared = inspect.getattr_static(rules, "card_lists", None)
     if not isinstance(declared, Mapping):
         return {}
-    files = {name: str(file) for name, file in declared.items() if isinstance(file, str | PurePath)}
+    files = {
+        name: aliased(str(file))
+        for name, file in declared.items()
+        if isinstance(file, str | PurePath)
+    }
     if not any(map(_FILE.fullmatch, files.values())):
         return {}
     for name in declared:
@@ -85,7 +91,28 @@ def file_settings(rules: type[TurnGame]) -> tuple[Setting, ...]:
 
 
 def lists_beside(rules: type[TurnGame], folder: Path) -> dict[str, Source]:
-    return read_lists({name: folder / file for name, file in declared_files(rules).items()})
+    files = declared_files(rules).items()
+    return read_lists(
+        {name: Path(file) if is_alias(file) else folder / file for name, file in files}
+    )
+
+
+def declared_links(rules: type[TurnGame]) -> list[str]:
+    files = [rules.card_lists[name] for name in declared_files(rules)]  # type: ignore[attr-defined]
+    return [file for file in map(str, files) if is_link(file)]
+
+
+def without_links(code: Source, rules: type[TurnGame]) -> Source:
+    """The game as runs store it, with an alias in place of each link."""
+    text = code.text
+    for link in sorted(declared_links(rules), key=len, reverse=True):
+        if link not in code.text:
+            notice_once(
+                f"A link of `card_lists` is not written in one piece in {code.name}, so runs show "
+                "it wherever the game's code does."
+            )
+        text = text.replace(link, aliased(link))
+    return replace(code, text=text)
 
 
 def read_lists(paths: Mapping[str, Path]) -> dict[str, Source]:

@@ -6,12 +6,15 @@ from typing import Any
 from simlab.experiment.plan import Study
 from simlab.experiment.setups import Given, Setups, layered
 from simlab.inputs.text import fold
+from simlab.links.aliases import FOLDER, is_alias
 
 
 def as_experiment(setups: Setups, study: Study, *changes: Given) -> dict[str, Any]:
     """Paths are made absolute, since the file will lie in the run's folder."""
 
     def fixed(value: Any, is_path: bool) -> Any:
+        if is_path and is_alias(value):
+            return f"{FOLDER}/{value}"
         return Path(value).resolve().as_posix() if is_path and value else value
 
     part = study.part

@@ -1,0 +1,1 @@
+"""Card lists that are given as links. Internal."""
