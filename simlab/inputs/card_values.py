@@ -61,10 +61,19 @@ def column_values(
     if not filled and not has_words and not _OF_TEXT.search(heading_key(heading)):
         notice(f"{cells[0].where}: '{heading}' is empty for every card, so it is 0.")
         is_numeric = True
+    _notice_spellings(words)
     return [
         0 if is_numeric and is_blank(cell) else numbers.get(cell, cell.multiline or cell.text)
         for cell in cells
     ]
+
+
+def _notice_spellings(words: list[Cell]) -> None:
+    first: dict[str, str] = {}
+    for cell in words:
+        if (usual := first.setdefault(cell.text.casefold(), cell.text)) != cell.text:
+            notice(f"{cell.where}: to the game, '{cell.text[:60]}' is not '{usual[:60]}'.")
+            return
 
 
 def _truths(heading: str, cells: list[Cell], problems: Problems) -> list[bool] | None:
@@ -83,8 +92,8 @@ def _truths(heading: str, cells: list[Cell], problems: Problems) -> list[bool] |
         if cell.text.casefold() not in meanings:
             problems.add(
                 cell.where,
-                f"'{cell.text[:60]}' is neither true nor false, unlike '{known[0]}' in its column. "
-                "Write TRUE or FALSE. If the column is text, put that word otherwise.",
+                f"'{cell.text[:60]}' is neither true nor false. Write TRUE or FALSE. If "
+                f"'{heading}' is a column of text, use another word than '{known[0]}' in it.",
             )
     return [meanings.get(cell.text.casefold(), False) for cell in cells]
 

@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate
 from statistics import median_low
 
 from simlab.errors import Problems, SimlabError, suggestion
@@ -101,7 +100,9 @@ def _may_group(upper: list[Cell], lower: list[Cell], is_a_header: bool) -> bool:
 
 def _joined(upper: list[Cell], lower: list[Cell]) -> list[Cell]:
     """A heading that is repeated takes the name of its group, as in "Costs Wood"."""
-    groups: list[str] = list(accumulate(texts(upper), lambda left, text: text or left))
+    groups: list[str] = []
+    for text in texts(upper):
+        groups.append(text or (groups[-1] if groups else ""))
     is_title = sum(map(bool, texts(upper))) == 1
     headings = list(map(fold, texts(lower)))
     uses, uses_in_group = Counter(headings), Counter(zip(groups, headings, strict=True))

@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 
+from simlab.errors import SimlabError
 from simlab.inputs.sheets import Cell
-from simlab.inputs.tables import Row, as_whole, is_blank, is_remark
+from simlab.inputs.tables import Row, as_whole, is_blank, is_commented, is_remark
 from simlab.notices import notice
 
 _WORD = r"(grand |sub-? ?)?(totals?|sum|summe|gesamt)"
@@ -31,9 +32,10 @@ def without_totals(rows: list[Row], name: str, describing: str) -> list[Row]:
         adds_up = len(entries) > 1 and ("copies" in sums if "copies" in numbers else bool(sums))
         is_doubtful = adds_up and _MAYBE_TOTAL.fullmatch(label.text.casefold())
         is_marked = any(is_total(cell.text) for cell in row.values())
+        is_bare_sum = adds_up and not label.text and ("copies" in sums or sums == list(numbers))
         if not is_described and not numbers and is_remark(label.text) and not label.trouble:
             continue
-        if not is_described and (is_marked or (adds_up and not label.text)):
+        if not is_described and (is_marked or is_bare_sum):
             if "copies" in numbers and not adds_up:
                 notice(
                     f"{row['copies'].where}: the total says {numbers['copies']}, but the rows "
@@ -41,11 +43,16 @@ def without_totals(rows: list[Row], name: str, describing: str) -> list[Row]:
                 )
             section.clear()
         elif is_doubtful and not is_described and len(sums) == len(numbers):
+            if len(running) == 1 and not any(_describes(entry[describing]) for entry in entries):
+                raise SimlabError(
+                    f"{label.where}: '{label.text}' could be a card, or the sum of the rows above. "
+                    "Move a card to the top, and call a sum 'Total'."
+                )
             notice(f"{label.where}: '{label.text}' adds up the rows above, so it is no card.")
             section.clear()
         else:
-            if is_doubtful:
-                notice(f"{label.where}: '{label.text}' counts as a card, not as a total.")
+            if is_doubtful or (is_remark(label.text) and not is_commented(label)):
+                notice(f"{label.where}: '{label.text}' is taken for a card, and counts.")
             entries.append(row)
             running.update(numbers)
             section.update(numbers)

@@ -87,6 +87,15 @@ def test_a_million_empty_formatted_rows_are_refused(tmp_path):
     assert "limit of 50,000 rows. Empty formatted rows count too" in message
 
 
+def test_a_merge_over_whole_columns_is_refused(tmp_path):
+    small, big = formatted_workbook(tmp_path / "small.xlsx", 0), tmp_path / "big.xlsx"
+    merge = b'</sheetData><mergeCells><mergeCell ref="D1:F1048576"/></mergeCells>'
+    with zipfile.ZipFile(small) as old, zipfile.ZipFile(big, "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b"</sheetData>", merge))
+    assert "limit of 500,000 cells" in refusal(big)
+
+
 def test_a_thousand_empty_formatted_rows_do_no_harm(tmp_path):
     checked = check_file(formatted_workbook(tmp_path / "usual.xlsx", 1000), {})
     assert checked.lines[0].endswith("treasure deck of 3 cards.")

@@ -181,6 +181,11 @@ def test_letters_and_words_that_are_no_truths_stay(file):
         assert column(file(listed("kind", *cells)), "kind") == cells
 
 
+def test_a_word_in_two_spellings_is_pointed_out(file, caplog):
+    assert column(file(listed("suit", "red", "Red")), "suit") == ["red", "Red"]
+    assert "B3: to the game, 'Red' is not 'red'" in caplog.text
+
+
 class TestTotals:
     LIST = "name,copies,cost\nRaid,2,1\nSiege,2,4\n"
 
@@ -192,8 +197,12 @@ class TestTotals:
     def test_a_total_is_no_card(self, file, last):
         assert column(file(self.LIST + last), "name") == ["Raid", "Siege"]
 
+    def test_a_row_that_could_be_either_is_refused(self, file):
+        with pytest.raises(SimlabError, match="A4: 'Total War' could be a card, or the sum"):
+            read(file("name,copies\nRaid,2\nSiege,2\nTotal War,4"))
+
     def test_a_total_without_a_count_column(self, file, caplog):
-        assert column(file("name,cost\nRaid,1\nSiege,4\nTotal cost,5"), "cost") == [1, 4]
+        assert column(file("name,cost,kind\nRaid,1,a\nSiege,4,b\nTotal cost,5"), "cost") == [1, 4]
         assert "'Total cost' adds up the rows above" in caplog.text
 
 
