@@ -49,6 +49,8 @@ _MOST_MOVES = 2000
 _TRIAL_GAMES, _SHORT_GAME = 4, 150
 #: Too little to matter beside any real difference between results.
 _SLIGHT = 1e-9
+#: A free move that has led back to the same decision this often in one turn is not made again.
+_MOST_REPEATS, _CHOICES_REMEMBERED, _TRIALS_FOR_CHANCE = 2, 64, 4
 
 
 class Memory(Record):
@@ -71,6 +73,13 @@ class Memory(Record):
     #: The games that were judged by the score, and the sum of their gaps from first to last.
     judged: int
     gaps: float
+
+    #: The seat's latest choices in this turn, each as a hash of the situation and the option.
+    choices: Annotated[list[int], _CHOICES_REMEMBERED]
+    choices_made: int
+    #: Which game, seat and turn they are of, and how far the seat's luck had got.
+    owner: int
+    last_draw: int
 
     luck: Stream
     allowed: Annotated[list[float], MAX_OPTIONS]
@@ -287,6 +296,46 @@ def _make(rules: TurnRules) -> Think:
                 value = min(value, best - _SLIGHT * (1 + abs(best)))
             mind.values[edge - first] = value
 
+    @rule
+    def is_free(state: State, choice: int, key: int, seat: int, memory: Memory) -> bool:
+        """Whether the seat keeps the move, and no chance comes into it."""
+        game, first = memory.imagined[0], 0
+        for trial in range(_TRIALS_FOR_CHANCE):
+            copy(game, state)
+            redraw(game, seat, derive(key, trial))
+            if advance(game, option(state, choice), memory) != seat:
+                return False
+            if trial == 0:
+                first = situation(game, seat)
+            elif situation(game, seat) != first:
+                return False
+        return True
+
+    @rule
+    def avoid_stalling(state: State, key: int, mind: Mind, memory: Memory) -> None:
+        """A seat that sees no way to win would put off its loss for ever, with a free move."""
+        luck, values = luck_of(state, mind.seat), mind.values
+        owner = derive(luck.key, turns(state) if mind.players > 1 else 0)
+        if owner != memory.owner or luck.drawn <= memory.last_draw:
+            memory.choices_made = 0
+        memory.owner, memory.last_draw = owner, luck.drawn
+        seen, choice = situation(state, mind.seat), 0
+        for _ in range(options(state)):
+            best, worst = NONE, math.inf
+            for index in range(options(state)):
+                if not math.isnan(values[index]):
+                    worst = min(worst, values[index])
+                    if best == NONE or values[index] > values[best]:
+                        best = index
+            choice, repeats = derive(seen, best), 0
+            for place in range(min(memory.choices_made, _CHOICES_REMEMBERED)):
+                repeats += memory.choices[place] == choice
+            if repeats < _MOST_REPEATS or not is_free(state, best, key, mind.seat, memory):
+                break
+            values[best] = worst - _SLIGHT * (1 + abs(worst))
+        memory.choices[memory.choices_made % _CHOICES_REMEMBERED] = choice
+        memory.choices_made += 1
+
     @runtime.inlined
     def think(state: State, mind: Mind, memory: Memory) -> float:
         luck, tree = luck_of(state, mind.seat), memory.tree
@@ -308,6 +357,7 @@ def _make(rules: TurnRules) -> Think:
             if is_certain and prove(tree, memory.results, mind.players, best_possible):
                 is_settled = True
         show_values(root, mind, tree)
+        avoid_stalling(state, key, mind, memory)
         return 0.0
 
     return think
