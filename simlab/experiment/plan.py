@@ -29,6 +29,8 @@ class Arm:
     detail: bool = False
     #: Games per chunk. The runner chooses it once; it changes no row.
     chunk: int = 0
+    #: Without chance, later deals may only repeat this many games. They then count for nothing.
+    distinct_games: int = 0
 
     def chunks(self) -> Iterator[range]:
         """Places in the arm. The boundaries do not depend on the number of games."""
@@ -124,6 +126,8 @@ class GamePlan:
     plays_for_score: bool = False
     plays_for_score_alone: bool = False
     report_cards: list[ReportCard] = field(default_factory=list)
+    #: What the checks of a designer's game found doubtful.
+    warnings: list[str] = field(default_factory=list)
 
 
 @dataclass

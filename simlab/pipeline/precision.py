@@ -45,7 +45,8 @@ def refine(writer: RunWriter, study: Study, workers: int) -> None:
         if needs_learners := _training_luck(shares) >= _OUT_OF_REACH * wanted:
             cap = games_for(wanted, cap)  # all that the deals alone would need
         more = next_look(games, width, wanted, cap)
-        if more == games or width == _NOTHING_KNOWN:
+        only_repeats = all(0 < arm.distinct_games <= games for arm in arms)
+        if more == games or width == _NOTHING_KNOWN or only_repeats:
             break
         for arm in arms:
             arm.games = more

@@ -37,7 +37,9 @@ def prepare(arms: Sequence[Arm]) -> bool:
     for engine in engines.values():
         engine.play(0, range(0), False)
     for arm in arms:
-        arm.chunk = arm.chunk or _chunk_size(arm, engines[_code_of(arm)])
+        if not arm.chunk:
+            arm.chunk = _chunk_size(arm, engines[_code_of(arm)])
+            arm.distinct_games = game_of(arm.setup).distinct_games(arm.setup)
     return all(engine.compiled for engine in engines.values())
 
 

@@ -26,6 +26,10 @@ class Batch:
         self.played = np.zeros(len(places), dtype=bool)
         for chunk in self.chunks:
             self.played[chunk.start - places.start : chunk.stop - places.start] = True
+        #: Those that are stored, less any that only repeat an earlier game.
+        self.counted = self.played.copy()
+        if arm.distinct_games:
+            self.counted[max(0, arm.distinct_games - places.start) :] = False
         #: In a paired contrast, the changed arm's batch of the same deals.
         self.changed = self
         self._tables: dict[str, Rows] = {}

@@ -179,6 +179,7 @@ def _batch_columns(
     for sides in pools:
         opened = [Batch(run, arm, places) for arm in sides]
         played = np.logical_and.reduce([batch.played for batch in opened])
+        played &= np.logical_or.reduce([batch.counted for batch in opened])
         games[1::2] += played
         for side, batch in enumerate(opened if played.any() else ()):
             batch.changed = opened[0]

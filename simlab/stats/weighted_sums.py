@@ -35,6 +35,7 @@ def _sides(
     for places in batch_ranges(arms):
         batches = [Batch(run, arm, places) for arm in arms]
         played = np.logical_and.reduce([batch.played for batch in batches])
+        played &= np.logical_or.reduce([batch.counted for batch in batches])
         added, taken_away = np.zeros((2, len(places)))
         for (weight, _), batch in zip(terms, batches, strict=True) if played.any() else ():
             _, sums, counts = next(wanted.samples(batch))

@@ -120,6 +120,7 @@ def _plan(data: dict[str, Any], folder: Path) -> Plan:
         plan.games[name] = GamePlan(game["title"], game["rules_digest"], game["caveats"], arms)
         plan.games[name].plays_for_score = game.get("plays_for_score") is True
         plan.games[name].plays_for_score_alone = game.get("plays_for_score_alone") is True
+        plan.games[name].warnings = list(map(str, game.get("warnings", [])))
         plan.games[name].report_cards = [
             ReportCard(**{**card, "grades": [Grade(**grade) for grade in card["grades"]]})
             for card in game.get("report_cards", [])
@@ -150,6 +151,7 @@ def _arm(
         files[data["game_file"]] if data["game_file"] else None,
     )
     numbers = {key: int(data[key]) for key in ("index", "games", "first_deal", "chunk")}
+    numbers["distinct_games"] = int(data.get("distinct_games", 0))
     if numbers["chunk"] < 1:
         raise ValueError("a chunk must hold a game")
     tables = [_folder_name(table) for table in data["tables"]]
