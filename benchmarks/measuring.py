@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import simlab
-from simlab.engine.compiling import cache_root
+from simlab.engine.cache_root import cache_root
 
 SCRATCH = tempfile.TemporaryDirectory()
 FOLDERS = (Path(SCRATCH.name, str(number)) for number in count())

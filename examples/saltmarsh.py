@@ -183,7 +183,9 @@ class Saltmarsh(TurnGame):
         """Nobody knows the order of the supply or of a deck. Strong players try moves on this."""
         random.shuffle(self.supply)
         for harbour in self.harbours:
-            random.shuffle(harbour.to_draw)
+            cards, count = harbour.to_draw + harbour.discards, len(harbour.to_draw)
+            random.shuffle(cards)
+            harbour.to_draw, harbour.discards = cards[:count], cards[count:]
 
     def tags(self, option: Any) -> list[str]:
         """The card that an option uses. The card study counts these, and forbids them."""

@@ -4,24 +4,19 @@ Numba's own cache notices changes only in the file of the cached function, so it
 playing an old rule that lives in another file.
 """
 
-import atexit
-import os
-import shutil
 import sys
-import tempfile
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
 from filelock import FileLock
 from numba.extending import register_jitable
-from platformdirs import user_cache_path
 
 from simlab.engine.cache_loading import without_compiler
+from simlab.engine.cache_root import cache_root
 from simlab.engine.numba_pipelines import LINK_ONLY, SHORT_LOOPS
 from simlab.notices import notice
 
@@ -45,20 +40,6 @@ def inlined(function: F) -> F:
     return register_jitable(_nrt=False, error_model="numpy", forceinline=True, **LINK_ONLY)(
         function
     )
-
-
-@cache
-def cache_root() -> Path:
-    root = Path(os.environ.get("SIMLAB_CACHE") or user_cache_path("simlab"))
-    try:
-        root.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=root).close()
-    except OSError:
-        notice(f"Cannot write to {root}, so each run compiles anew. SIMLAB_CACHE names a folder.")
-        root = Path(tempfile.mkdtemp(prefix="simlab-"))
-        atexit.register(shutil.rmtree, root, ignore_errors=True)
-        os.environ["SIMLAB_CACHE"] = str(root)  # so that worker processes find the code compiled
-    return root
 
 
 def _holds_code(folder: Path) -> bool:

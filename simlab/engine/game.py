@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import redirect_stdout
 from dataclasses import dataclass, field, replace
+from io import StringIO
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
     from simlab.engine.tables import Rows, Table
 
 Components = Mapping[str, Source]
+_MOST_PRINTED_LINES = 20
 
 
 class PolicyFailure(Exception):
@@ -30,7 +33,7 @@ class PolicyFailure(Exception):
         self.deal = deal
         self.explanation = explanation
         #: In a replay: the game as far as it got.
-        self.steps_before: list[Step] = []
+        self.told_before = Retelling()
 
 
 @dataclass
@@ -40,18 +43,31 @@ class Retelling:
     lines: list[str] = field(default_factory=list)
     boards: list[Any] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
+    #: The lines, each step's after what the designer's code printed during it.
+    with_prints: list[str] = field(default_factory=list)
 
     @classmethod
     def of(cls, steps: Iterable[Step]) -> Retelling:
-        told = cls()
+        told, printed = cls(), StringIO()
         try:
-            for step in steps:
-                told.steps.append(step)
-                told.lines += step.lines
+            with redirect_stdout(printed):
+                for step in steps:
+                    told.steps.append(step)
+                    told.lines += step.lines
+                    told.with_prints += [*_taken_from(printed), *step.lines]
         except PolicyFailure as failure:
-            failure.steps_before = told.steps
+            told.with_prints += _taken_from(printed)
+            failure.told_before = told
             raise
         return told
+
+
+def _taken_from(printed: StringIO) -> list[str]:
+    """Only the last lines, since a player that tries moves prints for each of them."""
+    lines = printed.getvalue().splitlines()[-_MOST_PRINTED_LINES:]
+    printed.seek(0)
+    printed.truncate()
+    return [f"Printed: {line}" for line in lines]
 
 
 class Engine(ABC):
@@ -198,6 +214,8 @@ class Game(ABC):
     generated: tuple[str, ...] = ()
     #: Set for a game that was loaded from a file.
     file: Source | None = None
+    #: False where its code may change and leave `rules_digest` as it is, as in another package.
+    has_whole_digest = True
     #: What else it offers, by kind, each as `module:name`. They are slow to import, so see `extra`.
     extras: Mapping[str, str] = {}
 
@@ -242,6 +260,14 @@ class Game(ABC):
 
     def warnings(self, setup: Setup) -> list[str]:
         return []
+
+    def can_try_moves_fairly(self, players: int) -> bool:
+        """False if a copy keeps what a seat cannot see. simlab then picks no player that would."""
+        return self.can_redraw
+
+    def distinct_games(self, setup: Setup) -> int:
+        """If it has no chance and its players never vary, how many games there are. Otherwise 0."""
+        return 0
 
     def idle_settings(self, setup: Setup) -> list[Idle]:
         """Among those that have been changed."""

@@ -22,6 +22,9 @@ from simlab.inputs.text import read_text
 from simlab.inputs.toml import parse_toml
 from simlab.shipped import shipped
 
+#: How the code of every file that `execute` has run is named.
+FILE_PREFIX = "simlab-file-"
+_names: dict[str, str] = {}
 _LOADING = threading.RLock()
 #: The name under which a policy file gives its dials' plausible ranges.
 RANGES = "PLAUSIBLE_RANGES"
@@ -146,6 +149,7 @@ def _module(source: Source, in_plain_numbers: bool) -> ModuleType:
 def execute(source: Source, module: ModuleType, in_plain_numbers: bool = False) -> None:
     """Runs a user's file in that module, which stays in `sys.modules` unless the file fails."""
     filename = _filename(source)
+    _names[filename] = source.name
     linecache.cache[filename] = (len(source.text), None, source.text.splitlines(True), filename)
     sys.modules[module.__name__] = module
     try:
@@ -159,13 +163,18 @@ def execute(source: Source, module: ModuleType, in_plain_numbers: bool = False) 
     except (Exception, SystemExit) as error:
         del sys.modules[module.__name__]
         raise SimlabError(f"Cannot load {explain(error, source)}") from None
-    except KeyboardInterrupt:
+    except BaseException:
         del sys.modules[module.__name__]
         raise
 
 
 def _filename(source: Source) -> str:
-    return f"simlab-file-{source.digest}.py"
+    return f"{FILE_PREFIX}{source.digest}.py"
+
+
+def name_of_file(filename: str) -> str:
+    """As its author knows the file that a frame or a traceback names."""
+    return _names.get(filename) or Path(filename).name
 
 
 def explain(error: BaseException, source: Source) -> str:

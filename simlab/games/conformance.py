@@ -1,41 +1,52 @@
 """The promises that every game must keep for simlab's results to mean anything."""
 
-import copy
 import linecache
 import random
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import product
+from dataclasses import replace
+from itertools import count, pairwise, product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from simlab.engine.game import Game, PolicyFailure
+from simlab.engine.game import Engine, Game, PolicyFailure
 from simlab.engine.policy_file import explain, is_shared
 from simlab.engine.settings import resolve
-from simlab.engine.setup import Policy, Setup, Source
+from simlab.engine.setup import Setup, Source
 from simlab.engine.tables import OUTCOMES, Named, Optional, Rows, Table
 from simlab.engine.turn_game import TurnGame
 from simlab.errors import SimlabError
-from simlab.games.other_process import check_in_other_processes
+from simlab.games.other_process import check_in_other_processes, may_vary
 from simlab.games.plain.adapter import PlainGame
 from simlab.games.plain.answers import GAME_ERRORS, blaming
+from simlab.games.plain.chance_check import fixed_seed
 from simlab.games.plain.redraw_check import check_redraws
+from simlab.games.plain.running import running
+from simlab.games.registry import usual_player_counts
 from simlab.games.translated.adapter import TranslatedGame, adapt
-from simlab.players.roster import dials_of
+from simlab.players.roster import preset_policy
 
 _SEED = 1
-#: A policy that is slow by the game's own account plays only as many games as fit in this.
+#: Unless a number is asked for, the rules are tried in as many random games as fit in these moves.
+#: A game's own policies, which may be slow, play a share of that number.
+_MOVES, _SHARE_OF_A_POLICY = 1200, 0.2
+#: Where a number is asked for, a policy that is slow by the game's own account has only this long.
 _SECONDS_PER_SETUP = 0.1
-_FEWEST_GAMES = 2
-_GUARDED_GAMES = 5
+_FEWEST_GAMES, _MOST_GAMES = 2, 50
+#: Games that are played again and again are cut off here. The default policy plays some whole.
+_MOST_MOVES = 150
+_GUARDED_GAMES, _MOVES_QUOTED = 5, 6
+#: The scores are reversed if the lowest wins all of so many games but one.
+_DECIDED_GAMES = 12
 #: A compiled game is set against Python in so many games, and then plays many more by itself.
 _COMPARED_GAMES, _COMPILED_PER_GAME = 10, 20
 _ADDED_BY_THE_RUNNER = ("game_id", "arm", "players")
 _QUESTIONS = ("options", "view", "seat_to_move", "winners")
 
+Tell = Callable[[str], None]
 Tables = dict[str, dict[str, list[Any]]]
 
 
@@ -44,34 +55,59 @@ class _Broken(Exception):
 
 
 def check_game(
-    game: Game | type[TurnGame], games: int = 50, tell: Callable[[str], None] = lambda step: None
+    game: Game | type[TurnGame],
+    games: int | None = None,
+    tell: Tell = lambda step: None,
+    like: Setup | None = None,
 ) -> list[str]:
     """Plays every policy at every player count, and raises `SimlabError` at a broken promise.
 
-    It gives warnings of what is merely doubtful. `tell` hears of each step as it begins.
+    It gives warnings of what is merely doubtful. `tell` hears of each step as it begins. With
+    `like`, it plays only that set-up's player count, settings and components.
     """
-    if games < _FEWEST_GAMES:
+    if games is not None and games < _FEWEST_GAMES:
         raise SimlabError(f"Checking a game takes at least {_FEWEST_GAMES} games, not {games}.")
     checked = game if isinstance(game, Game) else _adapted(game)
-    if isinstance(checked, TranslatedGame):  # first as the plain game that it also is
-        warnings = _check_setups(checked.as_plain(), games, tell)
-        _check_compiled(checked, games, tell)
-    else:
-        warnings = _check_setups(checked, games, tell)
-    if isinstance(checked, PlainGame):
-        warnings += checked.members.unused()
-        if checked is game:  # another process could not load a mere class
-            tell("Checking that other processes play the same games.")
-            with blaming(checked.code):
-                check_in_other_processes(list(_setups(checked)))
-    return list(dict.fromkeys(warnings))
+    setups = list(_setups(checked, like))
+    if not isinstance(checked, PlainGame):
+        _check_setups(checked, setups, games or _MOST_GAMES, tell)
+        return []
+    plain = checked
+    if isinstance(checked, TranslatedGame):  # what cannot be compiled is best told as that
+        with _checking(checked, setups[0], tell):
+            checked.engine(setups[0]).play(_SEED, range(_FEWEST_GAMES), False)
+        plain = checked.as_plain()
+    with running(checked.rules):
+        if games:
+            deals = _check_setups(plain, setups, games, tell)
+        else:
+            deals = _check_quickly(plain, setups, tell)
+        warnings = _check_meanings(plain, setups, tell)
+    if isinstance(checked, TranslatedGame):
+        _check_compiled(checked, setups, games or _MOST_GAMES, tell)
+    code = [checked.code, *(file for file in setups[0].components.values() if file.is_code)]
+    # Another process could not load a mere class.
+    if checked is game and checked.code.origin == "supplied" and may_vary(code):
+        tell("Checking that other processes play the same games.")
+        with blaming(checked.code):
+            check_in_other_processes(list(zip(setups, deals, strict=True)))
+    return list(dict.fromkeys([*warnings, *checked.members.unused()]))
 
 
-def _check_compiled(game: TranslatedGame, games: int, tell: Callable[[str], None]) -> None:
-    for setup in _setups(game):
+def unless_usual(game: Game, setup: Setup) -> Setup | None:
+    """The set-up without its players and gifts, unless that is how the game comes."""
+    components = game.load_components({})
+    settings = {**setup.settings, **dict.fromkeys(game.ignored_by_learners, "")}
+    if setup.components == components and settings == resolve(game.settings(components), {}):
+        return None
+    return replace(setup, settings=settings, lineup=())
+
+
+def _check_compiled(game: TranslatedGame, setups: Sequence[Setup], games: int, tell: Tell) -> None:
+    for setup in setups:
         where = _where(game, setup)
         tell(f"Checking that compiled code plays as Python does: {where}.")
-        with _broken_in(where):
+        with _broken_in(game, setup):
             game.compare_with_python(setup, min(games, _COMPARED_GAMES), game.rules.max_moves)
             deals, engines = range(min(games, _COMPARED_GAMES)), game.engines_to_compare(setup)
             ours, theirs = (_as_lists(engine.play(_SEED, deals, True)) for engine in engines)
@@ -85,28 +121,104 @@ def _where(game: Game, setup: Setup) -> str:
 
 
 @contextmanager
-def _broken_in(where: str) -> Iterator[None]:
+def _broken_in(game: Game, setup: Setup) -> Iterator[None]:
     try:
         yield
     except _Broken as broken:
-        raise SimlabError(f"{where}: {broken}") from None
+        raise SimlabError(f"{_where(game, setup)}: {broken}") from None
     except PolicyFailure as failure:
         problem = f"deal {failure.deal} cannot be played. {failure.explanation}"
-        raise SimlabError(f"{where}: {problem}") from None
+        moves = _last_moves(game.engine(setup), failure.deal)
+        raise SimlabError(f"{_where(game, setup)}: {problem}{moves}") from None
 
 
-def _check_setups(checked: Game, games: int, tell: Callable[[str], None]) -> list[str]:
+def _last_moves(engine: Engine, deal: int) -> str:
+    try:
+        engine.retell(_SEED, deal)
+    except PolicyFailure as failure:
+        lines = failure.told_before.with_prints[-_MOVES_QUOTED:]
+        return "\n  ".join([" Just before:", *(line[:200] for line in lines)])
+    return ""
+
+
+def _check_setups(game: Game, setups: Sequence[Setup], games: int, tell: Tell) -> list[int]:
+    """Gives how many deals of each it played."""
+    played = []
+    for setup in setups:
+        affordable = max(_FEWEST_GAMES, int(_SECONDS_PER_SETUP / game.seconds_per_game(setup)))
+        is_default = setup.lineup[0].name == game.default_policy
+        played.append(games if is_default else min(games, affordable))
+        with _checking(game, setup, tell):
+            _check_setup(game, setup, range(played[-1]))
+    return played
+
+
+def _check_quickly(game: PlainGame, setups: Sequence[Setup], tell: Tell) -> list[int]:
+    """As `_check_setups`, in a time that a run can spare."""
+    short = game.with_members(max_moves=min(game.rules.max_moves, _MOST_MOVES))
+    played, fitting = [], {}
+    for setup in setups:
+        if setup.players not in fitting:  # `random` comes first
+            with _checking(short, setup, tell):
+                moves = 1 + len(short.engine(setup).retell(_SEED, 0).steps)
+                fitting[setup.players] = max(_FEWEST_GAMES, min(_MOVES // moves, _MOST_GAMES))
+                _check_setup(short, setup, range(fitting[setup.players]))
+        played.append(max(1, int(_SHARE_OF_A_POLICY * fitting[setup.players])))
+        own = game if setup.lineup[0].name == game.default_policy else short
+        with _checking(own, setup, tell):
+            own.engine(setup).play(_SEED, range(played[-1]), True)
+    return played
+
+
+@contextmanager
+def _checking(game: Game, setup: Setup, tell: Tell) -> Iterator[None]:
+    tell(f"Checking {_where(game, setup)}.")
+    with _broken_in(game, setup), _without_global_chance("it", "`chance.stream(name)`"):
+        yield
+
+
+def _check_meanings(game: PlainGame, setups: Sequence[Setup], tell: Tell) -> list[str]:
+    """Whether its chance, its scores and its secrets are what simlab takes them for."""
     warnings: list[str] = []
-    for setup in _setups(checked):
-        affordable = int(_SECONDS_PER_SETUP / checked.seconds_per_game(setup))
-        is_default = setup.lineup[0].name == checked.default_policy
-        deals = range(games if is_default else min(games, max(_FEWEST_GAMES, affordable)))
-        tell(f"Checking {_where(checked, setup)}.")
-        with _broken_in(_where(checked, setup)):
-            _check_setup(checked, setup, deals)
-            if is_default and isinstance(checked, PlainGame):
-                warnings += checked.warnings(setup) + _check_copies(checked, setup)
-    return warnings
+    doubts: list[str] = []
+    own = [setup for setup in setups if setup.lineup[0].name == game.default_policy]
+    for setup in own:
+        tell(f"Checking the chance and secrets of {game.title}, with {setup.players} players.")
+        with _broken_in(game, setup):
+            if line := fixed_seed(game.blank_table(setup)):
+                raise _Broken(
+                    f"{line} gives the same random numbers in every deal. Take all chance from "
+                    "`chance.stream(name)`. What is meant to be fixed can take its seed from a "
+                    "setting."
+                )
+            of_copies = _check_copies(game, setup)
+        doubts = doubts or of_copies  # other player counts would only say the same again
+        warnings += game.warnings(setup)
+    if game.members.has_scores and (rivals := [setup for setup in own if setup.players > 1]):
+        with _broken_in(game, rivals[0]):
+            _check_more_is_better(game, rivals[0])
+    return doubts + warnings
+
+
+def _check_more_is_better(game: PlainGame, setup: Setup) -> None:
+    engine, lowest, others, undecided = game.engine(setup), 0, 0, 0
+    for deal in count():
+        seats = _as_lists(engine.play(_SEED, range(deal, deal + 1), False))["players"]
+        scores = seats["score"]
+        winning = [score for score, won in zip(scores, seats["won"], strict=True) if won]
+        if len(winning) in (0, len(scores)) or None in scores or len(set(scores)) == 1:
+            undecided += 1
+        elif min(winning) == min(scores) and max(winning) < max(scores):
+            lowest += 1
+        else:
+            others += 1
+        if others > 1 or undecided > 2 * (lowest + 1):
+            return
+        if lowest == _DECIDED_GAMES:
+            raise _Broken(
+                "the lowest score wins, but simlab's players and its figures on leads take more "
+                "for better. Let `scores()` give minus each seat's points."
+            )
 
 
 def _adapted(rules: type[TurnGame]) -> Game:
@@ -118,45 +230,43 @@ def _adapted(rules: type[TurnGame]) -> Game:
     return adapt(rules, file=Source(Path(file).name, text, "supplied"))
 
 
-def _setups(game: Game) -> Iterator[Setup]:
+def _setups(game: Game, like: Setup | None) -> Iterator[Setup]:
     """The default policy in every variant and the others in the first, at each player count."""
     components = game.load_components({})
     axes = game.variants(components)
     variants = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
-    for name, (source, preset) in game.presets().items():
+    for name, (source, _) in game.presets().items():
         if is_shared(source):  # simlab's own players are no part of the game
             continue
-        lineup = (_policy(game, name, source, preset),)
+        lineup = (preset_policy(game, name),)
+        if like:
+            yield replace(like, lineup=lineup)
+            continue
         for variant in variants if name == game.default_policy else variants[:1]:
             settings = resolve(game.settings(components), variant)
-            for count in game.player_counts:
+            for players in usual_player_counts(game) or game.player_counts:
                 yield game.complete(
-                    Setup(game.name, count, settings, components, lineup, game.file)
+                    Setup(game.name, players, settings, components, lineup, game.file)
                 )
 
 
-def _policy(game: Game, name: str, source: Source, preset: Mapping[str, Any]) -> Policy:
-    dials = dials_of(source, game.dials)
-    turned = {key: value for key, value in preset.items() if key != "about"}
-    return Policy(name, source, resolve(dials, turned, f"dial of the policy '{name}'"))
-
-
 def _check_setup(game: Game, setup: Setup, deals: range) -> None:
-    engine, declared = game.engine(setup), game.tables
-    with _without_global_chance("it", "`chance.stream(name)`"):
-        rows = engine.play(_SEED, deals, True)
-    _check_columns(declared, rows)
+    engine = game.engine(setup)
+    rows = engine.play(_SEED, deals, True)
+    _check_columns(game.tables, rows)
     tables = _as_lists(rows)
     _check_results(tables, setup.players, deals)
     advice = "A game may depend on nothing but its settings, the seed and the deal."
     if place := _difference(tables, _as_lists(game.engine(setup).play(_SEED, deals, False))):
         raise _Broken(f"playing the same deals again gave other rows ({place}). {advice}")
-    if isinstance(game, PlainGame):
-        for deal in deals[1:_GUARDED_GAMES]:  # the first game of a chunk has its views guarded
-            engine.play(_SEED, range(deal, deal + 1), False)
-    cut = len(deals) // 3 + 1
-    late, early = (_as_lists(engine.play(_SEED, part, True)) for part in (deals[cut:], deals[:cut]))
-    joined = {name: {c: early[name][c] + late[name][c] for c in late[name]} for name in late}
+    # The first game of a chunk has its views guarded, so a plain game gets several short ones.
+    cuts = [*deals[:_GUARDED_GAMES]] if isinstance(game, PlainGame) else [0, len(deals) // 3 + 1]
+    chunks = [range(*ends) for ends in pairwise([*cuts, len(deals)])]
+    parts = [_as_lists(engine.play(_SEED, chunk, True)) for chunk in reversed(chunks)][::-1]
+    joined = {
+        name: {column: [v for part in parts for v in part[name][column]] for column in columns}
+        for name, columns in tables.items()
+    }
     if place := _difference(tables, joined):
         raise _Broken(f"playing the deals in chunks gave other rows ({place}). {advice}")
     told = engine.retell(_SEED, 0).lines
@@ -183,14 +293,18 @@ def _check_copies(game: PlainGame, setup: Setup) -> list[str]:
 
 @contextmanager
 def _without_global_chance(who: str, instead: str) -> Iterator[None]:
+    # One draw each, so that a game that seeds them itself cannot leave them as they were.
+    random.random()
+    np.random.random()
     before = _global_chance()
     try:
         yield
     finally:  # this names the cause, where others see only that a game did not repeat
         if _global_chance() != before:
             raise _Broken(
-                f"{who} draws on Python's or NumPy's global random numbers, so its games cannot be "
-                f"replayed. Take all chance from {instead}."
+                f"{who} draws on Python's or NumPy's global random numbers, so its games either "
+                f"cannot be replayed or, with a seed, are all alike. Take all chance from "
+                f"{instead}."
             )
 
 
@@ -234,31 +348,34 @@ def _check_questions(
     game: PlainGame, setup: Setup, deals: range, tables: Tables, told: list[str]
 ) -> None:
     """Asking a game something more often than the engine does must change nothing."""
-    for question in _QUESTIONS:
-        pestered = copy.copy(game)
-        pestered.rules = _asked_before_each_move(game.rules, question, setup.players)
-        engine = pestered.engine(setup)
+
+    def is_changed_by(*questions: str) -> bool:
+        play = _asking_before_each_move(game.rules, questions, setup.players)
+        engine = game.with_members(play=play).engine(setup)
         try:
-            rows = _as_lists(engine.play(_SEED, deals, True))
-            unchanged = not _difference(tables, rows) and engine.retell(_SEED, 0).lines == told
+            rows = _as_lists(engine.play(_SEED, deals, False))
+            return bool(_difference(tables, rows)) or engine.retell(_SEED, 0).lines != told
         except PolicyFailure:
-            unchanged = False
-        if not unchanged:
-            raise _Broken(
-                f"calling `{question}` once more before each move changes or breaks the game. "
-                "Only `play` may change the state or draw on chance."
-            )
+            return True
+
+    if is_changed_by(*_QUESTIONS):
+        question = next(filter(is_changed_by, _QUESTIONS), "`, `".join(_QUESTIONS))
+        raise _Broken(
+            f"calling `{question}` once more before each move changes or breaks the game. "
+            "Only `play` may change the state or draw on chance."
+        )
 
 
-def _asked_before_each_move(rules: type[TurnGame], question: str, players: int) -> type[TurnGame]:
-    calls = [(seat,) for seat in range(players)] if question == "view" else [()]
-
+def _asking_before_each_move(
+    rules: type[TurnGame], questions: Sequence[str], players: int
+) -> Callable[[TurnGame, Any], str | None]:
     def play(state: TurnGame, option: Any) -> str | None:
-        for arguments in calls:
-            getattr(state, question)(*arguments)
+        for question in questions:
+            for arguments in [(seat,) for seat in range(players)] if question == "view" else [()]:
+                getattr(state, question)(*arguments)
         return rules.play(state, option)
 
-    return type(rules.__name__, (rules,), {"play": play})
+    return play
 
 
 def _as_lists(tables: Mapping[str, Rows]) -> Tables:

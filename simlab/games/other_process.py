@@ -3,71 +3,76 @@
 import ast
 import os
 import pickle
-import random
 import subprocess
 import sys
+import tempfile
 from collections.abc import Sequence
-from typing import Any
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
-from simlab.engine.setup import Setup
-from simlab.engine.turn_game import Chance
-from simlab.engine.turns import OVER
+from simlab.engine.setup import Setup, Source
 from simlab.errors import SimlabError
 from simlab.games.plain.adapter import PlainGame
-from simlab.games.plain.answers import GAME_ERRORS
 from simlab.games.plain.contents import contents
-from simlab.games.plain.protocol import RULES, deal_with
+from simlab.games.plain.protocol import random_game
+from simlab.games.plain.running import running
 from simlab.games.registry import game_of
 
 _HASH_SEEDS = ("1", "2")
 _DEALS, _MOST_MOVES = 8, 200
 _CURE = "A set has no fixed order: write `sorted(...)` around it, or keep a list."
 _WORDS_OF_SETS = ("set", "frozenset", "keys", "hash", "id")
+#: These give the same in every process.
+_STEADY_MODULES = {
+    *("simlab", "__future__", "abc", "bisect", "collections", "copy", "csv", "dataclasses"),
+    *("enum", "functools", "heapq", "itertools", "json", "math", "operator", "pathlib", "re"),
+    *("statistics", "string", "sys", "types", "typing"),
+}
 #: One move's options, by their contents and by their words.
 Offer = tuple[list[str], list[str]]
 #: The options at each move of some random games, and the results of the line-up's own games.
 Trace = tuple[list[Offer], str]
 
 
-class _Varies(SimlabError):
-    pass
+def may_vary(code: Sequence[Source]) -> bool:
+    """Other processes take a second to start, which a game without sets and the like is spared."""
+    own = {file.name.removesuffix(".py") for file in code}
+    for node in (node for file in code for node in ast.walk(ast.parse(file.text))):
+        word = getattr(node, "id", None) or getattr(node, "attr", None)
+        if word in _WORDS_OF_SETS or isinstance(node, ast.Set | ast.SetComp):
+            return True
+        if not _imported_by(node) <= {*_STEADY_MODULES, *own}:
+            return True
+    return False
 
 
-def may_use_sets(code: str) -> bool:
-    """Whether it has anything whose order or value could differ between processes."""
-    try:
-        nodes = list(ast.walk(ast.parse(code)))
-    except (SyntaxError, ValueError):
-        return False
-    words = {getattr(node, "id", None) or getattr(node, "attr", None) for node in nodes}
-    has_literal = any(isinstance(node, ast.Set | ast.SetComp) for node in nodes)
-    return has_literal or not words.isdisjoint(_WORDS_OF_SETS)
+def _imported_by(node: ast.AST) -> set[str]:
+    match node:
+        case ast.ImportFrom("random", [ast.alias("Random")]):
+            return set()
+        case ast.ImportFrom(module):
+            return {str(module).partition(".")[0]}
+        case ast.Import(names):
+            return {alias.name.partition(".")[0] for alias in names}
+    return set()
 
 
-def doubt_of_other_processes(setup: Setup) -> str:
-    """Empty if they play the same games, or if the game fails, which playing it will explain."""
-    try:
-        check_in_other_processes([setup])
-    except _Varies as error:
-        return f"These games cannot be repeated or replayed, since {error}"
-    except GAME_ERRORS:
-        pass
-    return ""
-
-
-def check_in_other_processes(setups: Sequence[Setup]) -> None:
-    """The game must be one that `game_of` finds from a set-up."""
-    ours = [_trace(setup) for setup in setups]
-    for hash_seed in _HASH_SEEDS:
-        theirs = _traces_elsewhere(setups, hash_seed)
-        for setup, (options, rows), (other_options, other_rows) in zip(
-            setups, ours, theirs, strict=True
+def check_in_other_processes(deals: Sequence[tuple[Setup, int]]) -> None:
+    """Each set-up is played for so many deals. The game must be one that `game_of` finds."""
+    search_path = list(map(os.path.abspath, sys.path))
+    with ThreadPoolExecutor() as pool:
+        others = pool.map(partial(_traces_elsewhere, deals, search_path), _HASH_SEEDS)
+        ours = [_trace(*played) for played in deals]
+    for theirs in others:
+        for (setup, _), (options, rows), (other_options, other_rows) in zip(
+            deals, ours, theirs, strict=True
         ):
             _compare_options(options, other_options)
             if rows != other_rows:
-                raise _Varies(
+                raise SimlabError(
                     f"with {setup.players} players and '{setup.lineup[0].name}', the same deals "
-                    f"give other games in another process. {_CURE} Do not use `hash()` or `id()`."
+                    f"give other games in another process. {_CURE} Do not use `hash()` or `id()`, "
+                    "and draw no chance at the top of the file."
                 )
 
 
@@ -80,18 +85,21 @@ def _compare_options(ours: list[Offer], theirs: list[Offer]) -> None:
             problem = "the order of `options()` is not fixed"
         else:
             problem = "the same deal gives another game in another process"
-        raise _Varies(
+        raise SimlabError(
             f"{problem}: one process is offered {', '.join(own)[:100]}, and another "
             f"{', '.join(other)[:100]}. {_CURE}"
         )
 
 
-def _traces_elsewhere(setups: Sequence[Setup], hash_seed: str) -> list[Trace]:
+def _traces_elsewhere(
+    deals: Sequence[tuple[Setup, int]], search_path: list[str], hash_seed: str
+) -> list[Trace]:
     done = subprocess.run(
         [sys.executable, "-P", "-m", __name__],
-        input=pickle.dumps(setups),
+        input=pickle.dumps(deals),
+        cwd=tempfile.gettempdir(),
         capture_output=True,
-        env=os.environ | {"PYTHONHASHSEED": hash_seed, "PYTHONPATH": os.pathsep.join(sys.path)},
+        env=os.environ | {"PYTHONHASHSEED": hash_seed, "PYTHONPATH": os.pathsep.join(search_path)},
     )
     if done.returncode:
         last_words = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
@@ -99,22 +107,23 @@ def _traces_elsewhere(setups: Sequence[Setup], hash_seed: str) -> list[Trace]:
     return pickle.loads(done.stdout)
 
 
-def _trace(setup: Setup) -> Trace:
-    game, options = game_of(setup), []
+def _trace(setup: Setup, deals: int) -> Trace:
+    game, played = game_of(setup), range(min(deals, _DEALS))
     assert isinstance(game, PlainGame)
-    for deal in range(_DEALS):
-        table, picks = deal_with(game.blank_table(setup), Chance(0, deal)), random.Random(deal)
-        while table.moves < _MOST_MOVES and RULES.to_move(table) != OVER:
-            options.append(([*map(contents, table.options)], [*map(str, table.options)]))
-            RULES.play(table, picks.choice(table.options))
-    return options, contents(game.engine(setup).play(0, range(_DEALS), False))
+    with running(game.rules):
+        options = [
+            ([*map(contents, table.options)], [*map(str, table.options)])
+            for deal in (played if setup.lineup[0].name == "random" else ())
+            for table in random_game(game.blank_table(setup), deal, _MOST_MOVES)
+        ]
+    short = game.with_members(max_moves=min(game.rules.max_moves, _MOST_MOVES))
+    return options, contents(short.engine(setup).play(0, played, False))
 
 
 def _answer_the_parent() -> None:
     with os.fdopen(os.dup(1), "wb") as answer:
         os.dup2(2, 1)  # what the game prints is no part of the answer
-        setups: Any = pickle.load(sys.stdin.buffer)
-        pickle.dump([_trace(setup) for setup in setups], answer)
+        pickle.dump([_trace(*played) for played in pickle.load(sys.stdin.buffer)], answer)
 
 
 if __name__ == "__main__":

@@ -11,11 +11,20 @@ from simlab.engine.settings import Setting
 from simlab.engine.setup import Setup, Source
 from simlab.errors import SimlabError, unknown
 from simlab.games.openspiel.game import SPEC, OpenSpielGame, open_spiel_game
-from simlab.games.plain.adapter import PlainGame, rules_in
-from simlab.games.plain.card_lists import lists_beside, without_links
-from simlab.games.plain.files_beside import PREFIX, files_used, module_of
+from simlab.games.plain.adapter import PlainGame
+from simlab.games.plain.game_files import (
+    PREFIX,
+    NoGame,
+    keep_unchanged,
+    rules_of,
+    snapshot_of,
+    with_whole_snapshot,
+)
+from simlab.games.plain.game_folder import MissingFile
 from simlab.games.translated.adapter import adapt
-from simlab.inputs.text import fold, read_text
+from simlab.inputs.text import fold
+
+__all__ = ["MissingFile", "NoGame", "keep_unchanged", "with_whole_snapshot"]
 
 BUILT_IN = {
     "woodlands": "simlab.games.woodlands.game",
@@ -28,17 +37,13 @@ def game_names() -> list[str]:
     return [*BUILT_IN, *sorted(point.name for point in entry_points(group=ENTRY_POINT_GROUP))]
 
 
-def find_game(name: str, folder: Path = Path()) -> Game:
-    """A name that ends in .py is a file, relative to `folder`. Loading one runs it."""
+def find_game(name: str) -> Game:
+    """A name that ends in .py is a file. Loading one runs it."""
     if is_open_spiel(name):
         return open_spiel_game(name.partition(":")[2])
     if name.endswith(".py"):
-        path = folder / name
-        code = Source(path.name, read_text(path), "supplied")
-        files = files_used(code, path.parent)
-        rules = rules_in(module_of(code, files), code.name)
-        lists = lists_beside(rules, path.parent)
-        return _from_file(without_links(code, rules), tuple({**lists, **files}.items()))
+        code, components = snapshot_of(Path(name))
+        return _from_file(code, tuple(components.items()))
     return _installed(name)
 
 
@@ -92,7 +97,7 @@ def _installed(name: str) -> Game:
 
 @cache
 def _from_file(source: Source, components: tuple[tuple[str, Source], ...]) -> Game:
-    game = adapt(module_of(source, dict(components)), file=source, components=dict(components))
+    game = adapt(rules_of(source, dict(components)), file=source, components=dict(components))
     if game.name in BUILT_IN:
         raise SimlabError(f"{source.name}: the name '{game.name}' belongs to a built-in game.")
     return game

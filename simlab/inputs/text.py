@@ -8,6 +8,7 @@ from pathlib import Path
 from charset_normalizer import from_bytes
 
 from simlab.errors import SimlabError
+from simlab.inputs.snapshot import once_per_snapshot
 from simlab.links.aliases import is_alias
 from simlab.notices import notice_once
 
@@ -17,6 +18,7 @@ _WINDOWS = "cp1252"
 _RUN_OF_ACCENTS = re.compile(r"[^\x00-\x7f]{4}")
 
 
+@once_per_snapshot
 def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
@@ -35,6 +37,7 @@ def read_text(path: Path) -> str:
     return decode(read_bytes(path), str(path))
 
 
+@once_per_snapshot
 def visible_files(folder: Path) -> list[Path]:
     """In it or below it, without hidden ones and the lock files of office programs."""
     return sorted(

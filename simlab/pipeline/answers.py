@@ -10,6 +10,7 @@ from simlab.inputs.toml import validate
 from simlab.pipeline.house_rules import stopped_chains
 from simlab.pipeline.training_luck import training_warnings
 from simlab.pipeline.weak_players import caution, poor_report_card, weakness
+from simlab.prose import counted
 from simlab.stats.claims import MATTERS, REAL, Claim
 from simlab.stats.scope import Results, Scope, estimate_columns
 from simlab.stats.wording import assignments, reworded
@@ -34,7 +35,8 @@ def answer(run: Run, study: Study, targets: dict[str, Any] | None = None) -> Ans
     kind = load_study(study.kind)
     results = kind.analyse(scope)
     warnings = list(kind.warnings(scope)) if kind.warnings else []
-    warnings += [*stopped_chains(scope), *training_warnings(scope, results)]
+    warnings += [*stopped_chains(scope), *training_warnings(scope, results), *_repetition(scope)]
+    warnings += (f"Warning: {doubt}" for doubt in run.plan.games[study.game].warnings)
     if weak := weakness(scope) if results.tables else "":
         warnings.append(weak)
     results.verdicts += warnings
@@ -43,6 +45,17 @@ def answer(run: Run, study: Study, targets: dict[str, Any] | None = None) -> Ans
     if poor := poor_report_card(scope) if results.tables else "":
         results.verdicts.insert(0, poor)
     return Answer(scope, results, checked, weak, warnings, poor)
+
+
+def _repetition(scope: Scope) -> list[str]:
+    arms = [scope.arm(cell) for cell in scope.cells]
+    if not (most := max((a.distinct_games for a in arms if a.distinct_games < a.games), default=0)):
+        return []
+    return [
+        "The game draws no chance and these players never vary, so further deals only repeat "
+        f"{counted(most, 'game')}, and are not counted. To vary the play: "
+        "--set policy.all.mistakes=0.05"
+    ]
 
 
 def _admit_doubts(results: Results) -> None:

@@ -1,8 +1,7 @@
 """From an experiment to a finished run."""
 
-import sys
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import nullcontext, redirect_stdout
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -11,12 +10,15 @@ from simlab.errors import SimlabError
 from simlab.experiment.builder import Builder, games_for
 from simlab.experiment.model import DEFAULT_SEED, Experiment
 from simlab.experiment.plan import IDS_PER_ARM, Arm, Plan, Study
+from simlab.games.registry import MissingFile, with_whole_snapshot
 from simlab.links.copies import downloaded, use_copies_of
-from simlab.notices import notice
+from simlab.notices import notice, slow_steps
 from simlab.pipeline.answers import answers
+from simlab.pipeline.checks import check_plan
 from simlab.pipeline.planning import make_plan
 from simlab.pipeline.precision import refine
 from simlab.pipeline.short_form import write_run_report
+from simlab.prints import muted
 from simlab.runner.cluster import cluster
 from simlab.runner.fielding import field_players
 from simlab.runner.interrupts import ending_at_once
@@ -26,7 +28,6 @@ from simlab.runner.preparing import announce, estimate_interpreted, prepare
 from simlab.runner.replay import stored_code
 from simlab.runner.resuming import resume
 from simlab.runner.same_request import stored_setups
-from simlab.runner.set_order import warn_of_set_order
 from simlab.shell import command_line
 from simlab.store.about import About, read_about
 from simlab.store.manifest import MANIFEST, read_manifest
@@ -54,15 +55,23 @@ class Execution:
 
 
 def execute(experiment: Experiment, how: Execution) -> Run:
-    # A command's stdout is for results, so whatever a policy or a game prints goes to stderr.
-    with redirect_stdout(sys.stderr) if how.command else nullcontext():
-        run = _execute(experiment, how)
+    def attempt() -> Run:
+        nonlocal how
+        begun: list[Path] = []
+        try:
+            return _execute(experiment, how, begun.append)
+        finally:
+            if begun:  # a second attempt goes on from there
+                how = replace(how, out=begun[0], resume=True)
+
+    with muted(gives_notice=True):
+        run = with_whole_snapshot(attempt)
     if any(load_study(study.kind).writes_report for study in run.plan.studies):
         notice(f"The report: {write_run_report(run, answers(run))}")
     return run
 
 
-def _execute(experiment: Experiment, how: Execution) -> Run:
+def _execute(experiment: Experiment, how: Execution, begin: Callable[[Path], None]) -> Run:
     workers = worker_count(how.jobs)
     if how.resume and how.out is None:
         raise SimlabError("--resume needs --out, the folder of the run to continue.")
@@ -75,14 +84,15 @@ def _execute(experiment: Experiment, how: Execution) -> Run:
             how = replace(how, command=[*how.command, "--seed", str(experiment.seed)])
     if how.out:
         check_destination(how.out, how.resume)
-    earlier = resume(resumed, experiment, how.functions, make_plan) if resumed else None
-    plan = earlier.run.plan if earlier else make_plan(experiment, how.functions)
-    if not earlier or any(part.games or part.precision for part in experiment.run):
-        plan.command = list(how.command)
-    for study in plan.studies:
-        if check := load_study(study.kind).check:
-            check(_builder(plan, study, how), study)
-    warn_of_set_order(plan)
+    with slow_steps("Reading the game, and planning the run.") as tell:
+        earlier = resume(resumed, experiment, how.functions, make_plan) if resumed else None
+        plan = earlier.run.plan if earlier else make_plan(experiment, how.functions)
+        if not earlier or any(part.games or part.precision for part in experiment.run):
+            plan.command = list(how.command)
+        check_plan(plan, tell)
+        for study in plan.studies:
+            if check := load_study(study.kind).check:
+                check(_builder(plan, study, how), study)
     announce(list(_expected_arms(plan, how)), workers)
     with cluster(how.scheduler, plan):
         field_players(plan, -1 if how.scheduler else workers)
@@ -100,10 +110,13 @@ def _execute(experiment: Experiment, how: Execution) -> Run:
         with open_run(folder, plan, how.resume, manifest) as writer:
             writer.write_linked_sheets(downloaded())
             _record_about(writer, how, is_new=not earlier)
+            begin(folder)
             try:
                 _play(writer, how, workers)
             except KeyboardInterrupt:
                 notice(f"Stopped. {_how_to_go_on(how, folder)}")
+                raise
+            except MissingFile:
                 raise
             except GameFailure as failure:
                 replay = _replay_command(folder, writer.plan, failure)

@@ -93,13 +93,14 @@ class Match:
     def _usual_rival(self) -> str:
         """A game without policies of its own would otherwise be played at random."""
         name = self.game.default_policy
-        return "search" if name == "random" and self.game.can_redraw and self.players > 1 else name
+        can_search = self.players > 1 and self.game.can_try_moves_fairly(self.players)
+        return "search" if name == "random" and can_search else name
 
     @property
     def _adviser_name(self) -> str:
         name = self.game.default_policy
         if name == "random":
-            name = "search" if self.game.can_redraw else "learned"
+            name = "search" if self.game.can_try_moves_fairly(self.players) else "learned"
         return self.request.hints_from or name
 
     def _setups(self, policies: Sequence[str], settings: Mapping[str, Any]) -> Setups:

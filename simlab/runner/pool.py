@@ -1,6 +1,7 @@
 """Hands jobs to threads, processes or a cluster, and hears Ctrl-C meanwhile."""
 
 import os
+import sys
 import warnings
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError
@@ -9,6 +10,7 @@ from typing import TypeVar
 import joblib
 
 from simlab.errors import SimlabError
+from simlab.prints import Printed
 from simlab.runner.interrupts import interruptions
 from simlab.runner.workers import settle_in
 
@@ -29,8 +31,10 @@ def work_through(
         warnings.filterwarnings("ignore", module="joblib")  # about tasks dropped by a stop
         results = parallel(joblib.delayed(_in_worker)(work, job, os.getpid()) for job in jobs)
         try:
-            for result in results:
+            for result, has_printed in results:
                 check()
+                if has_printed and isinstance(sys.stdout, Printed):
+                    sys.stdout.write("\n")  # for the notice
                 receive(result)
         except Exception as error:
             lost = isinstance(error, BrokenExecutor | CancelledError | ConnectionError)
@@ -54,6 +58,7 @@ def _pool(workers: int, threads: bool) -> joblib.Parallel:
     )
 
 
-def _in_worker(work: Callable[[J], R], job: J, parent: int) -> R:
+def _in_worker(work: Callable[[J], R], job: J, parent: int) -> tuple[R, bool]:
     settle_in(parent)
-    return work(job)
+    result = work(job)
+    return result, isinstance(sys.stdout, Printed) and bool(sys.stdout.text)

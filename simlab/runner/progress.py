@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
@@ -27,7 +27,8 @@ def progress(
             yield advance
         return
     columns = (TextColumn(doing), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-    with Progress(*columns, TextColumn("left"), console=console, transient=True) as bar:
+    options: dict[str, Any] = {"console": console, "transient": True, "redirect_stdout": False}
+    with Progress(*columns, TextColumn("left"), **options) as bar:
         task = bar.add_task("", total=total, completed=total - to_play)
         yield lambda games: bar.advance(task, games)
 

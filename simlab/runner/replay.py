@@ -8,6 +8,7 @@ from simlab.engine.setup import Setup, Source
 from simlab.errors import SimlabError
 from simlab.experiment.plan import IDS_PER_ARM, Arm
 from simlab.games.registry import BUILT_IN, game_of
+from simlab.prints import muted
 from simlab.runner.stored_rows import RowsDiffer, check_games, check_sample
 from simlab.steps import ENDING, Step
 from simlab.store.older_runs import installed_file, playable
@@ -41,7 +42,8 @@ def replay(
     name = run.resolve_game(game)
     stored, place = _arm_of(run, name, game_id), game_id % IDS_PER_ARM
     try:
-        arm, notes = _checked_arm(run, stored, place, may_run)
+        with muted():
+            arm, notes = _checked_arm(run, stored, place, may_run)
     except RowsDiffer as error:
         raise SimlabError(f"Cannot replay from {run.path}: {error}") from None
     except SimlabError as error:
@@ -62,7 +64,7 @@ def replay(
     title = run.plan.games[name].title
     heading = f"{title}, game {game_id}: arm {arm.name}, deal {deal}, seed {run.plan.seed}."
     legend = "In brackets: what the policy thought each option worth."
-    lines = [heading, *notes, legend, "", *told.lines]
+    lines = [heading, *notes, legend, "", *told.with_prints]
     return Replay(lines, told.boards, told.steps, heading=heading, notes=notes, arm=arm, deal=deal)
 
 
@@ -70,8 +72,9 @@ def _retold(setup: Setup, seed: int, deal: int, with_table: bool) -> Retelling:
     try:
         return game_of(setup).engine(setup).retell(seed, deal, with_table)
     except PolicyFailure as failure:
-        stop = Step(ENDING, [f"The game stops here. {failure.explanation}"])
-        return Retelling.of([*failure.steps_before, stop])
+        stop, before = f"The game stops here. {failure.explanation}", failure.told_before
+        told = Retelling.of([*before.steps, Step(ENDING, [stop])])
+        return replace(told, with_prints=[*before.with_prints, stop])
 
 
 def _checked_arm(

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from simlab.engine.cache_root import cache_root
 from simlab.outputs import write_atomically
 
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
@@ -33,7 +34,4 @@ def write_cached(name: str, data: bytes) -> None:
 
 
 def _path(name: str) -> Path:
-    # Imported late: Numba is slow to load, and reading a run does not need it.
-    from simlab.engine.compiling import cache_root
-
     return cache_root() / "players" / name

@@ -12,7 +12,7 @@ from simlab.experiment.builder import FIRST_LOOK
 from simlab.experiment.model import Experiment, Part
 from simlab.experiment.plan import Arm, Plan, Study
 from simlab.experiment.setups import Setups
-from simlab.games.registry import find_game, is_file_beside
+from simlab.games.registry import find_game, is_file_beside, keep_unchanged
 from simlab.inputs.text import fold
 from simlab.notices import notice
 from simlab.players.roster import STRONG_SOURCE
@@ -67,6 +67,9 @@ def resume(
     resumed = Resumed(Run(folder))
     _refuse_another_version(resumed.run)
     plan = resumed.run.plan
+    for study, part in zip(plan.studies, asked.run, strict=False):
+        if part.game.endswith(".py"):
+            keep_unchanged(Path(part.game), study_arms(plan, study)[0].setup.components)
     games = [find_game(part.game).name for part in asked.run]
     refuse_differences(folder, study_differences(plan, asked, games))
     pairs = list(zip(plan.studies, asked.run, strict=True))
@@ -162,8 +165,8 @@ def _edits(stored: Setup, present: Setup) -> Iterator[str]:
             yield f"the code of the policy '{now.name}' has changed"
     if _program(stored.game_file) != _program(present.game_file):
         yield f"the rules code of {stored.game} has changed"
-    for key, file in present.components.items():
-        if stored.components.get(key) != file:
+    for key, file in stored.components.items():
+        if present.components.get(key) != file:
             yield f"{file.name} has changed"
 
 

@@ -60,7 +60,7 @@ def in_place_of(asked: Policy, chosen: Policy, players: int) -> Policy:
 def _candidates(game: Game, players: int, asked: Policy) -> list[Policy]:
     """The favourite first. They play without the mistakes and restrictions that were asked for."""
     found = [learned_policy(game, "learned", asked.weights)]
-    if game.can_redraw:
+    if game.can_try_moves_fairly(players):
         thinking = asked.dials["thinking"]
         further = strongest_dials(LEARNED_SOURCE, players, thinking)
         name = f"learned with look={further['look']} and samples={further['samples']}"

@@ -10,6 +10,7 @@ import time
 from functools import cache
 
 from simlab.notices import log
+from simlab.prints import Printed
 
 _SECONDS_BETWEEN_LOOKS = 0.5
 
@@ -20,7 +21,7 @@ def settle_in(parent: int) -> None:
     if not multiprocessing.current_process().name.startswith("Loky") or os.getpid() == parent:
         return
     log.setLevel(logging.ERROR)  # the parent has said it all already
-    sys.stdout = sys.stderr  # what a policy prints is no result
+    sys.stdout = Printed()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops its workers
     if os.name == "posix":
         threading.Thread(target=_leave_with, args=(parent,), daemon=True).start()

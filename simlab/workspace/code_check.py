@@ -1,5 +1,6 @@
 """Checks a policy or a game by playing a few games with it."""
 
+import re
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
@@ -9,19 +10,24 @@ from simlab.engine.setup import Setup
 from simlab.errors import SimlabError
 from simlab.experiment.model import Part
 from simlab.experiment.setups import Setups
-from simlab.games.registry import BUILT_IN, find_game
+from simlab.games.registry import BUILT_IN, NoGame, find_game
 from simlab.inputs.text import fold, read_text
 from simlab.notices import notice, silenced
 from simlab.workspace.game_check import check_own_game
 from simlab.workspace.game_files import Given
 
 _TRIAL_GAMES = 20
+_CLASS, _FUNCTION = re.compile(r"^class ", re.MULTILINE), re.compile(r"^def ", re.MULTILINE)
 
 
 def check_code(path: Path, given: Given) -> list[str]:
     text = read_text(path)
-    if "TurnGame" in text or "CompiledGame" in text:
-        return check_own_game(str(path), given)
+    if _may_be_a_game(text):
+        try:
+            return check_own_game(str(path), given)
+        except NoGame:
+            if not _FUNCTION.search(text):
+                raise
     named = [name for name in BUILT_IN if fold(name) in text or name in path.resolve().parts]
     lines, failures = [], []
     for name in named or BUILT_IN:
@@ -34,6 +40,11 @@ def check_code(path: Path, given: Given) -> list[str]:
     if not lines:
         raise SimlabError(" ".join(failures))
     return lines
+
+
+def _may_be_a_game(text: str) -> bool:
+    """A game may get its class from another file, and so name no base class of simlab's."""
+    return bool(_CLASS.search(text)) or not _FUNCTION.search(text)
 
 
 def _policy_trial(path: Path, game: str, given: Given) -> list[str]:

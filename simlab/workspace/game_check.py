@@ -1,43 +1,43 @@
 """Checks a designer's game, and shows how its card lists were read."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from copy import copy
 from pathlib import Path
 
-from simlab.engine.game import PolicyFailure
 from simlab.engine.policy_file import is_shared
 from simlab.engine.settings import show
 from simlab.errors import SimlabError
 from simlab.experiment.model import Part
 from simlab.experiment.setups import Setups
-from simlab.games.registry import game_of, usual_player_counts
+from simlab.games.registry import usual_player_counts, with_whole_snapshot
 from simlab.inputs.card_sheets import Entry, read_card_sheet, stored_entries
 from simlab.inputs.text import read_text
-from simlab.notices import notice
+from simlab.notices import slow_steps
+from simlab.prints import muted
 from simlab.workspace.game_files import Given
 
-_TRIAL_GAMES = 20
+_MOST_LINES_PRINTED = 20
 _LONGEST_CELL = 40
 _MOST_CARDS_SHOWN = 300
 
 
 def check_own_game(name: str, given: Given) -> list[str]:
+    with muted() as printed, slow_steps(f"Reading {name}.") as tell:
+        lines = with_whole_snapshot(lambda: _checked_game(name, given, tell))
+    if shown := printed.text.splitlines()[:_MOST_LINES_PRINTED]:
+        lines += ["It prints, which a run does not show. That begins:", *map("  {}".format, shown)]
+    return lines
+
+
+def _checked_game(name: str, given: Given, tell: Callable[[str], None]) -> list[str]:
     # Imported late, since other checks have no need of what it loads.
-    from simlab.games.conformance import check_game
+    from simlab.pipeline.checks import checked
 
     setups = Setups(Part(game=name, policies=["random"], set=dict(given)))
-    usual = usual_player_counts(setups.game)
-    setup = setups.make({"players": min(usual or setups.game.player_counts)})
-    game = copy(game_of(setup))
-    game.player_counts = tuple(usual or game.player_counts)
-    warnings = [f"Warning: {warning}" for warning in check_game(game, tell=notice)]
-    if given:
-        try:
-            game.engine(setup).play(0, range(_TRIAL_GAMES), False)
-        except PolicyFailure as failure:
-            raise SimlabError(f"With these settings: {failure.explanation}") from None
+    game = setups.game
+    setup = setups.make({"players": min(usual_player_counts(game) or game.player_counts)})
+    warnings = [f"Warning: {warning}" for warning in checked(game, [setup], tell)]
     own = [policy for policy, (source, _) in game.presets().items() if not is_shared(source)]
     lines = [f"{name} is a valid game, '{game.name}', with the policies {', '.join(own)}."]
     lists = {setting.key for setting in game.component_settings}

@@ -35,6 +35,12 @@ def test_a_game_that_breaks_is_named_with_its_line(command, tmp_path):
     (tmp_path / "toy.py").write_text(TOY.read_text().replace("+= roll", "+= 8 // (8 - roll)"))
     done = command("run", "toy.py", "--jobs", 1)
     assert done.returncode == 2
+    assert all(part in done.stderr for part in ("toy.py, line", "ZeroDivision", "Just before"))
+    rare = TOY.read_text().replace(
+        "self.sides, self.dice =", "1 / (chance.deal - 99)\n        self.sides, self.dice ="
+    )
+    (tmp_path / "toy.py").write_text(rare)
+    done = command("run", "toy.py", "--jobs", 1)
     assert all(part in done.stderr for part in ("toy.py, line", "ZeroDivision", "simlab replay"))
 
 
@@ -42,7 +48,12 @@ def test_a_game_that_breaks_is_named_with_its_line(command, tmp_path):
     ("old", "new", "told"),
     [
         ("seat for seat, score", "seat == 0 for seat, score", "must give one or more seats"),
-        ('chance.stream("dice")', '__import__("random")', "two different games for one deal"),
+        ('chance.stream("dice")', '__import__("random")', "global random numbers"),
+        (
+            'chance.stream("dice")',
+            '__import__("random").Random()',
+            "two different games for one deal",
+        ),
     ],
 )
 def test_a_game_that_would_give_wrong_rows_is_stopped(old, new, told, command, tmp_path):
@@ -51,7 +62,9 @@ def test_a_game_that_would_give_wrong_rows_is_stopped(old, new, told, command, t
     assert (done.returncode, done.stdout) == (2, "") and told in done.stderr
 
 
-def test_resume_and_replay_notice_that_a_games_data_file_has_changed(command, tmp_path):
+def test_resume_notices_that_a_games_data_file_has_changed_and_replay_has_its_copy(
+    command, tmp_path
+):
     reading = TOY.read_text().replace('settings["rules.sides"]', 'int(Path("sides").read_text())')
     (tmp_path / "toy.py").write_text(reading)
     run = ("run", "toy.py", "--players", 2, "--jobs", 1, "--out", "run", "--resume", "--games")
@@ -59,9 +72,9 @@ def test_resume_and_replay_notice_that_a_games_data_file_has_changed(command, tm
     assert command(*run, 40).returncode == 0
     before = {file: file.read_bytes() for file in (tmp_path / "run").rglob("*.*")}
     (tmp_path / "sides").write_text("1")
-    for words in ((*run, 80), ("replay", "run", 3, "--trust")):
-        done = command(*words)
-        assert done.returncode == 2 and "no longer plays the stored games" in done.stderr
+    done = command(*run, 80)
+    assert done.returncode == 2 and "no longer plays the stored games" in done.stderr
+    assert command("replay", "run", 3, "--trust").returncode == 0
     assert before == {file: file.read_bytes() for file in (tmp_path / "run").rglob("*.*")}
     (tmp_path / "sides").write_text("8")
     assert command(*run, 80).returncode == 0

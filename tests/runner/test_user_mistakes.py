@@ -81,7 +81,7 @@ def test_json_comes_alone_even_if_a_policy_prints(jobs, simlab_cli, tmp_path):
     flags = ("--policies", "chatty.py", "--games", 5, "--jobs", jobs)
     done = simlab_cli("run", TOY, *flags, "--json")
     assert json.loads(done.stdout)["studies"]
-    assert "thinking" in done.stderr
+    assert "thinking" not in done.stderr and done.stderr.count("a policy prints") == 1
 
 
 def test_an_ascii_terminal_and_a_path_with_accents(simlab_cli):

@@ -12,7 +12,8 @@ TRAPS = Path("no traps")
 
 
 def spring_traps(deal):
-    (TRAPS / f"pid-{os.getpid()}").touch()
+    if deal:  # the checks play the first deals wherever the run is started
+        (TRAPS / f"pid-{os.getpid()}").touch()
     for trap in sorted(TRAPS.glob(f"die-{deal}-*")):
         trap.unlink()
         os.kill(os.getpid(), signal.SIGKILL)

@@ -51,6 +51,7 @@ ONE_ROWER_SAVES_ALL = """
 """
 ALL_MUST_ROW = ONE_ROWER_SAVES_ALL.replace("any", "all")
 TWO_CREWS = """
+    player_counts = (4,)
     def side(self, seat):
         return ("red", "blue")[seat % 2]
 

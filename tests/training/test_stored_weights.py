@@ -28,7 +28,7 @@ def test_replay_and_resume_do_not_train(policy, pick, stages, learner_cache, com
     longer = resume(run, policy)
     assert longer.games_played == 20
     assert longer.plan.arms[0].setup == run.plan.arms[0].setup
-    assert (stages, learner_cache.exists()) == ([], False)
+    assert not stages and all(file.name.startswith("checks") for file in learner_cache.iterdir())
 
 
 def test_weights_are_plain_arrays_beside_the_tables(pick):

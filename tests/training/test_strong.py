@@ -37,8 +37,11 @@ def test_a_game_that_can_be_redrawn_has_candidates_that_look_ahead(
     training, source, dials, play, stages, tmp_path
 ):
     text = PICK.read_text().replace('name = "pick"', 'name = "pick"\n    open_information = True')
-    (tmp_path / "open.py").write_text(text)
     turned = {"policy.strong.training": training, "policy.strong.thinking": 0.5}
+    (tmp_path / "open.py").write_text(text)  # the picks are not in the view, so copies would cheat
+    run = play(tmp_path / "open.py", policies="strong", players=2, games=2, set=turned)
+    assert strong(run).source.name != "simlab.search" and strong(run).dials.get("samples", 1) == 1
+    (tmp_path / "open.py").write_text(text.replace("return self.highest", "return self.picks"))
     run = play(tmp_path / "open.py", policies="strong", players=2, games=2, set=turned)
     assert strong(run).source.name == source
     assert dials.items() <= strong(run).dials.items()

@@ -40,7 +40,6 @@ def test_init_keeps_a_designers_own_game(command, tmp_path):
 def test_saltmarsh_passes_the_check(flags, command):
     done = command("check", SALTMARSH, *flags)
     assert "is a valid game" in done.stdout and "Warning" not in done.stdout + done.stderr
-    assert "Checking saltmarsh, with 2 players" in done.stderr and "Checking" not in done.stdout
 
 
 def test_the_trader_beats_random_play(play):

@@ -4,11 +4,11 @@ import dis
 import inspect
 import re
 import sys
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from simlab.engine.digest import code_digest
@@ -22,20 +22,23 @@ from simlab.engine.game import (
 )
 from simlab.engine.orders import ORDERS, ordered_tags
 from simlab.engine.policy_file import MISTAKES, is_shared
-from simlab.engine.settings import Setting
+from simlab.engine.settings import Setting, resolve
 from simlab.engine.setup import Policy, Setup, Source
 from simlab.engine.tables import Table
 from simlab.engine.turn_game import TurnGame
 from simlab.errors import SimlabError, suggestion, unknown
 from simlab.games.plain import card_lists, protocol, trials
 from simlab.games.plain.answers import GAME_ERRORS, blaming
+from simlab.games.plain.chance_check import draws_chance, games_before_repeating
 from simlab.games.plain.crowded_views import FEATURES_THAT_FIT, is_crowded
 from simlab.games.plain.engine import PlainEngine
+from simlab.games.plain.game_files import rules_in
 from simlab.games.plain.game_settings import OPENING_CARD, card_names, declares
 from simlab.games.plain.known_tags import known_tags
 from simlab.games.plain.length import usual_moves
 from simlab.games.plain.members import Members
-from simlab.games.plain.redraw_check import leak_at_the_start
+from simlab.games.plain.redraw_check import leaks_in
+from simlab.games.plain.running import running
 from simlab.games.plain.tables import tables_of
 from simlab.inputs.quoted_names import text_of
 from simlab.inputs.text import fold, read_text
@@ -63,6 +66,7 @@ class PlainGame(Game):
         self.component_settings = card_lists.file_settings(rules)
         self.name = self.title = name
         self.file = code if is_file else None
+        self.has_whole_digest = is_file or code.origin == "built-in"
         self.members = Members(rules, components)
         self.can_redraw = self.members.can_redraw
         if self.members.has_tags:
@@ -72,7 +76,7 @@ class PlainGame(Game):
         self._tags: dict[object, list[str]] = {}
         self._moves: dict[object, float] = {}
         self._crowded: dict[int, bool] = {}
-        self._leaks: dict[int, str | None] = {}
+        self._fair: dict[int, bool] = {}
         self.player_counts = tuple(rules.player_counts)
         self.ladder = self.skill_ladder = tuple(dict.fromkeys(["random", *rules.policies]))
         self.default_policy, self.yardsticks = self.ladder[-1], self.ladder[1:]
@@ -83,9 +87,21 @@ class PlainGame(Game):
         if len(self.ladder) == 1:
             self.ladder += tiers
 
+    @contextmanager
+    def blaming(self) -> Iterator[None]:
+        """For calls of the game's code outside the deals of a run."""
+        with running(self.rules), blaming(self.code):
+            yield
+
+    @contextmanager
+    def _probing(self) -> Iterator[None]:
+        """Playing the game will say what is wrong with it."""
+        with running(self.rules), suppress(*GAME_ERRORS):
+            yield
+
     @property
     def tables(self) -> Mapping[str, Table]:
-        with blaming(self.code):
+        with self.blaming():
             return tables_of(self.members)
 
     @property
@@ -107,7 +123,7 @@ class PlainGame(Game):
         """The cards and mechanisms that a seat can be forbidden or, if they are cards, given."""
         blank, alike = self.blank_table(setup), rules_key(setup)
         if alike not in self._tags:
-            with blaming(self.code):
+            with self.blaming():
                 self._tags[alike] = known_tags(blank)
         return self._tags[alike]
 
@@ -118,7 +134,9 @@ class PlainGame(Game):
         return trials.forbidding(policy, names)
 
     def studied_cards(self, setup: Setup) -> list[StudiedCard]:
-        return trials.studied_cards(self.blank_table(setup), self.tags(setup), self.cards(setup))
+        with running(self.rules):
+            tags, cards = self.tags(setup), self.cards(setup)
+            return trials.studied_cards(self.blank_table(setup), tags, cards)
 
     def giving(self, cards: Sequence[str]) -> Mapping[str, str]:
         return {OPENING_CARD.key: text_of(cards)}
@@ -152,7 +170,7 @@ class PlainGame(Game):
             return False
         if setup.players not in self._crowded:
             self._crowded[setup.players] = False
-            with suppress(*GAME_ERRORS):  # playing the game will say what is wrong with it
+            with self._probing():
                 self._crowded[setup.players] = is_crowded(self.blank_table(setup))
         return self._crowded[setup.players]
 
@@ -181,20 +199,37 @@ class PlainGame(Game):
                 f"The view makes more than {MAX_TOKENS_OF_A_VIEW:,} inputs, so learners do not see "
                 "its end. Give them what matters in a method `features(self, seat)`."
             )
-        if self.can_redraw and any(is_shared(policy.source) for policy in setup.lineup):
-            if setup.players not in self._leaks:
-                self._leaks[setup.players] = None
-                with suppress(*GAME_ERRORS):  # playing the game will say what is wrong with it
-                    self._leaks[setup.players] = leak_at_the_start(self.blank_table(setup))
-            if leak := self._leaks[setup.players]:
-                found.append(leak)
         return found
+
+    def can_try_moves_fairly(self, players: int) -> bool:
+        if self.can_redraw and players not in self._fair:
+            settings = resolve(self.settings(self._components), {})
+            usual = Setup(self.name, players, settings, self._components, ())
+            self._fair[players] = True
+            with self._probing():
+                self._fair[players] = not any(leaks_in(self.blank_table(usual)))
+        return self.can_redraw and self._fair[players]
 
     def blank_table(self, setup: Setup) -> protocol.Table:
         return protocol.Table(self.rules, setup, self.members)
 
+    def with_members(self, **members: Any) -> "PlainGame":
+        """The same game, but for these members of its class."""
+        changed = copy(self)
+        changed.rules = type(self.rules.__name__, (self.rules,), members)
+        return changed
+
     def engine(self, setup: Setup) -> Engine:
-        return PlainEngine(self.rules, self.code, setup)
+        return PlainEngine(self.rules, self.code, setup, self.members)
+
+    def distinct_games(self, setup: Setup) -> int:
+        if any(policy.dials["mistakes"] or is_shared(policy.source) for policy in setup.lineup):
+            return 0
+        blank = self.blank_table(setup)
+        with self._probing():
+            if not draws_chance(blank):
+                return games_before_repeating(self.engine(setup), blank)
+        return 0
 
     def plays_for_score(self, players: int) -> bool:
         return self.members.plays_for_score(players)
@@ -211,7 +246,9 @@ class PlainGame(Game):
 
     def _usual_moves(self, setup: Setup) -> float:
         if (rules := rules_key(setup)) not in self._moves:
-            self._moves[rules] = usual_moves(self.blank_table(setup))
+            self._moves[rules] = 0
+            with self._probing():
+                self._moves[rules] = usual_moves(self.blank_table(setup))
         return self._moves[rules]
 
 
@@ -233,21 +270,6 @@ def _declaration(name: str, function: Any) -> Source:
     dials = list(inspect.signature(function).parameters.values())[2:]
     arguments = "".join(f", {dial.name}={dial.default!r}" for dial in dials)
     return Source(name, f"def value(view, option{arguments}): ...\n", "built-in")
-
-
-def rules_in(found: Any, label: str) -> type[TurnGame]:
-    """`found` is a subclass of `TurnGame`, or a module that defines exactly one."""
-    candidates = list(vars(found).values()) if isinstance(found, ModuleType) else [found]
-    classes = [c for c in candidates if isinstance(c, type) and issubclass(c, TurnGame)]
-    classes = [
-        c for c in classes if c is not TurnGame and not set(c.__subclasses__()) & set(classes)
-    ]
-    if len(classes) != 1:
-        raise SimlabError(f"{label} must define exactly one subclass of simlab.TurnGame.")
-    rules = classes[0]
-    if inspect.isabstract(rules):
-        raise SimlabError(f"{label} lacks: {', '.join(sorted(rules.__abstractmethods__))}.")
-    return rules
 
 
 def adapt(

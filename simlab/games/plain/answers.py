@@ -25,7 +25,6 @@ MAX_OPTIONS = 100_000
 
 @contextmanager
 def blaming(code: Source) -> Iterator[None]:
-    """For calls of a game's code outside the deals of a run."""
     try:
         yield
     except SimlabError as error:

@@ -2,9 +2,10 @@
 
 import random
 from collections import defaultdict, deque
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import Enum
-from functools import cached_property
+from functools import cache, cached_property, partial
+from itertools import chain
 from types import ModuleType
 from typing import Any
 
@@ -16,37 +17,95 @@ from simlab.games.plain.card import Card
 
 ATOMS = frozenset({int, float, bool, str, bytes, complex, range, type(None), Card})
 _PLAIN_DEFAULTS = (int, float, bool, str, list, set, dict)
+_FORMS: dict[str, Any] = {
+    "atom": (Enum, np.generic),
+    "list": (list, tuple, deque),
+    "set": (set, frozenset),
+    "mapping": Mapping,
+    "array": np.ndarray,
+    "chance": (random.Random, Chance, np.random.Generator, np.random.RandomState),
+    "code": (type, ModuleType, Callable),
+}
+_DEEPEST = 8
 
 
-def contents(value: Any, within: tuple[int, ...] = ()) -> str:
-    """Leaves out the state of chance streams. `within` holds the `id` of all that encloses it."""
-    if type(value) in ATOMS or isinstance(value, Enum | np.generic):
+def contents(value: Any) -> str:
+    """Leaves out the state of chance streams."""
+    if type(value) in ATOMS:
         return repr(value)
-    if id(value) in within:
-        return "..."
-    within = (*within, id(value))
-    if isinstance(value, list | tuple | deque):
-        if ATOMS.issuperset(map(type, value)):
-            return repr(list(value))
-        return f"[{', '.join([contents(item, within) for item in value])}]"
-    if isinstance(value, set | frozenset):
-        return f"{{{', '.join(sorted(contents(item, within) for item in value))}}}"
-    if isinstance(value, defaultdict) and value.default_factory in _PLAIN_DEFAULTS:
-        blank = contents(value.default_factory())  # merely looking a key up adds it
-        value = {key: item for key, item in value.items() if contents(item, within) != blank}
-    if isinstance(value, Mapping):
-        pairs = (f"{contents(k, within)}: {contents(v, within)}" for k, v in value.items())
-        return f"{{{', '.join(sorted(pairs))}}}"
-    if isinstance(value, np.ndarray):
-        return contents(value.tolist(), within)
-    if isinstance(value, random.Random | Chance | np.random.Generator | np.random.RandomState):
+    linked: dict[int, Any] = {}
+    text, others, done = _text(value, (), linked), set(), {id(value)}
+    while linked:
+        key, other = linked.popitem()
+        if key not in done:
+            done.add(key)
+            others.add(_text(other, (), linked))
+    return f"{text} with {', '.join(sorted(others))}" if others else text
+
+
+def _text(value: Any, within: tuple[Any, ...], linked: dict[int, Any]) -> str:
+    """On a board whose spaces know their neighbours, there is no end of ways to each space.
+
+    So what lies within its own kind, or very deep, is put in `linked`, to be told once.
+    """
+    kind = type(value)
+    if kind in ATOMS:
+        return repr(value)
+    form = _form_of(kind)  # type: ignore[arg-type]
+    if form == "list" and ATOMS.issuperset(map(type, value)):
+        return repr(list(value))
+    if form == "atom":
+        return repr(value)
+    if form == "chance":
         return "chance"
-    if isinstance(value, type | ModuleType) or callable(value):
-        return getattr(value, "__name__", type(value).__name__)
+    if form == "code":
+        return getattr(value, "__name__", kind.__name__)
+    if id(value) in map(id, within):
+        return "..."
+    if len(within) >= _DEEPEST or (form == "object" and kind in map(type, within)):
+        linked[id(value)] = value
+        return _label(value)
+    within = (*within, value)
+    if form == "list":
+        return f"[{', '.join([_text(item, within, linked) for item in value])}]"
+    if form == "set":
+        return f"{{{', '.join(sorted([_text(item, within, linked) for item in value]))}}}"
+    if form == "array":
+        return _text(value.tolist(), within, linked)
+    if form == "mapping":
+        return _pairs(_without_blanks(value), within, linked)
     if fields := _without_caches(value):
-        return type(value).__name__ + contents(fields, within)
-    has_own_repr = type(value).__repr__ is not object.__repr__
-    return repr(value) if has_own_repr else type(value).__name__
+        return kind.__name__ + _pairs(fields, within, linked)
+    return repr(value) if kind.__repr__ is not object.__repr__ else kind.__name__
+
+
+@cache
+def _form_of(kind: type) -> str:
+    return next((form for form, kinds in _FORMS.items() if issubclass(kind, kinds)), "object")
+
+
+def _pairs(items: Mapping[Any, Any], within: tuple[Any, ...], linked: dict[int, Any]) -> str:
+    if ATOMS.issuperset(map(type, chain(items, items.values()))):
+        pairs = [f"{key!r}: {item!r}" for key, item in items.items()]
+    else:
+        text = partial(_text, within=within, linked=linked)
+        pairs = [f"{text(key)}: {text(item)}" for key, item in items.items()]
+    return f"{{{', '.join(sorted(pairs))}}}"
+
+
+def _label(value: Any) -> str:
+    """By the numbers and words that it holds itself."""
+    fields = value if isinstance(value, Mapping) else _without_caches(value)
+    atoms = (repr(pair) for pair in fields.items() if ATOMS.issuperset(map(type, pair)))
+    return f"{type(value).__name__}({', '.join(sorted(atoms))})"
+
+
+def _without_blanks(items: Mapping[Any, Any]) -> Mapping[Any, Any]:
+    """Merely looking a key up adds it to a `defaultdict`."""
+    if isinstance(items, defaultdict) and items.default_factory in _PLAIN_DEFAULTS:
+        blank: Any = items.default_factory()
+        return {k: v for k, v in items.items() if type(v) is not type(blank) or v != blank}
+    return items
 
 
 def _without_caches(value: Any) -> dict[str, Any]:

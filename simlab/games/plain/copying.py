@@ -1,9 +1,11 @@
 """Copies a game to try moves on. `deepcopy` is slow, and would copy the dice to come as well."""
 
 import copyreg
+import gc
 import random
 import re
-from collections.abc import Callable, Mapping
+import sys
+from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
 from functools import cache
 from types import (
@@ -22,9 +24,13 @@ from simlab.engine.turn_game import Chance, TurnGame
 from simlab.errors import SimlabError
 from simlab.games.plain.contents import ATOMS
 from simlab.games.plain.imagined_chance import ImaginedChance, ImaginedStream
+from simlab.games.plain.running import FOLDER
 
 _UNCHANGING = (type, Enum, ModuleType, MappingProxyType, re.Pattern, np.generic, np.dtype)
 _COPYING_HOOKS = ("__reduce_ex__", "__reduce__", "__getstate__", "__setstate__", "__new__")
+_DEEPEST = 1_000_000
+#: Whose objects may hold the designer's.
+_OF_CONTAINERS = {"builtins", "collections", "functools", "types"}
 
 
 class Copier:
@@ -44,7 +50,17 @@ class Copier:
         if isinstance(chance, ImaginedChance):
             self.chance.key, self.chance.draws = chance.key, chance.draws
 
+    def copy_whole(self, value: Any) -> Any:
+        """A track whose spaces each know the next is as deep as it is long."""
+        limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(max(limit, _DEEPEST))
+        try:
+            return self.copy(value)
+        finally:
+            sys.setrecursionlimit(limit)
+
     def copy(self, value: Any) -> Any:
+        """It recurses through Python alone, never through `map`, so as to use no C stack."""
         kind = type(value)
         if kind in ATOMS:
             return value
@@ -56,6 +72,9 @@ class Copier:
         twin = self._twins[id(value)] = _method_for(kind)(self, value)  # type: ignore[arg-type]
         return twin
 
+    def _copies(self, values: Iterable[Any]) -> list[Any]:
+        return [self.copy(value) for value in values]
+
     def _same(self, value: Any) -> Any:
         return value
 
@@ -63,7 +82,7 @@ class Copier:
         if ATOMS.issuperset(map(type, value)):
             return value.copy()
         twin = self._twins[id(value)] = []
-        twin.extend(map(self.copy, value))
+        twin += self._copies(value)
         return twin
 
     def _dict(self, value: dict[Any, Any]) -> dict[Any, Any]:
@@ -73,14 +92,14 @@ class Copier:
         return twin
 
     def _set(self, value: set[Any]) -> set[Any]:
-        return value.copy() if ATOMS.issuperset(map(type, value)) else set(map(self.copy, value))
+        return value.copy() if ATOMS.issuperset(map(type, value)) else set(self._copies(value))
 
     def _frozen(self, value: Any) -> Any:
         if ATOMS.issuperset(map(type, value)):
             return value
         if type(value) is frozenset:
-            return frozenset(map(self.copy, value))
-        return tuple.__new__(type(value), map(self.copy, value))
+            return frozenset(self._copies(value))
+        return tuple.__new__(type(value), self._copies(value))
 
     def _instance(self, value: Any) -> Any:
         twin = self._twins[id(value)] = object.__new__(type(value))
@@ -122,7 +141,7 @@ class Copier:
         """A lambda may hold on to the game or to its dice."""
         if not (value.__closure__ or value.__defaults__ or value.__kwdefaults__):
             return value
-        cells = tuple(map(self.copy, value.__closure__ or ()))
+        cells = tuple(self._copies(value.__closure__ or ()))
         defaults = self.copy(value.__defaults__)
         twin = FunctionType(value.__code__, value.__globals__, value.__name__, defaults, cells)
         twin.__kwdefaults__ = self.copy(value.__kwdefaults__)
@@ -148,7 +167,7 @@ class Copier:
             return value
         make, arguments, *rest = recipe
         state, items, pairs = (*rest, None, None, None)[:3]
-        twin = self._twins[id(value)] = make(*map(self.copy, arguments))
+        twin = self._twins[id(value)] = make(*self._copies(arguments))
         if state is not None:
             _set_state(twin, self.copy(state))
         for item in items or ():
@@ -202,25 +221,35 @@ def _method_for(kind: type) -> Callable[[Copier, Any], Any]:
 
 
 def constants_of(rules: type[TurnGame]) -> dict[int, Any]:
-    """The objects of the game's file that equal only themselves, such as its cards, by `id`.
+    """The objects of the game's modules that equal only themselves, such as its cards, by `id`.
 
-    A copy of one would no longer be found in the file's tables, so all games share them.
+    A copy of one would no longer be found in the modules' tables, so all games share them.
     """
-    waiting = [item for base in rules.__mro__ for item in vars(base).values()]
-    waiting += getattr(rules.options, "__globals__", {}).values()
+    own = _own_modules(rules)
+    waiting: list[Any] = [*rules.__mro__, *(vars(module) for module in own.values())]
     seen: dict[int, Any] = {}
     while waiting:
         value = waiting.pop()
         if type(value) in ATOMS or id(value) in seen or isinstance(value, TurnGame | Chance):
             continue
         seen[id(value)] = value
-        if isinstance(value, dict | MappingProxyType):
-            waiting += [*value.keys(), *value.values()]
-        elif isinstance(value, list | tuple | set | frozenset):
-            waiting += value
-        elif getattr(value, "__module__", None) == rules.options.__module__:
-            waiting += getattr(value, "__dict__", {}).values()
+        if isinstance(value, type | FunctionType | ModuleType):
+            may_hold_some = getattr(value, "__module__", None) in own
+        else:
+            is_container = isinstance(value, dict | list | tuple | set)
+            may_hold_some = is_container or type(value).__module__ in {*own, *_OF_CONTAINERS}
+        if may_hold_some:
+            waiting += gc.get_referents(value)
     return {key: value for key, value in seen.items() if _is_token(value)}
+
+
+def _own_modules(rules: type[TurnGame]) -> dict[str, ModuleType]:
+    """Those beside its file, or those of its installed package."""
+    names = {base.__module__ for base in rules.__mro__} - {"builtins", "abc"}
+    packages = {name.partition(".")[0] for name in names} - {"simlab"}
+    loaded = sys.modules.copy().items()
+    own = {name: module for name, module in loaded if name.partition(".")[0] in packages}
+    return own | getattr(getattr(rules, FOLDER, None), "modules", {})
 
 
 def _is_token(value: Any) -> bool:

@@ -1,11 +1,7 @@
 """Whether a game shows a learner more than it has room for, which would pass for poor play."""
 
-import random
-
-from simlab.engine.turn_game import Chance
-from simlab.engine.turns import OVER
 from simlab.games.plain.game_settings import listed_cards
-from simlab.games.plain.protocol import RULES, Table, deal_with
+from simlab.games.plain.protocol import Table, random_game
 from simlab.players.ppo.encoder import Encoder
 from simlab.players.ppo.tokens import MAX_TOKENS_OF_A_VIEW, TOKEN
 
@@ -16,14 +12,10 @@ _MOVES_TRIED, _MOVES_BETWEEN_LOOKS = 100, 10
 
 def is_crowded(blank: Table) -> bool:
     """Judged by the beginning of one random game."""
-    table, picks, members = deal_with(blank, Chance(0, 0)), random.Random(0), blank.members
     encoder = Encoder(len(blank.seats), listed_cards(blank.settings))
-    for move in range(_MOVES_TRIED):
-        if (seat := RULES.to_move(table)) == OVER:
-            break
-        if move % _MOVES_BETWEEN_LOOKS == 0:
-            tokens = encoder.encode(members.observe(table.game, seat), seat, ())
+    for table in random_game(blank, 0, _MOVES_TRIED):
+        if table.moves % _MOVES_BETWEEN_LOOKS == 0:
+            tokens = encoder.encode(blank.members.observe(table.game, table.seat), table.seat, ())
             if len(tokens) > MAX_TOKENS_OF_A_VIEW * TOKEN.itemsize:
                 return True
-        RULES.play(table, picks.choice(table.options))
     return False

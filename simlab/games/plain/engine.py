@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from copy import deepcopy
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 from simlab.engine.bots import Bot
@@ -17,15 +16,17 @@ from simlab.engine.policy_file import BadValue, checked, explain, interpreted, i
 from simlab.engine.seatings import Seating
 from simlab.engine.setup import Policy, Setup, Source
 from simlab.engine.tables import Rows
-from simlab.engine.turn_game import TurnGame
+from simlab.engine.turn_game import Chance, TurnGame
 from simlab.errors import SimlabError
 from simlab.games.plain.answers import GAME_ERRORS, failure_in
+from simlab.games.plain.copying import Copier
 from simlab.games.plain.endings import Ending, ending_of, ending_rows
 from simlab.games.plain.environment import PlainEnvironment
 from simlab.games.plain.game_settings import listed_cards, settings_and_files
 from simlab.games.plain.members import Members
 from simlab.games.plain.protocol import RULES, Table, Trail, ViewWritten
 from simlab.games.plain.retelling import SeatTeller, Teller, option_values
+from simlab.games.plain.running import running
 from simlab.games.plain.tags import TagBits, Usage, usage_rows
 from simlab.players.learned import LEARNED
 from simlab.players.roster import thinker_of
@@ -38,9 +39,8 @@ _play_deals = make_loop(RULES)
 
 
 class PlainEngine(Engine):
-    def __init__(self, rules: type[TurnGame], code: Source, setup: Setup) -> None:
-        self._rules, self._code, self.setup = rules, code, setup
-        self._members = Members(rules, setup.components)
+    def __init__(self, rules: type[TurnGame], code: Source, setup: Setup, members: Members) -> None:
+        self._rules, self._code, self.setup, self._members = rules, code, setup, members
         self._values = [self._value_function(policy) for policy in setup.lineup]
 
     @cached_property
@@ -51,14 +51,16 @@ class PlainEngine(Engine):
         if _thinker(policy):
             return None
         if policy.source.origin != "built-in":
-            value = interpreted(policy)
-            # Copies, so that a user's policy cannot change the game by writing to its view.
-            return lambda view, option: value(deepcopy(view), option)
+            return partial(_value_of_copies, interpreted(policy), self._members)
         if policy.source.name not in self._rules.policies:
             return lambda view, option: 0.0
         return checked(self._rules.policies[policy.source.name], policy, self._code)
 
     def play(self, seed: int, deals: range, detail: bool) -> dict[str, Rows]:
+        with running(self._rules):
+            return self._rows(seed, deals, detail)
+
+    def _rows(self, seed: int, deals: range, detail: bool) -> dict[str, Rows]:
         session, bots, endings, usages = self._session(seed), self._bots(), [], []
         table, logs_tags = session.state, detail and self._members.has_tags
         for row, deal in enumerate(deals):
@@ -86,7 +88,8 @@ class PlainEngine(Engine):
             return ending_of(session.state, result), trail
 
     def retell(self, seed: int, deal: int, with_table: bool = False) -> Retelling:
-        return Retelling.of(self._told(seed, deal, with_table))
+        with running(self._rules):
+            return Retelling.of(self._told(seed, deal, with_table))
 
     def _told(self, seed: int, deal: int, with_table: bool) -> Iterator[Step]:
         session, result = self._watched(seed), Result.in_python()
@@ -106,14 +109,24 @@ class PlainEngine(Engine):
             yield teller.ending(result.rounds)
 
     def host(self, person: Person, seed: int, deal: int) -> Iterator[Hosted]:
+        events = self._hosted(person, seed, deal)
+        while True:
+            with running(self._rules):  # and not while the person thinks
+                event = next(events, None)
+            if event is None:
+                return
+            yield event
+
+    def _hosted(self, person: Person, seed: int, deal: int) -> Iterator[Hosted]:
         session, result, bots = self._watched(seed), Result.in_python(), self._bots()
         bots[person.seat] = Bot.in_python()
         bots[person.seat].thinker.function = lambda table, mind: person.think(mind)
         teller = SeatTeller(session, self._players(deal), person.seat)
 
         def values_to(policy: Policy) -> list[float]:
-            adviser = PlainEngine(self._rules, self._code, replace(self.setup, lineup=(policy,)))
-            with self._blaming_the_game(deal):
+            advice = replace(self.setup, lineup=(policy,))
+            adviser = PlainEngine(self._rules, self._code, advice, self._members)
+            with running(self._rules), self._blaming_the_game(deal):
                 make_chooser(RULES).choose(session.state, adviser._bots()[0], session.mind)
             return option_values(session)
 
@@ -284,6 +297,11 @@ class PlainEngine(Engine):
             f"{self._code.name} gave two different games for one deal.{told} Take all chance "
             "from `chance.stream(name)`, and keep nothing from one game to the next.",
         )
+
+
+def _value_of_copies(value: Callable[[Any, Any], float], members: Members, *seen: Any) -> float:
+    """So that a user's policy cannot change the game by writing to its view."""
+    return value(*Copier(Chance(0, 0), members.constants).copy_whole(seen))
 
 
 def _thinker(policy: Policy) -> Thinker | None:

@@ -13,6 +13,7 @@ from simlab.engine.turn_game import Chance
 from simlab.engine.turns import OVER
 from simlab.games.plain.game_settings import listed_cards, settings_and_files
 from simlab.games.plain.protocol import RULES, Table, deal_with
+from simlab.games.plain.running import running
 
 
 class PlainEnvironment:
@@ -39,7 +40,7 @@ class PlainEnvironment:
     def dealt(self, seed: int, deal: int) -> Iterator[None]:
         self._mind, self._scores = Mind.in_python(), [0.0] * self.players
         self._mind.deal, self._mind.players = deal, self.players
-        with self._blaming(deal):
+        with running(self.table.rules), self._blaming(deal):
             RULES.set_up(self.table, seed, deal, self._mind.forbidden)
             yield
 
@@ -86,14 +87,15 @@ class PlainEnvironment:
             return count
 
         tracer, collects = sys.gettrace(), gc.isenabled()
-        gc.disable()  # other objects' finalisers would be counted
-        sys.settrace(count)
-        try:
-            self._replay(deal_with(self.table, Chance(seed, deal)), moves)
-        finally:
-            sys.settrace(tracer)
-            if collects:
-                gc.enable()
+        with running(self.table.rules):
+            gc.disable()  # other objects' finalisers would be counted
+            sys.settrace(count)
+            try:
+                self._replay(deal_with(self.table, Chance(seed, deal)), moves)
+            finally:
+                sys.settrace(tracer)
+                if collects:
+                    gc.enable()
         return lines / max(1, len(moves))
 
     def _replay(self, table: Table, moves: Sequence[int]) -> None:

@@ -1,11 +1,7 @@
 """Lists the tags that a game can show."""
 
-import random
-
-from simlab.engine.turn_game import Chance
-from simlab.engine.turns import OVER
 from simlab.games.plain.game_settings import card_names
-from simlab.games.plain.protocol import RULES, Table, deal_with
+from simlab.games.plain.protocol import Table, random_game
 
 _MOST_GAMES, _MOST_MOVES = 200, 20_000
 
@@ -22,10 +18,8 @@ def tags_seen(blank: Table) -> set[str]:
         return seen
     moves = 0
     for deal in range(_MOST_GAMES):
-        table, picks = deal_with(blank, Chance(0, deal)), random.Random(deal)
-        while moves < _MOST_MOVES and RULES.to_move(table) != OVER:
+        for table in random_game(blank, deal, _MOST_MOVES - moves):
             for option in table.options:
                 seen |= table.members.tags(table.game, option)
-            RULES.play(table, picks.choice(table.options))
             moves += 1
     return seen

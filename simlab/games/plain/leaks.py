@@ -6,8 +6,7 @@ between these twins, then nothing may tell their redrawn copies apart either.
 
 import random
 from collections import deque
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import product
 from typing import Any
 
@@ -20,10 +19,12 @@ from simlab.games.plain.protocol import RULES, Table, deal_with, redrawn
 
 #: A sound redraw passes for a leak by luck less than once in 100 million comparisons.
 _REDRAWS = 14
-_DEALS = 6
+_DEALS, _DEALS_PLAYED = 6, 2
 _CHANGES_PER_DEAL = 6
-_MOVES_FOLLOWED = 150
+_SEATS_PER_CHANGE = 2
+_MOVES_FOLLOWED, _FUTURES = 150, 4
 _DEEPEST = 6
+_SEQUENCES = (list, tuple, deque, np.ndarray)
 
 
 class _NudgedChance(Chance):
@@ -64,40 +65,69 @@ class _NudgedStream(random.Random):
 def secret_of_the_set_up(blank: Table) -> tuple[str, int] | None:
     """What is dealt at the start and kept by a redraw, and a seat that cannot see it."""
     for deal in range(_DEALS):
-        table = deal_with(blank, chance := _NudgedChance(deal))
-        for nudged in _spread(chance.draws, deal):
-            twin = deal_with(blank, _NudgedChance(deal, nudged))
-            if RULES.to_move(table) == OVER or RULES.to_move(twin) == OVER:
-                continue
-            for seat in table.seats:
-                if _seen(table, seat) == _seen(twin, seat) and (name := _kept(table, twin, seat)):
-                    return name, seat
+        deal_with(blank, chance := _NudgedChance(deal))
+        for draw in _spread(range(1, chance.draws + 1), deal):
+            if secret := _secret_of_a_draw(blank, deal, draw):
+                return secret
     return None
 
 
 def secret_of_play(blank: Table) -> tuple[str, int] | None:
-    """The same for what comes of a move: a rival's choice, or the luck that it met."""
-    for deal, moves, changes_luck in product(range(2), range(_CHANGES_PER_DEAL), (False, True)):
-        table = deal_with(blank, _NudgedChance(deal))
-        twin = deal_with(blank, chance := _NudgedChance(deal))
-        picks, unaware = random.Random(deal), set(table.seats)
-        for move in range(moves + 2 * len(table.seats)):
-            seat = RULES.to_move(table)
-            if seat == OVER or RULES.to_move(twin) != seat:
-                break
+    """The same for a rival's early choice, and for luck at any time, such as a reshuffle's."""
+    for deal, move in product(range(_DEALS_PLAYED), range(_CHANGES_PER_DEAL)):
+        if secret := _secret_of_a_choice(blank, deal, move):
+            return secret
+    for deal in range(_DEALS):
+        for draw in _spread(_draws_in_play(blank, deal), deal):
+            if secret := _secret_of_a_draw(blank, deal, draw):
+                return secret
+    return None
+
+
+def _secret_of_a_choice(blank: Table, deal: int, changed: int) -> tuple[str, int] | None:
+    table, twin = (deal_with(blank, _NudgedChance(deal)) for _ in range(2))
+    picks, unaware = random.Random(deal), set(table.seats)
+    for move in range(changed + 2 * len(table.seats)):
+        seat = RULES.to_move(table)
+        if seat == OVER or RULES.to_move(twin) != seat:
+            return None
+        if move > changed:
             unaware = {other for other in unaware if _seen(table, other) == _seen(twin, other)}
-            if move > moves and seat in unaware:
-                if name := _kept(table, twin, seat):
-                    return name, seat
-                break
-            pick = twin_pick = picks.getrandbits(30)
-            if move == moves and changes_luck:
-                chance.nudged = chance.draws + 1
-            elif move == moves:
-                twin_pick += 1
-                unaware.discard(seat)
-            play_pick(table, pick)
-            play_pick(twin, twin_pick)
+            if seat in unaware:
+                return _kept_from(table, twin, [seat])
+        elif move == changed:
+            unaware.discard(seat)
+        pick = picks.getrandbits(30)
+        play_pick(table, pick)
+        play_pick(twin, pick + (move == changed))
+    return None
+
+
+def _draws_in_play(blank: Table, deal: int) -> range:
+    table, picks = deal_with(blank, chance := _NudgedChance(deal)), random.Random(deal)
+    first = chance.draws + 1
+    while table.moves < _MOVES_FOLLOWED and RULES.to_move(table) != OVER:
+        play_pick(table, picks.getrandbits(30))
+    return range(first, chance.draws + 1)
+
+
+def _secret_of_a_draw(blank: Table, deal: int, draw: int) -> tuple[str, int] | None:
+    table, picks = deal_with(blank, _NudgedChance(deal)), random.Random(deal)
+    twin = deal_with(blank, chance := _NudgedChance(deal, draw))
+    while (seat := RULES.to_move(table)) != OVER and RULES.to_move(twin) == seat:
+        if chance.draws >= draw:
+            others = random.Random(draw).sample(table.seats, len(table.seats))
+            return _kept_from(table, twin, others[:_SEATS_PER_CHANGE])
+        pick = picks.getrandbits(30)
+        play_pick(table, pick)
+        play_pick(twin, pick)
+    return None
+
+
+def _kept_from(table: Table, twin: Table, seats: Iterable[int]) -> tuple[str, int] | None:
+    for seat in seats:
+        if _seen(table, seat) == _seen(twin, seat) and (name := _kept(table, twin, seat)):
+            return name, seat
     return None
 
 
@@ -105,8 +135,8 @@ def play_pick(table: Table, pick: int) -> None:
     RULES.play(table, table.options[pick % table.option_count])
 
 
-def _spread(draws: int, deal: int) -> list[int]:
-    return random.Random(deal).sample(range(1, draws + 1), min(draws, _CHANGES_PER_DEAL))
+def _spread(numbers: range, deal: int) -> list[int]:
+    return random.Random(deal).sample(numbers, min(len(numbers), _CHANGES_PER_DEAL))
 
 
 def _seen(table: Table, seat: int) -> tuple[int, int]:
@@ -119,42 +149,47 @@ def _kept(table: Table, twin: Table, seat: int) -> str | None:
         return None
     kept: dict[str, tuple[str, str]] | None = None
     for key in range(_REDRAWS):
-        ours, theirs = (dict(_parts(redrawn(t, seat, key).game, "self")) for t in (table, twin))
-        pairs = {name: (ours[name], theirs[name]) for name in ours if name in theirs}
-        kept = {
-            name: pair
-            for name, pair in pairs.items()
-            if pair[0] != pair[1] and (kept is None or kept.get(name) == pair)
-        }
+        ours, theirs = (redrawn(t, seat, key).game for t in (table, twin))
+        found = _differences(ours, theirs, "self", kept)
+        kept = {name: pair for name, pair in found if kept is None or kept.get(name) == pair}
         if not kept:
             return None
     # What is merely left over, such as a note of the deal, does no harm.
-    futures = ((_future(table, seat, key), _future(twin, seat, key)) for key in range(_REDRAWS))
+    futures = ((_future(table, seat, key), _future(twin, seat, key)) for key in range(_FUTURES))
     if kept and any(ours != theirs for ours, theirs in futures):
-        return min(kept, key=lambda name: name.count("[") + name.count(".")).removesuffix(" ")
+        return min(kept, key=lambda name: (-name.count("."), name.count("["))).removesuffix(" ")
     return None
 
 
-def _parts(value: Any, name: str, within: tuple[int, ...] = ()) -> Iterator[tuple[str, str]]:
-    """Each part's name and contents. A list counts in its order, and in any order."""
-    if id(value) in within or len(within) > _DEEPEST:
+def _differences(
+    ours: Any, theirs: Any, name: str, wanted: Collection[str] | None, depth: int = 0
+) -> Iterator[tuple[str, tuple[str, str]]]:
+    """The parts that differ, with their contents. A list counts in its order, and in any order."""
+    if depth > _DEEPEST or not (wanted is None or any(one.startswith(name) for one in wanted)):
         return
-    if within:
-        yield name, contents(value, within)
-    within = (*within, id(value))
+    if depth:
+        if (pair := (contents(ours), contents(theirs)))[0] == pair[1]:
+            return
+        yield name, pair
+    own, other = _parts(ours, name), _parts(theirs, name)
+    if isinstance(ours, _SEQUENCES):
+        first, second = (str(sorted(map(contents, parts.values()))) for parts in (own, other))
+        if first != second:
+            yield f"{name} ", (first, second)
+    for part in own:
+        if part in other:
+            yield from _differences(own[part], other[part], part, wanted, depth + 1)
+
+
+def _parts(value: Any, name: str) -> Mapping[str, Any]:
     if type(value) in ATOMS or isinstance(value, type | random.Random | Chance) or callable(value):
-        return
-    inner: Mapping[str, Any] = {}
-    if isinstance(value, list | tuple | deque | np.ndarray):
-        with suppress(TypeError):  # an array without dimensions
-            inner = {f"{name}[{place}]": item for place, item in enumerate(value)}
-        yield f"{name} ", str(sorted(contents(item, within) for item in inner.values()))
-    elif isinstance(value, Mapping):
-        inner = {f"{name}[{contents(key)}]": item for key, item in value.items()}
-    else:
-        inner = {f"{name}.{field}": item for field, item in fields_of(value).items()}
-    for inner_name, item in inner.items():
-        yield from _parts(item, inner_name, within)
+        return {}
+    if isinstance(value, _SEQUENCES):
+        items = np.atleast_1d(value) if isinstance(value, np.ndarray) else value
+        return {f"{name}[{place}]": item for place, item in enumerate(items)}
+    if isinstance(value, Mapping):
+        return {f"{name}[{contents(key)}]": item for key, item in value.items()}
+    return {f"{name}.{field}": item for field, item in fields_of(value).items()}
 
 
 def _future(table: Table, seat: int, key: int) -> list[Any]:

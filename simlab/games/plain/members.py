@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -26,7 +26,9 @@ from simlab.games.plain.card import Card
 from simlab.games.plain.contents import contents
 from simlab.games.plain.copying import constants_of
 from simlab.games.plain.game_settings import OPENING_CARD, declares, settings_for_game
+from simlab.games.plain.running import running
 
+T = TypeVar("T")
 #: Tells `redraw(seat, random)` from, say, a rule of the game called `redraw(seat, count)`.
 _NAMES_A_GENERATOR = re.compile(r".*(rand|rng|rnd).*|_?(r|gen|generator|chance|stream|luck)")
 #: Tells `features(seat)` from, say, the `features(tile)` of a landscape.
@@ -39,6 +41,14 @@ _TEXT = frozenset([str])
 _MOVES_PROBED, _SCORES_PROBED_EVERY = 300, 25
 #: A random game that is not over by then is asked about its end all the same.
 _MOVES_TO_AN_END = 5000
+
+
+def _found_by_playing(probe: Callable[["Members"], T]) -> "cached_property[T]":
+    def found(members: "Members") -> T:
+        with running(members.rules):
+            return probe(members)
+
+    return cached_property(found)
 
 
 class Members:
@@ -61,7 +71,7 @@ class Members:
     def constants(self) -> dict[int, Any]:
         return constants_of(self.rules)
 
-    @cached_property
+    @_found_by_playing
     def has_scores(self) -> bool:
         """Whether `scores()` gives a number per seat in a new game, or the game says it will."""
         if self._arguments("scores") != []:
@@ -76,7 +86,7 @@ class Members:
     def scores(self, game: TurnGame) -> Any:
         return self.rules.scores(game)  # type: ignore[attr-defined]
 
-    @cached_property
+    @_found_by_playing
     def has_race(self) -> bool:
         """Whether rivals' scores can be followed in play: asking for them must change nothing."""
         if not self.has_scores or max(self.rules.player_counts) == 1:
@@ -92,7 +102,7 @@ class Members:
             return False
         return True
 
-    @cached_property
+    @_found_by_playing
     def has_sides(self) -> bool:
         """Whether `side(seat)` gives a name at a game's end. Should it fail, play will say how."""
         if not self._takes_a_seat("side") or self._ended_game is None:
@@ -112,7 +122,7 @@ class Members:
         """Sides may be chosen in the course of play."""
         return side_name(self.rules.side(game, seat))  # type: ignore[attr-defined]
 
-    @cached_property
+    @_found_by_playing
     def measure_names(self) -> tuple[str, ...]:
         """Those that `measures(seat)` gives at the end of one game. All others must agree."""
         if not self._takes_a_seat("measures") or self._ended_game is None:
@@ -153,7 +163,7 @@ class Members:
             found.append("`scores()` fails in play or changes the game, so leads are not followed.")
         return found
 
-    @cached_property
+    @_found_by_playing
     def has_features(self) -> bool:
         """Whether `features(seat)` gives numbers in a new game."""
         if not self._takes_a_seat("features"):
@@ -172,7 +182,7 @@ class Members:
         """What a learner is shown."""
         return self.features(game, seat) if self.has_features else game.view(seat)
 
-    @cached_property
+    @_found_by_playing
     def has_tags(self) -> bool:
         """Whether `tags(option)` gives names: at once, or throughout if it may mean other tags."""
         names = self._arguments("tags")

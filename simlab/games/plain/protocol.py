@@ -2,7 +2,7 @@
 
 import hashlib
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from operator import attrgetter
 from statistics import fmean
@@ -27,6 +27,7 @@ from simlab.games.plain.copying import Copier
 from simlab.games.plain.game_settings import OPENING_CARD, for_one_game, settings_for_game
 from simlab.games.plain.imagined_chance import ImaginedChance
 from simlab.games.plain.members import Members
+from simlab.games.plain.running import running
 from simlab.games.plain.tags import TagBits, Usage
 from simlab.inputs.quoted_names import names_in
 
@@ -86,7 +87,8 @@ class Table:
         setup, known = self.setup, self.members.cooperative
         rules = (setup.players, *setup.settings.items(), *setup.components.values())
         if rules not in known:
-            known[rules] = setup.players > 1 and _shares_one_fate(self)
+            with running(self.rules):
+                known[rules] = setup.players > 1 and _shares_one_fate(self)
         return known[rules]
 
     def scores_if_any(self) -> list[float] | None:
@@ -220,7 +222,7 @@ def _watch(table: Table, choice: int, trail: Trail) -> bool:
 
 def _copy(into: Table, table: Table) -> None:
     copier = Copier(table.chance, table.members.constants)
-    into.game, into.chance, into.copier = copier.copy(table.game), copier.chance, copier
+    into.game, into.chance, into.copier = copier.copy_whole(table.game), copier.chance, copier
     into.seed, into.luck = copier.chance.key, {}
     into.moves, into.turns = table.moves, table.turns
     into.turns_by_seat = table.turns_by_seat.copy()
@@ -246,6 +248,16 @@ def deal_with(like: Table, chance: Chance) -> Table:
     table = Table(like.rules, like.setup, like.members)
     _deal(table, 0, chance)
     return table
+
+
+def random_game(like: Table, deal: int, most_moves: int, with_end: bool = False) -> Iterator[Table]:
+    """A new game, before each of its random moves. It is the same table every time."""
+    table, picks = deal_with(like, Chance(0, deal)), random.Random(deal)
+    while table.moves < most_moves and _to_move(table) != OVER:
+        yield table
+        _play(table, picks.choice(table.options))
+    if with_end:
+        yield table
 
 
 def redrawn(table: Table, seat: int, key: int) -> Table:
@@ -328,9 +340,7 @@ def _shares_one_fate(like: Table) -> bool:
     has_one_side, was_lost, moves = like.members.has_sides, False, 0
     try:
         for deal in range(_GAMES_PROBED):
-            table, picks = deal_with(like, Chance(0, deal)), random.Random(deal)
-            while _to_move(table) != OVER:
-                _play(table, picks.choice(table.options))
+            *_, table = random_game(like, deal, like.rules.max_moves + 1, with_end=True)
             if 0 < len(table.winners) < len(table.seats):
                 return False
             has_one_side = has_one_side and len(set(_sides(table))) == 1

@@ -27,33 +27,32 @@ def check_redraws(blank: Table) -> list[str]:
             if table.moves < _TRIED_ONE_IN or table.moves % _TRIED_ONE_IN == deal:
                 warnings += _check_decision(table, seat, picks)
             play_pick(table, picks.getrandbits(30))
-    if leak := leak_at_the_start(blank):
-        if blank.members.redraw:
-            raise SimlabError(leak)
-        warnings.append(leak)
-    if blank.members.redraw and (secret := secret_of_play(blank)):
-        warnings.append(_left_by_redraw(*secret, "which changes in play"))
-    return list(dict.fromkeys(warnings))
+    at_the_start, in_play = leaks_in(blank)
+    if at_the_start and blank.members.redraw:
+        raise SimlabError(at_the_start)
+    return list(dict.fromkeys(filter(None, [*warnings, at_the_start or in_play])))
 
 
-def leak_at_the_start(blank: Table) -> str | None:
-    if not (secret := secret_of_the_set_up(blank)):
-        return None
-    name, seat = secret
-    if blank.members.redraw:
-        return _left_by_redraw(name, seat, "which is dealt at the start")
+def leaks_in(blank: Table) -> tuple[str, str]:
+    """What players that try moves would know of the deal, and of play since. Empty for nothing."""
+    if secret := secret_of_the_set_up(blank):
+        return _leak(blank, *secret, "is dealt at the start"), ""
+    if secret := secret_of_play(blank):
+        return "", _leak(blank, *secret, "changes in play")
+    return "", ""
+
+
+def _leak(blank: Table, name: str, seat: int, origin: str) -> str:
+    if not blank.members.redraw:
+        return (
+            f"`open_information` is set, but `{name}` {origin} and is not in the view of seat "
+            f"{seat}, so players that try moves would know it. If it is secret, write "
+            "`redraw(self, seat, random)` instead. If all may know it, put it in the view."
+        )
     return (
-        f"`open_information` is set, but `{name}` is dealt at the start and is not in the view of "
-        f"seat {seat}, so players that try moves would know it. Write `redraw(self, seat, random)` "
-        "instead, or draw each card or tile only when it is turned up."
-    )
-
-
-def _left_by_redraw(name: str, seat: int, origin: str) -> str:
-    return (
-        f"`redraw({seat}, random)` keeps something of `{name}`, {origin} and is not in that seat's "
-        "view, so players that try moves would know it. Deal it afresh together with all else "
-        "that is hidden or, if the seat may know it, put it in the view."
+        f"`redraw({seat}, random)` keeps something of `{name}`, which {origin} and is not in that "
+        "seat's view, so players that try moves would know it. Deal it afresh together with all "
+        "else that is hidden or, if the seat may know it, put it in the view."
     )
 
 

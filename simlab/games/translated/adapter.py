@@ -2,7 +2,6 @@
 
 import math
 import os
-import random
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
@@ -13,13 +12,12 @@ from simlab.engine.digest import code_digest
 from simlab.engine.game import Components, PolicyFailure
 from simlab.engine.settings import resolve
 from simlab.engine.setup import Setup, Source
-from simlab.engine.turn_game import Chance, TurnGame
-from simlab.engine.turns import OVER
+from simlab.engine.turn_game import TurnGame
 from simlab.errors import SimlabError
 from simlab.games.plain import adapter as plain
-from simlab.games.plain.adapter import PlainGame, rules_in, rules_key
-from simlab.games.plain.answers import blaming
-from simlab.games.plain.protocol import RULES, Table, deal_with
+from simlab.games.plain.adapter import PlainGame, rules_key
+from simlab.games.plain.game_files import rules_in
+from simlab.games.plain.protocol import RULES, Table, random_game
 from simlab.games.translated.compiled_game import CompiledGame
 from simlab.players.roster import learned_effort, preset_policy
 from simlab.players.search import simulations_per_round
@@ -83,7 +81,7 @@ class TranslatedGame(PlainGame):
         from simlab.games.translated.engine import TranslatedEngine
         from simlab.games.translated.layout import layout_of
 
-        with blaming(self.code):
+        with self.blaming():
             layout_of(self.rules)
             unit = self._unit(setup)
         return TranslatedEngine(self.blank_table(setup), self.code, unit, interprets)
@@ -142,7 +140,5 @@ def adapt(
 
 def _random_scores(blank: Table) -> Iterator[float]:
     for deal in range(_GAMES_FOR_UNIT):
-        table, picks = deal_with(blank, Chance(0, deal)), random.Random(deal)
-        while table.moves < _MOVES_FOR_UNIT and RULES.to_move(table) != OVER:
-            RULES.play(table, picks.choice(table.options))
+        *_, table = random_game(blank, deal, _MOVES_FOR_UNIT, with_end=True)
         yield from (RULES.score(table, seat) for seat in table.seats)

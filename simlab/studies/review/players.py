@@ -46,7 +46,7 @@ def _quick_enough(builder: Builder, setup: Setup) -> Iterator[str]:
     own = [name for name in game.skill_ladder if name not in ("random", *game.fixed_plans)]
     yield from own[-_MOST_RIVALS:]
     search = preset_policy(game, "search")
-    if game.can_redraw and search.source == SEARCH_SOURCE:
+    if search.source == SEARCH_SOURCE and game.can_try_moves_fairly(setup.players):
         seconds = game.seconds_per_game(replace(setup, lineup=(search,)))
         if seconds <= _SLOWEST_RIVAL * game.seconds_per_game(setup):
             yield search.name

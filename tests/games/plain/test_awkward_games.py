@@ -143,11 +143,9 @@ def test_check_and_run_find_options_in_the_order_of_a_set(game, command):
     def options(self): return list({"fig", "plum", "apple", "cherry", "apricot"})
     def play(self, option): self.turn += 1
     """
-    done = command("check", game(members))
-    assert done.returncode == 2 and "the order of `options()` is not fixed" in done.stderr
-    for folder in ("first", "again"):
-        done = command("run", game(members), "--games", 4, "--jobs", 1, "--out", folder)
-        assert done.returncode == 0 and "cannot be repeated or replayed" in done.stderr
+    for words in (("check", game(members)), ("run", game(members), "--games", 4, "--jobs", 1)):
+        done = command(*words)
+        assert done.returncode == 2 and "the order of `options()` is not fixed" in done.stderr
 
 
 @pytest.mark.parametrize(

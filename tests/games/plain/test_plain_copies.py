@@ -4,7 +4,7 @@ import random
 from collections import Counter, defaultdict, deque
 from dataclasses import dataclass
 from enum import Enum
-from functools import partial
+from functools import partial, reduce
 from itertools import cycle
 from typing import NamedTuple
 
@@ -215,3 +215,63 @@ def test_a_name_used_for_something_else_is_left_alone(members):
     assert not found.has_scores
     assert not found.can_redraw
     assert not found.plays_for_score(1)
+
+
+class Space:
+    def __init__(self, number):
+        self.number, self.links = number, []
+
+
+@dataclass(slots=True, eq=False)
+class SlottedSpace:
+    number: int
+    links: list
+
+
+def random_board(picks):
+    """Spaces of several kinds, linked at random through containers of several kinds."""
+    makers = [Space, lambda number: SlottedSpace(number, [])]
+    spaces = [picks.choice(makers)(number) for number in range(picks.randint(1, 30))]
+    wrappers = [list, tuple, set, deque, lambda near: dict(enumerate(near)), dict.fromkeys]
+    for number, space in enumerate(spaces):
+        near = [spaces[number - 1], *picks.sample(spaces, picks.randint(0, min(4, len(spaces))))]
+        space.links.append(picks.choice(wrappers)(near))
+    return spaces
+
+
+def reachable(start):
+    found, waiting = {}, [start]
+    while waiting:
+        if (space := waiting.pop()).number not in found:
+            links = space.links[0]
+            near = [*links, *links.values()] if isinstance(links, dict) else list(links)
+            near = [other for other in near if hasattr(other, "links")]
+            found[space.number] = space, sorted(other.number for other in near)
+            waiting += near
+        assert found[space.number][0] is space  # one space has not become two
+    return found
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_copy_of_any_linked_board_is_alike_and_apart(seed):
+    real, picks = dealt(Rolling), random.Random(seed)
+    real.game.start = random_board(picks)[0]
+    before, copy = contents(real.game), copied(real, 1)
+    ours, theirs = reachable(real.game.start), reachable(copy.game.start)
+    assert {n: near for n, (_, near) in ours.items()} == {
+        n: near for n, (_, near) in theirs.items()
+    }
+    assert contents(copy.game) == before
+    picks.choice(list(theirs.values()))[0].number = -1
+    assert contents(real.game) == before != contents(copy.game)
+
+
+@pytest.mark.parametrize(
+    "link", [lambda on: [on], lambda on: {"next": on}, Piece, partial(Pair, right=1)]
+)
+def test_a_long_track_is_copied(link):
+    real, last = dealt(Rolling), ["end"]
+    real.game.track = reduce(lambda on, _: link(on), range(5000), last)
+    copy = copied(real, 1)
+    last.append("changed")
+    assert "changed" in contents(real.game) and "changed" not in contents(copy.game)

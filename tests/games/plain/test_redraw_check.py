@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from harness.card_duel import CardDuel
 
-from simlab import SimlabError, check_game
+from simlab import SimlabError, TurnGame, check_game
 
 SOURCE = (Path(__file__).parents[2] / "harness" / "card_duel.py").read_text()
 
@@ -95,6 +95,53 @@ class PlaysFaceDown(CardDuel):
         return sorted(self.hands[seat]), len(self.trick), tuple(self.taken)
 
 
+class KnowsItsOwnDeck(TurnGame):
+    """Each deck begins in order, and is shuffled only when it has run out."""
+
+    name = "own-deck"
+
+    def __init__(self, players, settings, chance):
+        self.luck, self.decks = chance.stream("decks"), [[*range(6)], [*range(6)]]
+        self.points, self.turn = [0, 0], 0
+
+    def seat_to_move(self):
+        return self.turn % 2
+
+    def options(self):
+        return [True, False]
+
+    def view(self, seat):
+        return self.points, sorted(self.decks[seat]), self.turn
+
+    def play(self, is_low):
+        seat = self.seat_to_move()
+        self.points[seat] += (self.decks[seat].pop() < 3) == is_low
+        self.decks[seat] = self.decks[seat] or self.luck.sample(range(6), 6)
+        self.turn += 1
+
+    def winners(self):
+        return [self.points.index(max(self.points))] if self.turn == 40 else None
+
+    def redraw(self, seat, random):
+        random.shuffle(self.decks[1 - seat])
+
+
+class OpenAndFaceDown(KnowsItsOwnDeck):
+    """The second seat wins by matching a choice that it has not seen."""
+
+    open_information, redraw = True, None
+
+    def view(self, seat):
+        return seat
+
+    def play(self, option):
+        self.points[self.turn] = option
+        self.turn += 1
+
+    def winners(self):
+        return [int(self.points[0] == self.points[1])] if self.turn == 2 else None
+
+
 class CalledOpen(CardDuel):
     open_information, redraw = True, None
 
@@ -128,6 +175,8 @@ def test_a_broken_redraw_is_caught(game, complaint):
     [
         (UsesTheDie, "draws on the stream 'die'"),
         (PlaysFaceDown, "`self.trick`, which changes in play"),
+        (KnowsItsOwnDeck, "`self.decks`, which changes in play"),
+        (OpenAndFaceDown, "`open_information` is set, but `self.points` changes in play"),
         (CalledOpen, "`open_information` is set, but `self."),
     ],
 )
