@@ -30,15 +30,23 @@ if TYPE_CHECKING:
     from simlab.engine.turn_game import Chance, TurnGame
     from simlab.errors import SimlabError
     from simlab.games.conformance import check_game
+    from simlab.games.table.game import TableGame
+    from simlab.games.table.grid import Grid
+    from simlab.games.table.pile import Dice, Pile, Secret
     from simlab.games.translated.compiled_game import CompiledGame
     from simlab.store.run import Run, load
 
 __all__ = [
     "Chance",
     "CompiledGame",
+    "Dice",
+    "Grid",
+    "Pile",
     "Run",
+    "Secret",
     "Setting",
     "SimlabError",
+    "TableGame",
     "TurnGame",
     "__version__",
     "card_effects",
@@ -62,9 +70,14 @@ __all__ = [
 _HOMES = {
     "Chance": "engine.turn_game",
     "CompiledGame": "games.translated.compiled_game",
+    "Dice": "games.table.pile",
+    "Grid": "games.table.grid",
+    "Pile": "games.table.pile",
     "Run": "store.run",
+    "Secret": "games.table.pile",
     "Setting": "engine.settings",
     "SimlabError": "errors",
+    "TableGame": "games.table.game",
     "TurnGame": "engine.turn_game",
     "check_game": "games.conformance",
     "load": "store.run",

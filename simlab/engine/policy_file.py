@@ -223,6 +223,8 @@ def checked(function: Any, policy: Policy, code: Source) -> Callable[[Any, Any],
     def value(view: Any, option: Any) -> float:
         try:
             result = function(view, option, **dials)
+            if type(result) is int or (type(result) is float and result == result):
+                return float(result)  # the usual answer, which is asked for at every option
             is_number = isinstance(result, numbers.Real) or type(result).__name__ == "bool"
             if is_number and not math.isnan(result):
                 return float(result)

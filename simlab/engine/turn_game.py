@@ -12,7 +12,7 @@ class Chance:
     """A game's only source of randomness. Each name has its own reproducible stream."""
 
     def __init__(self, seed: int, deal: int) -> None:
-        self.deal = deal
+        self.seed, self.deal = seed, deal
         self._prefix = f"{seed}/{deal}/"
         self._streams: dict[str, random.Random] = {}
 
@@ -21,6 +21,20 @@ class Chance:
         if name not in self._streams:
             self._streams[name] = random.Random(self._prefix + name)
         return self._streams[name]
+
+    def anew(self) -> "Chance":
+        """As it was before anything was drawn."""
+        return Chance(self.seed, self.deal)
+
+
+class OtherFormOfGame:
+    """Rules that are written in another way, and are played as a `TurnGame`."""
+
+    __slots__ = ()
+
+    @classmethod
+    def as_turn_game(cls) -> type["TurnGame"]:
+        raise NotImplementedError
 
 
 class TurnGame(ABC):

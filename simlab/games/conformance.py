@@ -23,10 +23,9 @@ from simlab.games.other_process import check_in_other_processes, may_vary
 from simlab.games.plain.adapter import PlainGame
 from simlab.games.plain.answers import GAME_ERRORS, blaming
 from simlab.games.plain.chance_check import fixed_seed
-from simlab.games.plain.redraw_check import check_redraws
 from simlab.games.plain.running import running
-from simlab.games.registry import usual_player_counts
-from simlab.games.translated.adapter import TranslatedGame, adapt
+from simlab.games.registry import adapt, usual_player_counts
+from simlab.games.translated.adapter import TranslatedGame
 from simlab.players.roster import preset_policy
 
 _SEED = 1
@@ -55,7 +54,7 @@ class _Broken(Exception):
 
 
 def check_game(
-    game: Game | type[TurnGame],
+    game: Game | type[Any],
     games: int | None = None,
     tell: Tell = lambda step: None,
     like: Setup | None = None,
@@ -82,7 +81,7 @@ def check_game(
             deals = _check_setups(plain, setups, games, tell)
         else:
             deals = _check_quickly(plain, setups, tell)
-        warnings = _check_meanings(plain, setups, tell)
+        warnings = _check_meanings(plain, setups, tell) + plain.unused(setups[0])
     if isinstance(checked, TranslatedGame):
         _check_compiled(checked, setups, games or _MOST_GAMES, tell)
     code = [checked.code, *(file for file in setups[0].components.values() if file.is_code)]
@@ -91,7 +90,7 @@ def check_game(
         tell("Checking that other processes play the same games.")
         with blaming(checked.code):
             check_in_other_processes(list(zip(setups, deals, strict=True)))
-    return list(dict.fromkeys([*warnings, *checked.members.unused()]))
+    return list(dict.fromkeys(warnings))
 
 
 def unless_usual(game: Game, setup: Setup) -> Setup | None:
@@ -182,7 +181,7 @@ def _check_meanings(game: PlainGame, setups: Sequence[Setup], tell: Tell) -> lis
     warnings: list[str] = []
     doubts: list[str] = []
     own = [setup for setup in setups if setup.lineup[0].name == game.default_policy]
-    for setup in own:
+    for setup in [*own[:-1][:1], own[-1]]:  # the fewest players, and the most
         tell(f"Checking the chance and secrets of {game.title}, with {setup.players} players.")
         with _broken_in(game, setup):
             if line := fixed_seed(game.blank_table(setup)):
@@ -223,7 +222,9 @@ def _check_more_is_better(game: PlainGame, setup: Setup) -> None:
 
 def _adapted(rules: type[TurnGame]) -> Game:
     if not isinstance(rules, type):
-        raise SimlabError(f"check_game takes a subclass of simlab.TurnGame, not {rules!r}.")
+        raise SimlabError(
+            f"check_game takes a subclass of simlab.TableGame or TurnGame, not {rules!r}."
+        )
     # The text serves only to quote a failing line, so a class from a notebook can do without.
     file = getattr(sys.modules.get(rules.__module__), "__file__", None) or rules.__name__
     text = "".join(linecache.getlines(file))
@@ -280,11 +281,9 @@ def _check_setup(game: Game, setup: Setup, deals: range) -> None:
 
 
 def _check_copies(game: PlainGame, setup: Setup) -> list[str]:
-    if not game.can_redraw:
-        return []
     with _without_global_chance("`redraw`", "its argument `random`"):
         try:
-            return check_redraws(game.blank_table(setup))
+            return game.check_secrets(game.blank_table(setup))
         except SimlabError as error:
             raise _Broken(str(error)) from None
         except GAME_ERRORS as error:

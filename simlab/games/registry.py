@@ -6,22 +6,26 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
-from simlab.engine.game import Game
+from simlab.engine.game import Components, Game
 from simlab.engine.settings import Setting
 from simlab.engine.setup import Setup, Source
 from simlab.errors import SimlabError, unknown
 from simlab.games.openspiel.game import SPEC, OpenSpielGame, open_spiel_game
+from simlab.games.plain import adapter as plain
 from simlab.games.plain.adapter import PlainGame
 from simlab.games.plain.game_files import (
     PREFIX,
     NoGame,
     keep_unchanged,
+    rules_in,
     rules_of,
     snapshot_of,
     with_whole_snapshot,
 )
 from simlab.games.plain.game_folder import MissingFile
-from simlab.games.translated.adapter import adapt
+from simlab.games.table.adapter import TableGameAdapter, is_table_game
+from simlab.games.translated.adapter import TranslatedGame
+from simlab.games.translated.compiled_game import CompiledGame
 from simlab.inputs.text import fold
 
 __all__ = ["MissingFile", "NoGame", "keep_unchanged", "with_whole_snapshot"]
@@ -45,6 +49,20 @@ def find_game(name: str) -> Game:
         code, components = snapshot_of(Path(name))
         return _from_file(code, tuple(components.items()))
     return _installed(name)
+
+
+def adapt(
+    found: Any,
+    name: str | None = None,
+    file: Source | None = None,
+    components: Components | None = None,
+) -> PlainGame:
+    """As `plain.adapt`, for a designer's game of any kind."""
+    rules = rules_in(found, file.name if file else name or str(found))
+    kind: type[PlainGame] = TranslatedGame if issubclass(rules, CompiledGame) else PlainGame
+    return plain.adapt(
+        rules, name, file, components, TableGameAdapter if is_table_game(rules) else kind
+    )
 
 
 def built_in_extras(kind: str) -> dict[str, Any]:

@@ -140,8 +140,8 @@ def test_a_sound_class_passes():
         (StuckWithThree, "with 3 players .* cannot move"),
         (WinnerFromOne, "seats from 0"),
         (FaultyPolicy, r"'faulty'.* test_conformance\.py, line \d+.*: ZeroDivisionError"),
-        (int, "subclass of simlab.TurnGame"),
-        ("race", "subclass of simlab.TurnGame"),
+        (int, "subclass of simlab.TableGame or TurnGame"),
+        ("race", "subclass of simlab.TableGame or TurnGame"),
     ],
 )
 def test_a_broken_class_is_caught(game, complaint):

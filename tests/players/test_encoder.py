@@ -141,7 +141,7 @@ def test_the_order_of_a_dict_does_not_matter():
 
 @pytest.mark.parametrize("room", [0, 1 << 20])
 def test_what_was_read_before_changes_no_token(room, monkeypatch):
-    monkeypatch.setattr(encoder._Memo, "room", room)
+    monkeypatch.setattr(encoder.Memo, "room", room)
     changing, window, used = {"cost": 1}, Window(0, 0), Encoder(2, {})
     alike = [Purse(1), Debt(1), (1,), [1], Card(Suit.HEARTS, 1), changing, window]
     alike += [listed("Lantern", cost=1), listed("Lantern", cost=2), 1, "1"]

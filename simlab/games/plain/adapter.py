@@ -37,7 +37,7 @@ from simlab.games.plain.game_settings import OPENING_CARD, card_names, declares
 from simlab.games.plain.known_tags import known_tags
 from simlab.games.plain.length import usual_moves
 from simlab.games.plain.members import Members
-from simlab.games.plain.redraw_check import leaks_in
+from simlab.games.plain.redraw_check import check_redraws, leaks_in
 from simlab.games.plain.running import running
 from simlab.games.plain.tables import tables_of
 from simlab.inputs.quoted_names import text_of
@@ -57,6 +57,7 @@ class PlainGame(Game):
     caveats: tuple[str, ...] = ("Players are bots, not people.",)
     dials: tuple[Setting, ...] = (MISTAKES,)
     why_no_person = ""
+    members_class = Members
 
     def __init__(
         self, rules: type[TurnGame], name: str, code: Source, is_file: bool, components: Components
@@ -67,7 +68,7 @@ class PlainGame(Game):
         self.name = self.title = name
         self.file = code if is_file else None
         self.has_whole_digest = is_file or code.origin == "built-in"
-        self.members = Members(rules, components)
+        self.members = self.members_class(rules, components)
         self.can_redraw = self.members.can_redraw
         if self.members.has_tags:
             self.dials += ORDERS
@@ -207,8 +208,20 @@ class PlainGame(Game):
             usual = Setup(self.name, players, settings, self._components, ())
             self._fair[players] = True
             with self._probing():
-                self._fair[players] = not any(leaks_in(self.blank_table(usual)))
+                self._fair[players] = not self.keeps_a_secret(self.blank_table(usual))
         return self.can_redraw and self._fair[players]
+
+    def keeps_a_secret(self, blank: protocol.Table) -> bool:
+        """Whether a redrawn copy does."""
+        return any(leaks_in(blank))
+
+    def check_secrets(self, blank: protocol.Table) -> list[str]:
+        """Raises `SimlabError` at a broken promise, and gives warnings of what is doubtful."""
+        return check_redraws(blank) if self.can_redraw else []
+
+    def unused(self, setup: Setup) -> list[str]:
+        """Warnings of what the designer wrote in vain."""
+        return self.members.unused()
 
     def blank_table(self, setup: Setup) -> protocol.Table:
         return protocol.Table(self.rules, setup, self.members)

@@ -12,17 +12,26 @@ from simlab.inputs.text import fold
 class Card(dict[str, Any]):
     """A read-only mapping that all copies of the card, and all games, share.
 
-    It prints as its name and sorts by it, and can be a key or a member of a set.
+    Its columns are attributes too. It prints as its name and sorts by it, and can be a key or a
+    member of a set.
     """
 
-    __slots__ = ("_hash", "_label")
+    __slots__ = ("__dict__", "_hash", "_key", "_label")
+    name: str
+    _hash: int
+    _label: str
+    #: Equal for equal cards, and quicker to hash.
+    _key: str
 
     def __init__(self, cells: Mapping[str, Any], label: str = "") -> None:
         """`label` tells apart the cards of one name whose cells differ."""
         super().__init__(cells)
-        self._label = label or cells["name"]
+        for name, cell in _attributes(cells).items():
+            object.__setattr__(self, name, cell)
+        object.__setattr__(self, "_label", label or cells["name"])
+        object.__setattr__(self, "_key", repr(sorted(cells.items())))
         # The hash of text, and so the order of a set, would differ from one process to the next.
-        self._hash = crc32(cells["name"].encode())
+        object.__setattr__(self, "_hash", crc32(cells["name"].encode()))
 
     def __missing__(self, heading: Any) -> Any:
         """Forgives `victory_points` for "Victory Points", and `cost` for "Cost (gold)"."""
@@ -43,7 +52,7 @@ class Card(dict[str, Any]):
         return self._label < other._label if isinstance(other, Card) else NotImplemented
 
     def __str__(self) -> str:
-        return self["name"]
+        return self.name
 
     def __repr__(self) -> str:
         return f"<{self._label}>"
@@ -60,8 +69,23 @@ class Card(dict[str, Any]):
     def _refuse(self, *_: Any, **__: Any) -> NoReturn:
         raise TypeError(f"the card {self} is read-only; dict(card) gives a copy that can change")
 
-    __setitem__ = __delitem__ = __ior__ = _refuse
+    __setitem__ = __delitem__ = __ior__ = __setattr__ = _refuse
     clear = pop = popitem = setdefault = update = _refuse
+
+
+@lru_cache(maxsize=1024)
+def attribute_name(heading: str) -> str:
+    """`victory_points` for "Victory Points", and `cost` for "Cost (gold)"."""
+    return heading_key(heading) or fold(heading)
+
+
+def _attributes(cells: Mapping[str, Any]) -> dict[str, Any]:
+    """A column that is called as a dict's method is, such as `keys`, can only be looked up."""
+    names = {
+        name: heading for heading in cells for name in (attribute_name(heading), fold(heading))
+    }
+    meant = {name: _column_meant(name, tuple(cells)) for name in names if not hasattr(dict, name)}
+    return {name: cells[own] for name, own in meant.items() if own and own in cells}
 
 
 @lru_cache(maxsize=1024)  # a game asks at every move, and matching costs more than the move

@@ -24,6 +24,7 @@ _REPEATS = 12
 def draws_chance(blank: Table) -> bool:
     for deal in range(_DEALS):
         *_, table = random_game(blank, deal, _MOVES if deal else 0, with_end=True)
+        table.game.winners()  # a game may deal only once it is asked something
         unused = Chance(0, deal)
         for name, stream in table.chance._streams.items():
             if stream.getstate() != unused.stream(name).getstate():
@@ -66,7 +67,7 @@ def _seeds() -> Iterator[set[tuple[str, str]]]:
                 caller = caller.f_back
             is_ours = caller.f_globals.get("__name__", "").startswith("simlab.")
             if seeds and seeds[0] is not None and not is_ours:
-                found.add((line_of(caller), repr(seeds[0])))
+                found.add((line_of(caller.f_code.co_filename, caller.f_lineno), repr(seeds[0])))
             return function(*arguments, **options)
 
         return noted

@@ -24,6 +24,7 @@ class Ending:
     measures: list[list[float | None]]
     #: A `RaceResult`, if the scores were followed.
     race: Any
+    picks: Sequence[tuple[str, int | None, str]]
 
 
 def ending_of(table: Table, result: Any) -> Ending:
@@ -32,7 +33,7 @@ def ending_of(table: Table, result: Any) -> Ending:
     if table.race and scores:
         race = table.race.result(result.rounds, scores, sides or table.seats, table.winners)
     measures = [members.measures(game, seat) for seat in table.seats if members.measure_names]
-    return Ending(result, table.is_lost, scores, sides, measures, race)
+    return Ending(result, table.is_lost, scores, sides, measures, race, members.picks(game))
 
 
 def final_scores(table: Table) -> list[float] | None:

@@ -39,6 +39,8 @@ _play_deals = make_loop(RULES)
 
 
 class PlainEngine(Engine):
+    teller, seat_teller = Teller, SeatTeller
+
     def __init__(self, rules: type[TurnGame], code: Source, setup: Setup, members: Members) -> None:
         self._rules, self._code, self.setup, self._members = rules, code, setup, members
         self._values = [self._value_function(policy) for policy in setup.lineup]
@@ -73,10 +75,13 @@ class PlainEngine(Engine):
                 table.usage, table.guards_views = None, False
                 again = self._play_to_the_end(session, bots, deal)
                 self._check_repeats(deal, (ending, trail), again)
-        tables = ending_rows(self.setup, self._members, deals, endings)
+        tables = self.rows_of(deals, endings)
         if logs_tags:
             tables["tags"] = usage_rows(deals, usages)
         return tables
+
+    def rows_of(self, deals: range, endings: Sequence[Ending]) -> dict[str, Rows]:
+        return ending_rows(self.setup, self._members, deals, endings)
 
     def _play_to_the_end(self, session: Any, bots: list[Any], deal: int) -> tuple[Ending, Trail]:
         if self._members.has_race and self.setup.players > 1:
@@ -93,7 +98,7 @@ class PlainEngine(Engine):
 
     def _told(self, seed: int, deal: int, with_table: bool) -> Iterator[Step]:
         session, result = self._watched(seed), Result.in_python()
-        teller = Teller(session, self._players(deal), with_table)
+        teller = self.teller(session, self._players(deal), with_table)
         pauses = self._steps(session, self._bots(), deal, result)
         try:
             next(pauses)
@@ -121,11 +126,11 @@ class PlainEngine(Engine):
         session, result, bots = self._watched(seed), Result.in_python(), self._bots()
         bots[person.seat] = Bot.in_python()
         bots[person.seat].thinker.function = lambda table, mind: person.think(mind)
-        teller = SeatTeller(session, self._players(deal), person.seat)
+        teller = self.seat_teller(session, self._players(deal), person.seat)
 
         def values_to(policy: Policy) -> list[float]:
             advice = replace(self.setup, lineup=(policy,))
-            adviser = PlainEngine(self._rules, self._code, advice, self._members)
+            adviser = type(self)(self._rules, self._code, advice, self._members)
             with running(self._rules), self._blaming_the_game(deal):
                 make_chooser(RULES).choose(session.state, adviser._bots()[0], session.mind)
             return option_values(session)
@@ -140,7 +145,7 @@ class PlainEngine(Engine):
         with self._blaming_the_game(deal):
             ending = ending_of(session.state, result)
             yield teller.ending(result.rounds)
-        yield Finished(ending_rows(self.setup, self._members, range(deal, deal + 1), [ending]))
+        yield Finished(self.rows_of(range(deal, deal + 1), [ending]))
 
     def _watched(self, seed: int) -> Any:
         session = self._session(seed)

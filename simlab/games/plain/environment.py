@@ -2,7 +2,7 @@
 
 import gc
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from typing import Any
@@ -37,11 +37,12 @@ class PlainEnvironment:
         )
 
     @contextmanager
-    def dealt(self, seed: int, deal: int) -> Iterator[None]:
+    def dealt(self, seed: int, deal: int, featured: Collection[str] = ()) -> Iterator[None]:
         self._mind, self._scores = Mind.in_python(), [0.0] * self.players
         self._mind.deal, self._mind.players = deal, self.players
         with running(self.table.rules), self._blaming(deal):
             RULES.set_up(self.table, seed, deal, self._mind.forbidden)
+            self.table.members.feature(self.table.game, featured)
             yield
 
     @property

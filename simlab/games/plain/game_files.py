@@ -23,7 +23,7 @@ from typing import Any, TypeVar
 
 from simlab.engine.policy_file import execute
 from simlab.engine.setup import Source
-from simlab.engine.turn_game import Chance, TurnGame
+from simlab.engine.turn_game import Chance, OtherFormOfGame, TurnGame
 from simlab.errors import SimlabError
 from simlab.games.plain.answers import GAME_ERRORS, options_of
 from simlab.games.plain.card_lists import lists_beside, without_links
@@ -44,6 +44,7 @@ _BINARY = "data:;base64,"
 _DEALS_PER_FILE, _MOST_DEALS, _MOVES_TRIED = 12, 500, 60
 #: Without these a game cannot tell where it is, so it need not be loaded again among its copies.
 _WORDS_OF_PATHS = re.compile(r"\b(__file__|os|pathlib|glob)\b")
+_GAMES = (TurnGame, OtherFormOfGame)
 _numbers = count()
 _loaded: dict[tuple[Source, frozenset[Source]], type[TurnGame]] = {}
 _found_alike: set[tuple[object, ...]] = set()
@@ -91,13 +92,13 @@ def keep_unchanged(path: Path, stored: Files) -> None:
 def rules_in(found: Any, label: str) -> type[TurnGame]:
     """`found` is a subclass of `TurnGame`, or a module that defines exactly one."""
     candidates = list(vars(found).values()) if isinstance(found, ModuleType) else [found]
-    classes = [c for c in candidates if isinstance(c, type) and issubclass(c, TurnGame)]
+    classes = [c for c in candidates if isinstance(c, type) and issubclass(c, _GAMES)]
     classes = [c for c in classes if c is found or not c.__module__.startswith("simlab.")]
     classes = [c for c in dict.fromkeys(classes) if not set(c.__subclasses__()) & set(classes)]
     if len(classes) != 1:
         kind = SimlabError if classes else NoGame
-        raise kind(f"{label} must define exactly one subclass of simlab.TurnGame.")
-    rules = classes[0]
+        raise kind(f"{label} must define exactly one subclass of simlab.TableGame or TurnGame.")
+    rules = classes[0].as_turn_game() if issubclass(classes[0], OtherFormOfGame) else classes[0]
     if rules.__abstractmethods__:
         raise SimlabError(f"{label} lacks: {', '.join(sorted(rules.__abstractmethods__))}.")
     return rules

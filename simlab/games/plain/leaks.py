@@ -40,6 +40,9 @@ class _NudgedChance(Chance):
             stream.chance = self
         return self._streams[name]
 
+    def anew(self) -> Chance:
+        return _NudgedChance(self.deal, self.nudged)
+
     def nudges_next(self) -> bool:
         self.draws += 1
         return self.draws == self.nudged
@@ -65,7 +68,7 @@ class _NudgedStream(random.Random):
 def secret_of_the_set_up(blank: Table) -> tuple[str, int] | None:
     """What is dealt at the start and kept by a redraw, and a seat that cannot see it."""
     for deal in range(_DEALS):
-        deal_with(blank, chance := _NudgedChance(deal))
+        RULES.to_move(deal_with(blank, chance := _NudgedChance(deal)))
         for draw in _spread(range(1, chance.draws + 1), deal):
             if secret := _secret_of_a_draw(blank, deal, draw):
                 return secret
@@ -105,6 +108,7 @@ def _secret_of_a_choice(blank: Table, deal: int, changed: int) -> tuple[str, int
 
 def _draws_in_play(blank: Table, deal: int) -> range:
     table, picks = deal_with(blank, chance := _NudgedChance(deal)), random.Random(deal)
+    RULES.to_move(table)
     first = chance.draws + 1
     while table.moves < _MOVES_FOLLOWED and RULES.to_move(table) != OVER:
         play_pick(table, picks.getrandbits(30))
@@ -117,6 +121,8 @@ def _secret_of_a_draw(blank: Table, deal: int, draw: int) -> tuple[str, int] | N
     while (seat := RULES.to_move(table)) != OVER and RULES.to_move(twin) == seat:
         if chance.draws >= draw:
             others = random.Random(draw).sample(table.seats, len(table.seats))
+            if table.members.redraws_only_for_mover:
+                others = [seat]
             return _kept_from(table, twin, others[:_SEATS_PER_CHANGE])
         pick = picks.getrandbits(30)
         play_pick(table, pick)

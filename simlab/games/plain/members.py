@@ -4,7 +4,7 @@ import inspect
 import math
 import random
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, TypeVar
@@ -43,7 +43,7 @@ _MOVES_PROBED, _SCORES_PROBED_EVERY = 300, 25
 _MOVES_TO_AN_END = 5000
 
 
-def _found_by_playing(probe: Callable[["Members"], T]) -> "cached_property[T]":
+def found_by_playing(probe: Callable[[Any], T]) -> "cached_property[T]":
     def found(members: "Members") -> T:
         with running(members.rules):
             return probe(members)
@@ -52,6 +52,9 @@ def _found_by_playing(probe: Callable[["Members"], T]) -> "cached_property[T]":
 
 
 class Members:
+    #: Whether a copy can be played on only if it was redrawn for the seat that is to move.
+    redraws_only_for_mover = False
+
     def __init__(self, rules: type[TurnGame], components: Components | None = None) -> None:
         self.rules, self._components = rules, components or {}
         self.open_information = getattr(rules, "open_information", None) is True
@@ -71,7 +74,7 @@ class Members:
     def constants(self) -> dict[int, Any]:
         return constants_of(self.rules)
 
-    @_found_by_playing
+    @found_by_playing
     def has_scores(self) -> bool:
         """Whether `scores()` gives a number per seat in a new game, or the game says it will."""
         if self._arguments("scores") != []:
@@ -86,7 +89,7 @@ class Members:
     def scores(self, game: TurnGame) -> Any:
         return self.rules.scores(game)  # type: ignore[attr-defined]
 
-    @_found_by_playing
+    @found_by_playing
     def has_race(self) -> bool:
         """Whether rivals' scores can be followed in play: asking for them must change nothing."""
         if not self.has_scores or max(self.rules.player_counts) == 1:
@@ -102,13 +105,13 @@ class Members:
             return False
         return True
 
-    @_found_by_playing
+    @found_by_playing
     def has_sides(self) -> bool:
         """Whether `side(seat)` gives a name at a game's end. Should it fail, play will say how."""
-        if not self._takes_a_seat("side") or self._ended_game is None:
+        if not self._takes_a_seat("side") or self.ended_game is None:
             return False
         try:
-            return self.side_so_far(self._ended_game, 0) is not None
+            return self.side_so_far(self.ended_game, 0) is not None
         except GAME_ERRORS:
             return True
 
@@ -122,12 +125,12 @@ class Members:
         """Sides may be chosen in the course of play."""
         return side_name(self.rules.side(game, seat))  # type: ignore[attr-defined]
 
-    @_found_by_playing
+    @found_by_playing
     def measure_names(self) -> tuple[str, ...]:
         """Those that `measures(seat)` gives at the end of one game. All others must agree."""
-        if not self._takes_a_seat("measures") or self._ended_game is None:
+        if not self._takes_a_seat("measures") or self.ended_game is None:
             return ()
-        found = self.rules.measures(self._ended_game, 0)  # type: ignore[attr-defined]
+        found = self.rules.measures(self.ended_game, 0)  # type: ignore[attr-defined]
         if not isinstance(found, Mapping) or not any(map(is_measurement, found.values())):
             return ()
         check_measure_names(list(found))
@@ -163,7 +166,7 @@ class Members:
             found.append("`scores()` fails in play or changes the game, so leads are not followed.")
         return found
 
-    @_found_by_playing
+    @found_by_playing
     def has_features(self) -> bool:
         """Whether `features(seat)` gives numbers in a new game."""
         if not self._takes_a_seat("features"):
@@ -182,7 +185,7 @@ class Members:
         """What a learner is shown."""
         return self.features(game, seat) if self.has_features else game.view(seat)
 
-    @_found_by_playing
+    @found_by_playing
     def has_tags(self) -> bool:
         """Whether `tags(option)` gives names: at once, or throughout if it may mean other tags."""
         names = self._arguments("tags")
@@ -201,8 +204,10 @@ class Members:
         return True
 
     def tags(self, game: TurnGame, option: Any) -> frozenset[str]:
+        return self.checked_tags(game, self.rules.tags(game, option))  # type: ignore[attr-defined]
+
+    def checked_tags(self, game: TurnGame, found: Any) -> frozenset[str]:
         """A lone name and None are taken for what they mean."""
-        found = self.rules.tags(game, option)  # type: ignore[attr-defined]
         if found is None:
             return frozenset()
         if type(found) is list and _TEXT.issuperset(map(type, found)) and all(found):
@@ -226,7 +231,7 @@ class Members:
         self.rules.give(game, seat, card)  # type: ignore[attr-defined]
 
     @cached_property
-    def _ended_game(self) -> TurnGame | None:
+    def ended_game(self) -> TurnGame | None:
         """After random moves. Whatever goes wrong here is reported when the game is played."""
         reached = None
         with suppress(*GAME_ERRORS):
@@ -244,10 +249,20 @@ class Members:
             game.play(picks.choice(list(game.options())))
             yield game
 
-    def _new_game(self) -> TurnGame:
+    @property
+    def usual_settings(self) -> dict[str, Any]:
         defaults = {setting.key: setting.default for setting in self.rules.settings}
-        settings = settings_for_game(self.rules, defaults, self._components)
-        return self.rules(self.rules.player_counts[0], settings, Chance(0, 0))
+        return settings_for_game(self.rules, defaults, self._components)
+
+    def _new_game(self) -> TurnGame:
+        return self.rules(self.rules.player_counts[0], self.usual_settings, Chance(0, 0))
+
+    def feature(self, game: TurnGame, tags: Collection[str]) -> None:
+        """Has a new game's set-up hold these, where it is drawn by chance and simlab can."""
+
+    def picks(self, game: TurnGame) -> Sequence[tuple[str, int | None, str]]:
+        """What its set-up drew by chance: each name, the seat if it is one's own, and the item."""
+        return ()
 
     def plays_for_score(self, players: int) -> bool:
         """A lone player has nobody to beat, so seeks points unless the game says otherwise."""

@@ -221,9 +221,12 @@ def _watch(table: Table, choice: int, trail: Trail) -> bool:
 
 
 def _copy(into: Table, table: Table) -> None:
-    copier = Copier(table.chance, table.members.constants)
-    into.game, into.chance, into.copier = copier.copy_whole(table.game), copier.chance, copier
-    into.seed, into.luck = copier.chance.key, {}
+    if own_copy := getattr(table.game, "simlab_copy", None):  # its options fit any copy
+        into.game, into.chance, into.copier = own_copy(), ImaginedChance(table.chance.deal), None
+    else:
+        copier = Copier(table.chance, table.members.constants)
+        into.game, into.chance, into.copier = copier.copy_whole(table.game), copier.chance, copier
+    into.seed, into.luck = getattr(into.chance, "key", 0), {}
     into.moves, into.turns = table.moves, table.turns
     into.turns_by_seat = table.turns_by_seat.copy()
     into.seat, into.winners, into.is_lost = table.seat, table.winners, table.is_lost

@@ -10,6 +10,7 @@ from simlab.engine.setup import Policy
 from simlab.games.plain.answers import GAME_ERRORS
 from simlab.games.plain.protocol import Table
 from simlab.games.plain.view_words import option_in_words, rows_of
+from simlab.prose import counted
 from simlab.steps import ENDING, SET_UP, Area, Choice, Panel, Row, Step, Told
 
 _HIDDEN = "This game may hide things, so you learn of other moves only by how your view changes."
@@ -48,7 +49,7 @@ class Teller:
         if table.is_lost:
             ending = "The game is lost"
         scores = self._score_areas() if self._with_table else []
-        return Step(ENDING, [*told, f"{ending} after {rounds} rounds."], scores)
+        return Step(ENDING, [*told, f"{ending} after {counted(rounds, 'round')}."], scores)
 
     def _turn_name(self, move: int) -> str:
         table = self._table
@@ -56,9 +57,12 @@ class Teller:
             return f"Move {move}"
         return f"Turn {table.turns}, seat {table.seat + 1}"
 
+    def _option_words(self) -> list[str]:
+        return list(map(str, self._table.options))
+
     def _move(self) -> Told:
         table, choice, slipped = self._table, self._session.choice, self._session.mind.slipped
-        options = list(map(str, table.options))
+        options = self._option_words()
         taken = f"Seat {table.seat + 1} chooses {options[choice]}"
         sequel = f". {table.told or ''}".rstrip()
         if len(options) == 1:

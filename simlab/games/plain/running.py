@@ -95,7 +95,8 @@ def running(rules: type[TurnGame] | GameFolder) -> Iterator[None]:
 
 @cache
 def _files_of(rules: type) -> set[str]:
-    members = (member for base in rules.__mro__ for member in vars(base).values())
+    bases = getattr(rules, "table_game", rules).__mro__
+    members = (member for base in bases for member in vars(base).values())
     functions = filter(inspect.isfunction, members)
     return {f.__code__.co_filename for f in functions if not f.__module__.startswith("simlab.")}
 
@@ -121,7 +122,9 @@ def _look(thread: int, watch: _Watch) -> None:
         watch.seconds = 0
         return
     watch.seconds += _SECONDS_BETWEEN_LOOKS
-    watch.place = line_of(frames[0]) + _deal_in(top)
+    code = frames[0].f_code
+    line = line_of(code.co_filename, frames[0].f_lineno or code.co_firstlineno)
+    watch.place = line + _deal_in(top)
     is_a_rule = not call.f_back or call.f_back.f_globals is not vars(policy_file)
     if watch.seconds == _SECONDS_TO_A_NOTICE:
         notice(f"Still in {watch.place}, after {_SECONDS_TO_A_NOTICE} seconds.")
@@ -135,8 +138,7 @@ def _modules_in(top: FrameType) -> set[str | None]:
     return {frame.f_globals.get("__name__") for frame, _ in traceback.walk_stack(top)}
 
 
-def line_of(frame: FrameType) -> str:
-    file, line = frame.f_code.co_filename, frame.f_lineno or frame.f_code.co_firstlineno
+def line_of(file: str, line: int) -> str:
     text = linecache.getline(file, line).strip()[:100]
     return f"{policy_file.name_of_file(file)}, line {line} (`{text}`)"
 

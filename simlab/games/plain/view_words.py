@@ -20,7 +20,7 @@ def rows_of(view: Any) -> list[Row]:
     parts = _named_parts(view)
     if not parts and isinstance(view, tuple) and any(map(_is_several, view)):
         parts = {f"part {place}": part for place, part in enumerate(view, start=1)}
-    return [Row(label, _cut(_words(part))) for label, part in (parts or {"": view}).items()]
+    return [Row(label, value_in_words(part)) for label, part in (parts or {"": view}).items()]
 
 
 def option_in_words(option: Any) -> str:
@@ -35,7 +35,8 @@ def option_in_words(option: Any) -> str:
     return f"{name} ({', '.join(said)})" if name and said else str(option)
 
 
-def _cut(text: str) -> str:
+def value_in_words(value: Any) -> str:
+    text = _words(value)
     return text if len(text) <= _MOST_LETTERS else f"{text[:_MOST_LETTERS]}..."
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from statistics import fmean
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from simlab.engine.digest import code_digest
 from simlab.engine.game import Components, PolicyFailure
@@ -14,11 +14,8 @@ from simlab.engine.settings import resolve
 from simlab.engine.setup import Setup, Source
 from simlab.engine.turn_game import TurnGame
 from simlab.errors import SimlabError
-from simlab.games.plain import adapter as plain
 from simlab.games.plain.adapter import PlainGame, rules_key
-from simlab.games.plain.game_files import rules_in
 from simlab.games.plain.protocol import RULES, Table, random_game
-from simlab.games.translated.compiled_game import CompiledGame
 from simlab.players.roster import learned_effort, preset_policy
 from simlab.players.search import simulations_per_round
 
@@ -124,18 +121,6 @@ class TranslatedGame(PlainGame):
         learning = _SECONDS_PER_GLANCE * learned_effort(setup, can_redraw=True)
         searching = _SECONDS_PER_SIMULATION * simulations_per_round(setup)
         return (1 + self._usual_moves(setup)) * (_SECONDS_PER_MOVE + learning + searching)
-
-
-def adapt(
-    found: Any,
-    name: str | None = None,
-    file: Source | None = None,
-    components: Components | None = None,
-) -> PlainGame:
-    """As `plain.adapt`, for a designer's game of either kind."""
-    rules = rules_in(found, file.name if file else name or str(found))
-    kind = TranslatedGame if issubclass(rules, CompiledGame) else PlainGame
-    return plain.adapt(rules, name, file, components, kind)
 
 
 def _random_scores(blank: Table) -> Iterator[float]:

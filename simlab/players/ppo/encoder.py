@@ -66,7 +66,7 @@ class Encoder:
         self.remembered = 0
         #: The objects being read, since one may hold itself.
         self.within: list[int] = []
-        self._views = [_Place(self, _Path("", "view"), seat, 0) for seat in range(self.players)]
+        self._views = [Place(self, _Path("", "view"), seat, 0) for seat in range(self.players)]
         self._options = _OptionMemo(self, partial(option_tokens, cards=self.cards))
 
     def encode(self, view: Any, seat: int, options: Sequence[Any]) -> bytes:
@@ -94,7 +94,7 @@ def _with_types(items: Iterable[Any]) -> Iterable[tuple[type, Any]]:
     return zip(map(type, items), items)  # noqa: B905
 
 
-class _Memo(dict[Any, bytes]):
+class Memo(dict[Any, bytes]):
     """The tokens of values that cannot change."""
 
     room = _MOST_AT_A_PLACE
@@ -118,21 +118,21 @@ class _Memo(dict[Any, bytes]):
         return tokens
 
 
-class _TypedMemo(_Memo):
+class _TypedMemo(Memo):
     """Its keys are types and values, since named tuples of two kinds may be equal."""
 
     def __missing__(self, typed: tuple[type, Any]) -> bytes:
         return self.remember(typed, self.tokens_of(typed[1]), is_flat(typed[1]))
 
 
-class _EntryMemo(_Memo):
+class _EntryMemo(Memo):
     """Its keys are the types of a dict's values, and its entries."""
 
     def __missing__(self, typed: tuple[type, tuple[Any, Any]]) -> bytes:
         return self.remember(typed, self.tokens_of(typed[1]), all(map(is_flat, typed[1])))
 
 
-class _OptionMemo(_Memo):
+class _OptionMemo(Memo):
     """An option is slow enough to read that a nested one is worth a key of its own."""
 
     room = 32 * _MOST_AT_A_PLACE
@@ -156,7 +156,7 @@ class _Path(NamedTuple):
         return _Path(self.entity, self.name + step)
 
 
-class _Place(_Memo):
+class Place(Memo):
     """A place in one seat's view. It maps each atom that is found there to its tokens."""
 
     def __init__(
@@ -171,11 +171,11 @@ class _Place(_Memo):
         self.pooling = token(POOLED, keyed[0].entity, f"entity {keyed[0].entity}") if keyed else b""
         self.inner: dict[Any, Any] = {}
         self.entries = _EntryMemo(encoder, self._entry)
-        self.tuples = _Memo(encoder, partial(_read_list, self))
+        self.tuples = Memo(encoder, partial(_read_list, self))
         self.members = _TypedMemo(encoder, self._member)
         #: Of a list: the place of each index, and the tokens of the items there.
-        self.indexed: list[_Place] = []
-        self.slots: list[_Memo] = []
+        self.indexed: list[Place] = []
+        self.slots: list[Memo] = []
         encoder.remembered += _BYTES_OF_A_PLACE
 
     def _atom(self, atom: Any) -> bytes:
@@ -207,23 +207,23 @@ class _Place(_Memo):
         reader = _READERS[type(value)]
         return reader(self, value) if reader is getitem or self.depth < DEEPEST else b""
 
-    def _new(self, key: Any, step: str, keyed: Sequence[_Path]) -> "_Place":
-        place = _Place(self.encoder, self.path.then(step), self.seat, self.depth + 1, keyed)
+    def _new(self, key: Any, step: str, keyed: Sequence[_Path]) -> "Place":
+        place = Place(self.encoder, self.path.then(step), self.seat, self.depth + 1, keyed)
         self.inner[key] = place
         return place
 
-    def at(self, step: str) -> "_Place":
+    def at(self, step: str) -> "Place":
         if step in self.inner:
             return self.inner[step]
         return self._new(step, step, [path.then(step) for path in self.keyed])
 
-    def field(self, name: str) -> "_Place":
+    def field(self, name: str) -> "Place":
         """An option that says "wood" may mean the number in the field `wood`."""
         if f".{name}" not in self.inner:
             self.at(f".{name}").paths.append(_Path(name, f"{self.path.name}.*"))
         return self.inner[f".{name}"]
 
-    def under(self, key: Any) -> "_Place":
+    def under(self, key: Any) -> "Place":
         """Where a dict keeps that key, or a list that index. Two keys together name a cell."""
         found = ("key", label_of(key))
         if found in self.inner:
@@ -238,13 +238,13 @@ class _Place(_Memo):
             )
         return self._new(found, f"[{label}]", keyed)
 
-    def slots_for(self, length: int) -> list[_Memo]:
+    def slots_for(self, length: int) -> list[Memo]:
         for index in range(len(self.slots), min(length, LONGEST_LIST)):
             self.indexed.append(self.under(index))
             self.slots.append(_TypedMemo(self.encoder, partial(self._item, self.indexed[-1])))
         return self.slots
 
-    def _item(self, slot: "_Place", item: Any) -> bytes:
+    def _item(self, slot: "Place", item: Any) -> bytes:
         """A list's items count as a bag, and again by position."""
         card = columns_of(item, self.encoder.cards)
         if card and card.is_named:  # its position matters only to an option that names it
@@ -297,7 +297,7 @@ def _card_in_entities(place: str, card: Columns) -> bytes:
     return b"".join(pieces)
 
 
-def _read_list(place: _Place, items: Sequence[Any]) -> bytes:
+def _read_list(place: Place, items: Sequence[Any]) -> bytes:
     count = len(items)
     pieces = [place.at(" length")[count]]
     if not count:
@@ -306,7 +306,7 @@ def _read_list(place: _Place, items: Sequence[Any]) -> bytes:
     last = items[-1]
     is_a_card = is_card(type(last))
     if type(last) in (tuple, list):
-        pieces += map(_Place.read, place.indexed, items)
+        pieces += map(Place.read, place.indexed, items)
     else:
         try:
             pieces += map(getitem, slots, _with_types(items))
@@ -319,7 +319,7 @@ def _read_list(place: _Place, items: Sequence[Any]) -> bytes:
     return b"".join(pieces)
 
 
-def _read_tuple(place: _Place, items: tuple[Any, ...]) -> bytes:
+def _read_tuple(place: Place, items: tuple[Any, ...]) -> bytes:
     """A hand of cards seldom comes again, so only tuples of atoms are remembered whole."""
     if items and not is_atom(type(items[0])):
         return _read_list(place, items)
@@ -329,13 +329,13 @@ def _read_tuple(place: _Place, items: tuple[Any, ...]) -> bytes:
         return _read_list(place, items)
 
 
-def _read_set(place: _Place, members: Set[Any]) -> bytes:
+def _read_set(place: Place, members: Set[Any]) -> bytes:
     """Sorted, since the order of a set, or of a dict made from one, differs between processes."""
     pieces = sorted(map(place.members.__getitem__, _with_types(members)))
     return place.at(" length")[len(members)] + b"".join(pieces)
 
 
-def _read_mapping(place: _Place, mapping: Mapping[Any, Any]) -> bytes:
+def _read_mapping(place: Place, mapping: Mapping[Any, Any]) -> bytes:
     try:
         typed = zip(map(type, mapping.values()), mapping.items())  # noqa: B905
         return b"".join(sorted(map(place.entries.__getitem__, typed)))
@@ -343,7 +343,7 @@ def _read_mapping(place: _Place, mapping: Mapping[Any, Any]) -> bytes:
         return b"".join(sorted(map(place.entries.tokens_of, mapping.items())))
 
 
-def _read_named_tuple(place: _Place, value: Any) -> bytes:
+def _read_named_tuple(place: Place, value: Any) -> bytes:
     fields = place.inner.get(type(value))
     if fields is None:
         fields = [place.field(name) for name in value._fields] if place.depth < DEEPEST else []
@@ -351,7 +351,7 @@ def _read_named_tuple(place: _Place, value: Any) -> bytes:
     return b"".join([_READERS[type(item)](at, item) for at, item in zip(fields, value)])  # noqa: B905
 
 
-def _read_object(place: _Place, value: Any) -> bytes:
+def _read_object(place: Place, value: Any) -> bytes:
     within = place.encoder.within
     if id(value) in within:
         return b""
@@ -361,7 +361,7 @@ def _read_object(place: _Place, value: Any) -> bytes:
     return place[type(value).__name__] + b"".join(pieces)
 
 
-Reader = Callable[[_Place, Any], bytes]
+Reader = Callable[[Place, Any], bytes]
 _BY_FORM: dict[Form, Reader] = {
     Form.ATOM: getitem,
     Form.CARD: lambda place, card: place.members[type(card), card],
@@ -379,6 +379,8 @@ _BY_FORM: dict[Form, Reader] = {
 class _Readers(dict[type, Reader]):
     def __missing__(self, kind: type) -> Reader:
         self[kind] = _read_tuple if kind is tuple else _BY_FORM[form_of(kind)]
+        if own := getattr(kind, "simlab_tokens", None):  # it knows a quicker way to read itself
+            self[kind] = lambda place, value: own(value, place)
         return self[kind]
 
 

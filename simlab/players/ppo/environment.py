@@ -1,6 +1,6 @@
 """What the learner needs of a game in order to practise it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
@@ -21,8 +21,10 @@ class Environment(Protocol):
     to_move: Callable[[], int]
     play: Callable[[Any], None]
 
-    def dealt(self, seed: int, deal: int) -> AbstractContextManager[None]:
-        """Begins a game. An error within it is blamed on that game."""
+    def dealt(
+        self, seed: int, deal: int, featured: Collection[str] = ()
+    ) -> AbstractContextManager[None]:
+        """Begins a game, with those tags in its set-up if that varies. An error is blamed on it."""
 
     @property
     def options(self) -> Sequence[Any]: ...

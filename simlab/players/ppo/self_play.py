@@ -78,7 +78,8 @@ class SelfPlay:
         episode = Episode(environment, [[] for _ in table.seated])
         seed, deal = chance.getrandbits(62), chance.getrandbits(30)
         first_sample, imagined = self.sample_count, environment.imagined_moves()
-        with environment.dealt(seed, deal):
+        required = {tag for orders in table.orders for tag in orders.required}
+        with environment.dealt(seed, deal, required):
             while (seat := environment.to_move()) != OVER and len(episode.moves) < table.most_moves:
                 offered = environment.options
                 taken = (

@@ -1,0 +1,1 @@
+"""Games whose rules are written straight through, as a rulebook tells them."""
