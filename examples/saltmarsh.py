@@ -7,81 +7,38 @@ you like from the row, and keep your change. The oldest card left in the row sai
 is filled up. The most fame wins, and coins break a tie.
 
 The cards are in saltmarsh.csv. saltmarsh_draft.csv has three flaws, for a card study to find.
+
+    coins, fame     gained each time that the card is played
+    draw            more cards to draw and play
+    scrap           skiffs played with it that leave your deck for good
+    renown          fame gained once, when you buy it
+    partner, bonus  more fame each time, if you own the partner
 """
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from random import Random
-from typing import Any, ClassVar, NamedTuple
+from simlab import Pile, Setting, TableGame
 
-from simlab import Chance, Setting, TurnGame
-
-SKIFF, SAVE = "Skiff", "save the rest"
+SKIFF = "Skiff"
 
 
-class Card(NamedTuple):
-    """A row of the spreadsheet. A blank cell counts as 0."""
-
-    name: str
-    cost: int
-    coins: int  # gained each time that the card is played
-    fame: int  # likewise
-    draw: int  # more cards to draw and play
-    scrap: int  # skiffs played with it that leave your deck for good
-    renown: int  # fame gained once, when you buy it
-    partner: str
-    bonus: int  # more fame each time, if you own the partner
-
-
-@dataclass
-class Harbour:
-    """One player's belongings. Piles hold the names of cards."""
-
-    luck: Random
-    to_draw: list[str] = field(default_factory=list)
-    discards: list[str] = field(default_factory=list)
-    coins: int = 0
-    fame: int = 0
-
-    def draw(self, count: int) -> list[str]:
-        if len(self.to_draw) < count:
-            self.luck.shuffle(self.discards)
-            self.to_draw, self.discards = self.to_draw + self.discards, []
-        drawn, self.to_draw = self.to_draw[:count], self.to_draw[count:]
-        return drawn
-
-
-class View(NamedTuple):
-    """What a player knows. simlab's learner reads it too, so it says what the position means."""
-
-    seasons_left: int
-    coins: int
-    lead: int
-    rival_coins: int
-    deck_size: int
-    skiffs: int
-    bought: frozenset[str]
-    rival_bought: frozenset[str]
-    row: tuple[str, ...]
-
-
-def trader(view: View, option: Any, thrift: float = 0.5) -> float:
+def trader(view, option, thrift=0.5):
     """Buys the card that should bring the most fame for its price. `thrift` values a coin kept."""
-    if option == SAVE:
+    card, owned, seasons_left = option.choice, view.me.cards, view.seasons_left
+    if card is None:
         return 0
-    plays = 4 * view.seasons_left / (view.deck_size + view.seasons_left / 2)
+    plays = 4 * seasons_left / (len(owned) + seasons_left / 2)
     usual_card = 2
-    each_play = option.coins + option.fame + usual_card * (option.draw - 1)
-    each_play += option.scrap * view.skiffs * view.seasons_left / 50
-    if option.partner in view.bought:
-        each_play += option.bonus
-    price = thrift * option.cost if view.seasons_left else 0
-    return plays * each_play + option.renown - price
+    each_play = card.coins + card.fame + usual_card * (card.draw - 1)
+    if card.scrap:
+        each_play += card.scrap * owned.count(SKIFF) * seasons_left / 50
+    if card.partner and card.partner in owned:
+        each_play += card.bonus
+    price = thrift * card.cost if seasons_left else 0
+    return plays * each_play + card.renown - price
 
 
-class Saltmarsh(TurnGame):
+class Saltmarsh(TableGame):
     name = "saltmarsh"
-    card_lists: ClassVar = {"market": "saltmarsh.csv"}
+    card_lists = {"market": "saltmarsh.csv"}
     settings = (
         Setting("rules.seasons", 10, "Turns for each player.", low=1, high=30),
         Setting("rules.hand", 5, "Cards drawn each turn.", low=1, high=10),
@@ -89,109 +46,58 @@ class Saltmarsh(TurnGame):
         Setting("seat.1.coins", 0, "Coins with which the first player starts.", low=0, high=20),
         Setting("seat.2.coins", 0, "Coins with which the second player starts.", low=0, high=20),
     )
-    policies: ClassVar[Mapping[str, Callable[..., float]]] = {"trader": trader}
+    policies = {"trader": trader}
 
-    def __init__(self, players: int, settings: Mapping[str, Any], chance: Chance) -> None:
-        self.seasons, self.hand_size = settings["rules.seasons"], settings["rules.hand"]
-        self.row_size = settings["rules.row"]
-        market = settings["components.market"]  # one entry for each copy of a card
-        kinds = {row["name"]: row for row in market}
-        self.cards = {name: Card(*(row[c] for c in Card._fields)) for name, row in kinds.items()}
-        self.supply = [row["name"] for row in market]
-        chance.stream("supply").shuffle(self.supply)
-        # A stream for each deck keeps one player's luck the same when the other's cards change.
-        self.harbours = [Harbour(chance.stream(f"deck {seat}"), [SKIFF] * 7) for seat in (0, 1)]
-        for seat, harbour in enumerate(self.harbours, start=1):
-            harbour.coins = settings[f"seat.{seat}.coins"]
-        self.row: list[str] = []
-        self.turn = 0
-        self.start_turn()
+    def set_up(self):
+        self.supply = Pile(self.cards("market"), seen_by="nobody")
+        self.supply.shuffle()
+        self.row, self.scrapped = Pile(), Pile()
+        self.seasons_left = self.settings["rules.seasons"]
+        for player in self.players:
+            player.hand, player.discards = Pile(), Pile([SKIFF] * 7)
+            player.deck = Pile(seen_by="nobody", refill_from=player.discards)
+            player.coins, player.fame = self.settings[f"seat.{player.seat + 1}.coins"], 0
 
-    # The routine of a turn. Nobody has a choice here, so simlab never sees it.
+    def play(self):
+        seasons = self.settings["rules.seasons"]
+        for player in self.turns(rounds=seasons):
+            self.seasons_left = seasons - player.turns_taken
+            self.supply.deal(self.row, self.settings["rules.row"] - len(self.row))
+            self.play_hand(player)
+            while card := player.choose("buy", self.affordable(player), optional=True):
+                player.coins -= card.cost
+                player.fame += card.renown
+                self.row.move(card, player.discards)
+            if self.row:
+                self.row.move(self.row[0], self.supply, bottom=True)
 
-    def start_turn(self) -> str:
-        while self.supply and len(self.row) < self.row_size:
-            self.row.append(self.supply.pop())
-        me = self.harbours[self.seat_to_move()]
-        owned = {*me.to_draw, *me.discards}
-        hand, to_scrap = me.draw(self.hand_size), 0
-        for name in hand:  # the hand grows as cards are drawn
-            if name == SKIFF:
-                me.coins += 1
+    def play_hand(self, player):
+        hand, to_scrap = player.hand, 0
+        player.deck.deal(hand, self.settings["rules.hand"])
+        for card in hand:  # the hand grows as cards are drawn
+            if card == SKIFF:
+                player.coins += 1
                 continue
-            card = self.cards[name]
-            me.coins += card.coins
-            me.fame += card.fame + (card.bonus if card.partner in owned else 0)
-            hand += me.draw(card.draw)
+            player.coins += card.coins
+            player.fame += card.fame
+            if card.partner and card.partner in player.cards:
+                player.fame += card.bonus
+            player.deck.deal(hand, card.draw)
             to_scrap += card.scrap
-        me.discards += hand
-        for _ in range(min(to_scrap, hand.count(SKIFF))):
-            me.discards.remove(SKIFF)
-        return f"The next player plays {', '.join(hand)}: {me.coins} coins, {me.fame} fame."
+        if to_scrap:
+            hand.move([SKIFF] * min(to_scrap, hand.count(SKIFF)), self.scrapped)
+        hand.move_all(player.discards)
 
-    def end_turn(self) -> str:
-        if self.row:
-            self.supply.insert(0, self.row.pop(0))
-        self.turn += 1
-        return self.start_turn() if self.winners() is None else "The last season ends."
+    def affordable(self, player):
+        return [card for card in self.row if card.cost <= player.coins]
 
-    # What every game needs.
+    def score(self, player):
+        return player.fame
 
-    def seat_to_move(self) -> int:
-        return self.turn % 2
+    def tie_break(self, player):
+        return player.coins
 
-    def options(self) -> Sequence[Any]:
-        coins = self.harbours[self.seat_to_move()].coins
-        on_sale = (self.cards[name] for name in dict.fromkeys(self.row))
-        return [*(card for card in on_sale if card.cost <= coins), SAVE]
-
-    def view(self, seat: int) -> View:
-        me, rival = self.harbours[seat], self.harbours[1 - seat]
-        deck = me.to_draw + me.discards
-        return View(
-            seasons_left=self.seasons - 1 - self.turn // 2,
-            coins=me.coins,
-            lead=me.fame - rival.fame,
-            rival_coins=rival.coins,
-            deck_size=len(deck),
-            skiffs=deck.count(SKIFF),
-            bought=frozenset(deck) - {SKIFF},
-            rival_bought=frozenset(rival.to_draw + rival.discards) - {SKIFF},
-            row=tuple(self.row),
-        )
-
-    def play(self, option: Any) -> str | None:
-        if option == SAVE:
-            return self.end_turn()
-        self.harbours[self.seat_to_move()].coins -= option.cost
-        self.row.remove(option.name)
-        self.give(self.seat_to_move(), option.name)
-        return None
-
-    def winners(self) -> Sequence[int] | None:
-        if self.turn < 2 * self.seasons:
-            return None
-        standings = [(harbour.fame, harbour.coins) for harbour in self.harbours]
-        return [seat for seat in (0, 1) if standings[seat] == max(standings)]
-
-    # Optional. Each lets simlab answer more.
-
-    def scores(self) -> list[int]:
-        return [harbour.fame for harbour in self.harbours]
-
-    def redraw(self, seat: int, random: Random) -> None:
-        """Nobody knows the order of the supply or of a deck. Strong players try moves on this."""
-        random.shuffle(self.supply)
-        for harbour in self.harbours:
-            cards, count = harbour.to_draw + harbour.discards, len(harbour.to_draw)
-            random.shuffle(cards)
-            harbour.to_draw, harbour.discards = cards[:count], cards[count:]
-
-    def tags(self, option: Any) -> list[str]:
-        """The card that an option uses. The card study counts these, and forbids them."""
-        return [] if option == SAVE else [option.name]
-
-    def give(self, seat: int, card: str) -> None:
-        """The card study also hands a seat a card for nothing, to see what it is worth."""
-        self.harbours[seat].discards.append(card)
-        self.harbours[seat].fame += self.cards[card].renown
+    def give(self, player, card):
+        """The card study hands a player a card for nothing, to see what it is worth."""
+        player.discards.add(card)
+        player.fame += card.renown

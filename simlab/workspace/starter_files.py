@@ -63,7 +63,8 @@ def _write_and_tell(files: Mapping[Path, bytes], folder: Path) -> str:
 def start_card_game(folder: Path) -> list[str]:
     return [
         _write_and_tell(dict(_copies(_CARD_GAME, folder)), folder),
-        "The rules are in my_game.py and the cards in cards.csv. In that folder, try:",
+        "The rules are in my_game.py, and the cards in cards.csv. GUIDE.md tells how to write "
+        "your own. In that folder, try:",
         *(f"  simlab {command}" for command in _CARD_GAME_COMMANDS),
         "The review says what is wrong and what cures it. It takes some minutes.",
     ]

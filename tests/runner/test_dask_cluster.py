@@ -84,6 +84,12 @@ def test_a_users_policy_and_deck_travel_with_the_job(cluster, play, tmp_path, mo
     assert_same_rows(play(WOODS, scheduler=cluster.address, **keys), play(WOODS, **keys))
 
 
+def test_a_table_game_gives_the_local_rows(cluster, play):
+    cluster.keep(2)
+    game, keys = Path(__file__).parents[2] / "examples" / "lost_cities.py", {"games": 20}
+    assert_same_rows(play(game, scheduler=cluster.address, **keys), play(game, **keys))
+
+
 def test_a_study_that_plays_on_gives_the_local_rows(cluster, play):
     cluster.keep(2)
     keys = {"set": {"story": "red"}, "compare": {"rules.chalice_penalty": 0}, "players": 2}

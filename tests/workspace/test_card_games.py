@@ -1,13 +1,14 @@
 """The card games that a designer starts from: the one that `init --game` writes, and Saltmarsh."""
 
 import re
-import runpy
 import shlex
+import subprocess
+import sys
 
 import pytest
 from harness.manual import follow
+from harness.table_games import load_game
 
-from simlab import Chance
 from simlab.shipped import shipped
 
 SALTMARSH = shipped("examples") / "saltmarsh.py"
@@ -16,7 +17,7 @@ DRAFT = shipped("examples") / "saltmarsh_draft.csv"
 
 def test_every_command_that_init_suggests_works(command, unrendered):
     lines = command("init", ".", "--game").stdout.splitlines()
-    assert lines[0] == "Wrote 3 files to this folder."
+    assert lines[0] == "Wrote 5 files to this folder."
     printed = {}
     for _, name, *words in (shlex.split(line) for line in lines if line.startswith("  simlab")):
         words += [] if name == "check" else ["--games", 20, "--jobs", 1]
@@ -31,7 +32,7 @@ def test_every_command_that_init_suggests_works(command, unrendered):
 
 def test_init_keeps_a_designers_own_game(command, tmp_path):
     (tmp_path / "my_game.py").write_text("mine")
-    assert "Wrote 2 files to this folder; kept 1 " in command("init", ".", "--game").stdout
+    assert "Wrote 4 files to this folder; kept 1 " in command("init", ".", "--game").stdout
     assert (tmp_path / "my_game.py").read_text() == "mine"
     assert {"cards.csv", "experiment.toml"} <= {path.name for path in tmp_path.iterdir()}
 
@@ -48,26 +49,25 @@ def test_the_trader_beats_random_play(play):
 
 
 def test_a_saltmarsh_hand_plays_as_its_columns_say():
-    blank = dict.fromkeys(("cost", "coins", "fame", "draw", "scrap", "renown", "bonus"), 0)
-    market = [
-        blank | {"name": "Net", "coins": 3, "draw": 4, "renown": 5, "partner": "Bell", "bonus": 7},
-        blank | {"name": "Bell", "fame": 2, "draw": 1, "scrap": 1, "partner": "Mast", "bonus": 99},
-    ]
-    rules = {"rules.seasons": 2, "rules.hand": 8, "rules.row": 5, "components.market": market}
-    rules |= {"seat.1.coins": 0, "seat.2.coins": 0}
-    game = runpy.run_path(str(SALTMARSH))["Saltmarsh"](2, rules, Chance(0, 0))
-    game.give(1, "Net")
-    game.give(1, "Bell")
-    game.play(game.options()[-1])  # seat 0 saves, and seat 1 gets to play all nine of its cards
-    view = game.view(1)
-    assert game.scores() == [0, 5 + 7 + 2]
-    assert (view.coins, view.skiffs, view.deck_size) == (7 + 3, 6, 8)
+    cells = {"card.oyster-bed.draw": 4, "card.oyster-bed.bonus": 7, "card.dredger.fame": 2}
+    game = load_game(SALTMARSH).for_test(settings={"rules.hand": 6, **cells})
+    player = game.players[0]
+    game.arrange(player.deck, "Alehouse", "Dredger", "Oyster Bed")
+    game.play_hand(player)  # Oyster Bed draws the last four of its ten cards
+    assert (player.coins, player.fame) == (7 + 3 + 2 + 3, 7 + 2 + 1)
+    assert (player.cards.count("Skiff"), len(player.cards)) == (6, 9)
+
+
+def test_the_test_that_init_writes_passes(command):
+    command("init", ".", "--game")
+    done = subprocess.run([sys.executable, "-m", "pytest", "-q"], capture_output=True, text=True)
+    assert "1 passed" in done.stdout
 
 
 def test_the_card_game_tutorial_works_as_written(command, unrendered, tmp_path):
     studies = []
     for _, *words in follow("your-card-game.md", tmp_path):
-        fewer = ["--games", 20, "--jobs", 1] if words[0] in ("run", "cards") else []
+        fewer = ["--games", 100, "--jobs", 1] if words[0] in ("run", "cards") else []
         if words[0] == "cards" and "--only" not in words:
             fewer += ["--only", "Ferry,Custom House,Eel Trap,Alehouse,Chapel,Sea Wall"]
         done = command(*words, *fewer)
