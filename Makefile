@@ -47,6 +47,11 @@ fair-reviews: $(VENV)/.product
 learner: $(VENV)/.product
 	$(BIN)/python benchmarks/learner.py $(SECTIONS)
 
+.PHONY: table-games
+table-games: $(VENV)/.product
+	$(INSTALL) -e ".[benchmark]"
+	$(BIN)/python benchmarks/table_games.py $(SECTIONS)
+
 .PHONY: installs
 installs: | $(BIN)/python
 	.ci/try-installs

@@ -21,6 +21,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from table_twins import EXAMPLES, GAMES, laid_out
+
 import simlab
 from simlab.engine.bots import Mind
 from simlab.engine.setup import learner_of
@@ -30,7 +32,6 @@ from simlab.games.plain.game_settings import for_one_game
 from simlab.games.plain.protocol import RULES
 from simlab.games.registry import game_of
 
-GAMES, EXAMPLES = Path(__file__).parent / "games", Path(__file__).parent.parent / "examples"
 SCRATCH = tempfile.TemporaryDirectory()
 DEALS = 20_270
 #: The players, and each script with the share of the wins that is wanted against it.
@@ -76,10 +77,11 @@ def wins(played: simlab.Run, policy: str = "learned") -> str:
     return mean(seats[seats["policy"] == policy].groupby("game_id")["win_share"].sum())
 
 
-def published(name: str, options: Options) -> Iterator[str]:
+def published(name: str, options: Options, as_table: bool = False) -> Iterator[str]:
     players, targets = PUBLISHED[name]
+    game = laid_out(name, Path(SCRATCH.name, name)) if as_table else GAMES / f"{name}.py"
     for place, (script, target) in enumerate(targets.items()):
-        played, minutes = run(GAMES / f"{name}.py", players, f"learned,{script}", 1000, options)
+        played, minutes = run(game, players, f"learned,{script}", 1000, options)
         cost = "" if place else f", in {minutes:.1f} core-minutes"
         yield f"learned wins {wins(played)} against {script} (target {target:.0%}){cost}"
     (card,) = next(iter(played.plan.games.values())).report_cards
@@ -182,6 +184,7 @@ def cant_stop(options: Options) -> Iterator[str]:
 
 SECTIONS: dict[str, Callable[[Options], Iterator[str]]] = {
     **{name: partial(published, name) for name in PUBLISHED},
+    **{f"table_{n}": partial(published, n, as_table=True) for n in ("dominion", "lost_cities")},
     **{section.__name__: section for section in (changed_card, tic_tac_toe, pig, cant_stop)},
 }
 
