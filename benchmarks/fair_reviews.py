@@ -9,7 +9,7 @@ from pathlib import Path
 
 import simlab
 from simlab.notices import silenced
-from simlab.pipeline.answers import answers, findings
+from simlab.report.answers import answers, findings
 
 ORCHARD = Path(__file__).parents[1] / "tests" / "harness" / "orchard.py"
 
@@ -27,7 +27,7 @@ def main() -> None:
             run = simlab.run(ORCHARD, out=Path(folder) / str(seed), jobs=1, **keys)
             (answer,) = answers(run)
             found = [(row["topic"], row["subject"]) for row in findings([answer])]
-            looked_again += len(answer.results.claims)
+            looked_again += len(answer.results.findings)
             faulted += bool(found)
             print(f"Review {seed + 1}: {found or 'no finding'}", flush=True)
     print(f"{faulted} of {given.reviews} reviews had a finding, of {looked_again} second looks.")

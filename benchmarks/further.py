@@ -11,7 +11,7 @@ from unittest.mock import patch
 import numpy as np
 from measuring import FOLDERS, SCRIPTED, TURNS, Rows, command, play, timed, untrained
 
-from simlab.engine.compiling import EntryPoint
+from simlab.compile.jit import EntryPoint
 from simlab.games.woodlands.data.chapters import printed_puzzle
 from simlab.games.woodlands.data.loading import chapter_names, load
 from simlab.games.woodlands.data.tiles import read_tiles

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import simlab
 from simlab.notices import silenced
-from simlab.pipeline.answers import answers, findings
+from simlab.report.answers import answers, findings
 
 PEDLAR = Path(__file__).parents[1] / "tests" / "harness" / "pedlar.py"
 DECK = "name,copies,cost,points,partner,bonus\n" + "".join(f"{c},1,1,3,none,0\n" for c in "ABCD")

@@ -24,13 +24,13 @@ from typing import Any
 from table_twins import EXAMPLES, GAMES, laid_out
 
 import simlab
+from simlab.adapters.plain.game_settings import for_one_game
+from simlab.adapters.plain.protocol import RULES
+from simlab.adapters.registry import game_of
 from simlab.engine.bots import Mind
 from simlab.engine.setup import learner_of
 from simlab.engine.turn_game import Chance
 from simlab.engine.turns import OVER
-from simlab.games.plain.game_settings import for_one_game
-from simlab.games.plain.protocol import RULES
-from simlab.games.registry import game_of
 
 SCRATCH = tempfile.TemporaryDirectory()
 DEALS = 20_270

@@ -10,7 +10,7 @@ import numpy as np
 from against_open_spiel import open_spiel_games
 from measuring import FOLDERS, SCRIPTED, TURNS, Rows, command, play, timed, untrained
 
-from simlab.games.registry import find_game
+from simlab.adapters.registry import find_game
 from simlab.players.weights import weights_of
 from simlab.runner import result_cache
 from simlab.runner.training import Course, training

@@ -24,9 +24,9 @@ from learner import DEALS, SCRATCH, Options, run
 from scipy.stats import spearmanr
 from table_twins import EXAMPLES, GAMES
 
+from simlab.adapters.registry import game_of
 from simlab.experiment.model import Part
 from simlab.experiment.setups import Setups
-from simlab.games.registry import game_of
 
 DOMINION = EXAMPLES / "dominion.py"
 SCRIPTED_GAMES, RANKING_DEALS, SHARE_DENIED = 1000, 6000, 0.2

@@ -8,9 +8,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from simlab.adapters.registry import BUILT_IN, find_game
 from simlab.engine.records import Record
 from simlab.engine.settings import show
-from simlab.games.registry import BUILT_IN, find_game
 from simlab.workspace.catalogue import catalogue
 
 PAGE = Path(__file__).parent / "reference.md"

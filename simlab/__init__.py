@@ -9,6 +9,10 @@ from typing import TYPE_CHECKING, Any
 from simlab._version import __version__
 
 if TYPE_CHECKING:
+    from simlab.adapters.conformance import check_game
+    from simlab.adapters.table.game import TableGame
+    from simlab.adapters.table.grid import Grid
+    from simlab.adapters.table.pile import Dice, Pile, Secret
     from simlab.api import (
         card_effects,
         chapter_difficulty,
@@ -27,13 +31,8 @@ if TYPE_CHECKING:
         write_report,
     )
     from simlab.engine.settings import Setting
-    from simlab.engine.turn_game import Chance, TurnGame
+    from simlab.engine.turn_game import Chance, CompiledGame, TurnGame
     from simlab.errors import SimlabError
-    from simlab.games.conformance import check_game
-    from simlab.games.table.game import TableGame
-    from simlab.games.table.grid import Grid
-    from simlab.games.table.pile import Dice, Pile, Secret
-    from simlab.games.translated.compiled_game import CompiledGame
     from simlab.store.run import Run, load
 
 __all__ = [
@@ -69,17 +68,17 @@ __all__ = [
 ]
 _HOMES = {
     "Chance": "engine.turn_game",
-    "CompiledGame": "games.translated.compiled_game",
-    "Dice": "games.table.pile",
-    "Grid": "games.table.grid",
-    "Pile": "games.table.pile",
+    "CompiledGame": "engine.turn_game",
+    "Dice": "adapters.table.pile",
+    "Grid": "adapters.table.grid",
+    "Pile": "adapters.table.pile",
     "Run": "store.run",
-    "Secret": "games.table.pile",
+    "Secret": "adapters.table.pile",
     "Setting": "engine.settings",
     "SimlabError": "errors",
-    "TableGame": "games.table.game",
+    "TableGame": "adapters.table.game",
     "TurnGame": "engine.turn_game",
-    "check_game": "games.conformance",
+    "check_game": "adapters.conformance",
     "load": "store.run",
 }
 

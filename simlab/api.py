@@ -17,12 +17,12 @@ from simlab.inputs.name_lists import split_list
 from simlab.inputs.toml import flatten, listed
 from simlab.links.copies import fetching_once
 from simlab.notices import notice
-from simlab.pipeline import answers as analysis
 from simlab.pipeline.execution import Execution, execute
-from simlab.pipeline.reporting import report_blocks, study_blocks
-from simlab.pipeline.short_form import short_report
 from simlab.playtests.description import flag_lines
+from simlab.report import answers as analysis
 from simlab.report.document import Chart
+from simlab.report.full_form import report_blocks, study_blocks
+from simlab.report.short_form import short_report
 from simlab.store.run import Run, load
 from simlab.workspace.generated_files import Difficulty, Generated, generate_files
 

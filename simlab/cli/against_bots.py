@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 from simlab.cli import completion
 from simlab.cli.options import Set
-from simlab.studies.common.flags import pairs, split
+from simlab.studies.flags import pairs, split
 
 
 def play(

@@ -9,7 +9,7 @@ from simlab.errors import SimlabError
 
 
 def games(incomplete: str) -> list[str]:
-    from simlab.games.registry import game_names
+    from simlab.adapters.registry import game_names
 
     return _beginning(incomplete, game_names())
 
@@ -27,7 +27,7 @@ def settings(ctx: Context, incomplete: str) -> list[str]:
 
 def _described(ctx: Context) -> list[dict[str, Any]]:
     """The game already typed, if it is named: Tab must not run the code in a file."""
-    from simlab.games.registry import game_names
+    from simlab.adapters.registry import game_names
     from simlab.workspace.catalogue import catalogue
 
     typed = [word for word in (*ctx.params.values(), *ctx.args) if word in game_names()]

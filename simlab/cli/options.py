@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from typer import Argument, BadParameter, Option
 
 from simlab.cli import completion
-from simlab.studies.common.flags import pairs, split
+from simlab.studies.flags import pairs, split
 
 
 def count_of(text: str) -> int:
@@ -86,6 +86,7 @@ Note = Annotated[
     str | None,
     Option("--note", metavar="TEXT", help="What you are trying, for `simlab runs` to show."),
 ]
+Open = Annotated[bool, Option("--open", help="Open the report in a browser.")]
 Resume = Annotated[bool, Option("--resume", help="Finish, repair or extend the run in --out.")]
 
 
@@ -136,6 +137,7 @@ class RunOptions:
     ] = None
     json: Json = False
     full: Full = False
+    open: Open = False
 
     def file_keys(self) -> dict[str, Any]:
         """As the keys of an experiment file."""
@@ -160,6 +162,6 @@ def typed_command() -> list[str]:
     for word in typed:
         if word in ("--out", "--note"):
             next(typed, None)
-        elif word != "--resume" and not word.startswith(("--out=", "--note=")):
+        elif word not in ("--resume", "--open") and not word.startswith(("--out=", "--note=")):
             words.append(word)
     return words

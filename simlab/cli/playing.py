@@ -50,10 +50,10 @@ def demo(
 
     Example: simlab demo --out runs/demo
     """
-    from simlab.pipeline.answers import answers
-    from simlab.pipeline.reporting import finding_blocks, summary_blocks
-    from simlab.pipeline.short_form import short_summary, write_run_report
+    from simlab.report.answers import answers
     from simlab.report.document import Text
+    from simlab.report.full_form import finding_blocks, summary_blocks
+    from simlab.report.short_form import short_summary, write_run_report
     from simlab.report.terminal import show
     from simlab.shipped import shipped
 

@@ -9,7 +9,7 @@ from typer import Argument, Option
 from simlab.cli.options import Jobs, Json, Seed, Set, count_of
 from simlab.cli.printing import print_json
 from simlab.errors import SimlabError
-from simlab.studies.common.flags import pairs
+from simlab.studies.flags import pairs
 
 
 def playtests(

@@ -2,7 +2,10 @@
 
 import json
 import math
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+from simlab.notices import notice
 
 if TYPE_CHECKING:
     from simlab.store.run import Run
@@ -10,6 +13,13 @@ if TYPE_CHECKING:
 
 def print_json(data: Any) -> None:
     print(json.dumps(_plain(data), indent=1, allow_nan=False))
+
+
+def open_page(path: Path) -> None:
+    import webbrowser
+
+    if not webbrowser.open(path.resolve().as_uri()):
+        notice(f"No browser was found to open {path}.")
 
 
 def _plain(value: Any) -> Any:
@@ -27,9 +37,9 @@ def _plain(value: Any) -> Any:
 def print_summary(
     run: "Run", as_json: bool, targets: dict[str, Any] | None = None, full: bool = False
 ) -> None:
-    from simlab.pipeline.answers import answers, findings
-    from simlab.pipeline.reporting import summary_blocks
-    from simlab.pipeline.short_form import short_summary
+    from simlab.report.answers import answers, findings
+    from simlab.report.full_form import summary_blocks
+    from simlab.report.short_form import short_summary
     from simlab.report.terminal import show
     from simlab.store.provenance import overview
 
@@ -42,7 +52,7 @@ def print_summary(
             "game": one.scope.study.game,
             "kind": one.scope.study.kind,
             "question": one.scope.study.part.question,
-            "verdicts": one.results.verdicts,
+            "verdicts": one.verdicts,
             "outcome": one.scope.study.outcome,
             "tables": one.results.tables,
         }

@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from simlab.cli.options import Full, Json, RunFolder, Set, Targets, pairs
-from simlab.cli.printing import print_json, print_summary
+from simlab.cli.options import Full, Json, Open, RunFolder, Set, Targets, pairs
+from simlab.cli.printing import open_page, print_json, print_summary
 from simlab.errors import printable
 
 Image = Annotated[
@@ -39,6 +39,7 @@ def report(
     ] = None,
     targets: Targets = None,
     full: Full = False,
+    open: Open = False,
 ) -> None:
     """Write a report: one offline HTML file, or Markdown with PNGs.
 
@@ -49,6 +50,8 @@ def report(
     more = f"-and-{len(runs) - 1}-more" if len(runs) > 1 else ""
     path = out or Path("reports", f"{runs[0].resolve().name}{more}.html")
     print(printable(write_report(*runs, out=path, targets=pairs(targets), full=full)))
+    if open:
+        open_page(path)
 
 
 def replay(
@@ -95,7 +98,7 @@ def replay(
         told = retell(stored, game_id, game, may_run)
     name, arm = stored.resolve_game(game), told.arm
     if image:
-        from simlab.games.registry import game_of
+        from simlab.adapters.registry import game_of
         from simlab.workspace.board_images import write_image
 
         write_image(game_of(arm.setup), told.boards, image, arm.setup.players)

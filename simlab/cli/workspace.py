@@ -80,7 +80,7 @@ def check(
         raise SimlabError("--image draws overlays and positions, and this is neither.")
     if len(checked.boards) > 1:
         raise SimlabError("--image draws one game's boards. Check each game's files apart.")
-    from simlab.games.registry import find_game
+    from simlab.adapters.registry import find_game
     from simlab.workspace.board_images import write_image
 
     [(game, boards)] = checked.boards.items()

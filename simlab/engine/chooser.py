@@ -84,16 +84,17 @@ def make_chooser(rules: TurnRules) -> Chooser:
     @inlined
     def choose(state: State, bot: Bot, mind: Mind) -> int:
         count, luck = options(state), luck_of(state, mind.seat)
+        forbidden = bot.forbidden | mind.forbidden[mind.seat]
         required = bot.required | mind.pending[mind.seat]
         mind.slipped = bot.mistakes == 1 or (bot.mistakes > 0 and fraction(luck) < bot.mistakes)
-        if not (bot.forbidden or required or mind.explains):  # nothing to leave out, or to show
+        if not (forbidden or required or mind.explains):  # nothing to leave out, or to show
             if mind.slipped:
                 return below(luck, count)
             if bot.picker.function:
                 picked = consult(bot.picker, state, mind)
                 if picked >= 0:
                     return int(picked)
-        mark_allowed(state, bot.forbidden, mind.values)
+        mark_allowed(state, forbidden, mind.values)
         if not mind.slipped:
             if bot.policy.function and not ask_policy(state, mind.seat, bot.policy, mind.values):
                 return FAILED

@@ -9,9 +9,9 @@ _NOT_PLAYED = {"analysis", "playtests", "workspace"}
 
 
 def code_digest(*packages: str) -> str:
-    """Covers the engine and the named packages, such as `games/woodlands`."""
+    """Covers the engine, the compiler and the named packages, such as `games/woodlands`."""
     digest = hashlib.sha256()
-    folders = [_SIMLAB / package for package in ("engine", *packages)]
+    folders = [_SIMLAB / package for package in ("engine", "compile", *packages)]
     files = [file.relative_to(_SIMLAB) for folder in folders for file in folder.rglob("*.py")]
     for name in sorted(file.as_posix() for file in files if _NOT_PLAYED.isdisjoint(file.parts)):
         # Line ends are evened out, so that Windows and Linux workers agree.

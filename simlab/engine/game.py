@@ -8,7 +8,6 @@ from contextlib import redirect_stdout
 from dataclasses import dataclass, field, replace
 from io import StringIO
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from simlab.engine.settings import Setting, Value
@@ -125,16 +124,6 @@ class Tactic:
 
 
 @dataclass(frozen=True)
-class CardTrial:
-    """One way to intervene on one card, as changed settings."""
-
-    card: str
-    #: `given` to one seat, or `replaced` throughout the deck.
-    how: str
-    settings: Mapping[str, Value]
-
-
-@dataclass(frozen=True)
 class ListedCard:
     """A kind of card in a designer's list, as one set-up has it."""
 
@@ -150,15 +139,20 @@ class ListedCard:
 
 @dataclass(frozen=True)
 class StudiedCard:
-    """A card that one seat can be given, or forbidden, or both."""
+    """A card, and what the card study can do with it."""
 
     name: str
     can_be_given: bool
     can_be_forbidden: bool
     copies: int = 1
-    #: If its list has a cost column: the number there, and the setting that changes it.
-    cost: float | None = None
-    cost_key: str = ""
+    #: Whether all its copies can be turned into junk.
+    can_be_replaced: bool = False
+    #: It is compared with the other cards of its family.
+    family: str = ""
+    #: Such as a game's basic money: it is shown, and never blamed.
+    is_staple: bool = False
+    #: By the heading of each cost column.
+    costs: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -216,16 +210,16 @@ class Game(ABC):
     file: Source | None = None
     #: False where its code may change and leave `rules_digest` as it is, as in another package.
     has_whole_digest = True
-    #: What else it offers, by kind, each as `module:name`. They are slow to import, so see `extra`.
-    extras: Mapping[str, str] = {}
+    #: Whether its rules are a user's, and so are checked before a run and sampled in the cache.
+    runs_users_code = False
+    #: Who plays a study for which no policy is named, if not the default.
+    study_policy = ""
+    #: How many tags the orders of one set-up may name.
+    most_ordered_tags = 63
 
     @property
     def possible_player_counts(self) -> tuple[int, ...]:
         return (*self.player_counts, *self.house_player_counts)
-
-    def extra(self, kind: str, default: Any = None) -> Any:
-        """Such as the `profile` that says what to measure."""
-        return resolve_name(self.extras[kind]) if kind in self.extras else default
 
     @property
     @abstractmethod
@@ -245,6 +239,9 @@ class Game(ABC):
 
     @abstractmethod
     def engine(self, setup: Setup) -> Engine: ...
+
+    def tables_logged(self, setup: Setup, detail: bool) -> list[str]:
+        return [name for name, table in self.tables.items() if detail or not table.only_in_detail]
 
     def load_components(self, paths: Mapping[str, Path]) -> dict[str, Source]:
         """The shipped components, but for those whose setting names another file."""
@@ -272,6 +269,10 @@ class Game(ABC):
     def idle_settings(self, setup: Setup) -> list[Idle]:
         """Among those that have been changed."""
         return []
+
+    def idle_assumptions(self, setup: Setup) -> set[str]:
+        """The numbers that cannot touch these games: settings, and dials as `policy.NAME.DIAL`."""
+        return set()
 
     def as_played(self, setup: Setup) -> Setup:
         """Without what is idle, so that no learner can take that for another game."""
@@ -302,19 +303,24 @@ class Game(ABC):
         """Whether all seats win or lose together, so that none can do better than another."""
         return False
 
+    def is_zero_sum(self, setup: Setup) -> bool:
+        """Whether what one seat loses is gained by all the others alike."""
+        return setup.players > 1 and not self.plays_for_score(setup.players)
+
     def cards(self, setup: Setup) -> list[ListedCard]:
         """Those of a designer's `card_lists`, in their order, even if they have no copies."""
         return []
 
-    def card_trials(self, setup: Setup) -> tuple[Mapping[str, Value], list[CardTrial]]:
-        """The settings of a card study's control arm, and the trials to set against it."""
+    def studied_cards(self, setup: Setup) -> list[StudiedCard]:
+        """Refuses if there are none."""
         raise SimlabError(f"{self.title} has no card study.")
 
-    def studied_cards(self, setup: Setup) -> list[StudiedCard]:
-        raise SimlabError(f"{self.title} has no card study that tries two cards together.")
-
     def giving(self, cards: Sequence[str]) -> Mapping[str, Value]:
-        """The settings by which the subject seat starts with those of `studied_cards`."""
+        """The settings by which the subject seat is given those cards; for none, the control's."""
+        raise NotImplementedError
+
+    def replacing(self, card: str) -> Mapping[str, Value]:
+        """The settings that turn all its copies into junk."""
         raise NotImplementedError
 
     def restrictions_in(self, setup: Setup) -> Sequence[Restriction]:

@@ -31,6 +31,8 @@ class Result(Record):
     #: Each seat's place in the line-up.
     slots: Annotated[list[int], MAX_SEATS]
     shares: Annotated[list[float], MAX_SEATS]
+    #: Set before the game: the tags that each seat is forbidden in this deal alone.
+    banned: Annotated[list[int], MAX_SEATS]
 
 
 class Session(Record):
@@ -70,7 +72,7 @@ def make_loop(rules: TurnRules) -> Callable[[Session, Any, Any, Any, Any], int]:
         mind.deal, mind.players = session.deal, len(seating)
         for seat in range(mind.players):
             result.slots[seat] = seating[seat]
-            mind.forbidden[seat] = bots[seating[seat]].forbidden
+            mind.forbidden[seat] = bots[seating[seat]].forbidden | result.banned[seat]
             mind.pending[seat] = bots[seating[seat]].required_once
         result.subject = cycles % mind.players
         set_up(session.state, session.seed, session.deal, mind.forbidden)

@@ -19,6 +19,9 @@ _SCALARS = {int: np.int64, float: np.float64, bool: np.bool_, Any: np.int64}
 #: In bytes. A vector that straddles two of these takes twice as long to read.
 CACHE_LINE = 64
 
+#: A number of single precision.
+Single = Annotated[float, np.dtype(np.float32)]
+
 
 class Record:
     dtype: ClassVar[np.dtype]

@@ -67,7 +67,7 @@ PLAYERS = table(
     Column("policy", "text", "The policy's name."),
     Column("win_share", "float", "Sums to 1 over a game; all 0 if it was capped."),
 )
-RACE_COLUMNS = (
+LEAD_COLUMNS = (
     Column("lead_changes", "int", "Times the sole leader after a round was a new one."),
     Column(
         "settled_round", "int", "Round from which the winner led alone; empty if no sole winner."

@@ -92,3 +92,17 @@ class TurnGame(ABC):
     def rounds(self) -> int | None:
         """The game's length so far. By default, the most turns that any seat has had."""
         return None
+
+
+class CompiledGame(TurnGame):
+    """A `TurnGame` that declares its fields, and keeps to the Python that Numba compiles.
+
+        class Pig(CompiledGame):
+            mover: int
+            banked: Annotated[list[int], 2]  # a list with room for two
+
+    A field is an `int`, `float`, `bool`, `str`, an `Enum`, a tuple of those, a `random.Random`
+    from `chance.stream`, the `Chance`, or a list with one size for each level. All options are of
+    one kind. It needs `open_information` or `redraw`. With SIMLAB_INTERPRET=1 in the environment,
+    Python plays the same games.
+    """

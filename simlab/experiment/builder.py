@@ -89,7 +89,7 @@ class Builder:
         index = len(planned.arms)
         if self.played is None or self.played.setdefault(identity, index) == index:
             check_size(len(self.plan.arms) + 1)
-            tables = [name for name, t in game.tables.items() if detail or not t.only_in_detail]
+            tables = game.tables_logged(setup, detail)
             name = _unique(arm_name({**context, **role, **self.label}), planned.arms)
             games = self._games(setup, share_of_default)
             planned.arms.append(Arm(index, name, setup, games, tables, first_deal, detail))

@@ -213,8 +213,11 @@ class Part(_AllKeys):
     @property
     def plays_in_stages(self) -> bool:
         """Whether its study adds arms as it goes, and is unfinished until it has an outcome."""
-        study = load_study(self.kind)
-        return study.play_on is not None and study.has_stages(self)
+        return load_study(self.kind).play_on is not None
+
+    @property
+    def can_be_extended(self) -> bool:
+        return load_study(self.kind).can_be_extended
 
 
 class Experiment(Model):

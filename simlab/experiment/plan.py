@@ -2,12 +2,14 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from simlab.engine.settings import show
 from simlab.engine.setup import Policy, Setup
 from simlab.experiment.model import Part
+from simlab.prose import counted
 
 #: A game's id is its arm's index times this, plus its place in the arm.
 IDS_PER_ARM = 10**9
@@ -80,6 +82,8 @@ class Study:
     variations: list[Variation] = field(default_factory=list)
     #: What a study decided while it ran.
     outcome: dict[str, Any] = field(default_factory=dict)
+    #: As much of that as is known, until it has finished.
+    so_far: dict[str, Any] = field(default_factory=dict)
 
     @property
     def kind(self) -> str:
@@ -162,3 +166,14 @@ def _policy_as_data(policy: Policy) -> dict[str, Any]:
 def setup_digest(setup: Setup) -> str:
     data = json.dumps([setup.game, setup_as_data(setup)], sort_keys=True)
     return hashlib.sha256(data.encode()).hexdigest()[:16]
+
+
+def setting_of(context: Mapping[str, Any]) -> str:
+    """Such as `4 players, story red`."""
+    return ", ".join(
+        counted(v, "player") if k == "players" else f"{k} {show(v)}" for k, v in context.items()
+    )
+
+
+def assignments(values: Mapping[str, Any]) -> str:
+    return ", ".join(f"{key}={show(value)}" for key, value in values.items())

@@ -6,13 +6,13 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
+from simlab.adapters.registry import find_game, usual_player_counts
 from simlab.engine.game import Components
 from simlab.engine.policy_file import read_policy
 from simlab.engine.settings import Setting, find_setting, resolve
 from simlab.engine.setup import Policy, Setup, Source
 from simlab.errors import SimlabError, unknown
 from simlab.experiment.model import Part
-from simlab.games.registry import find_game, usual_player_counts
 from simlab.inputs.name_lists import rejoined
 from simlab.inputs.text import fold
 from simlab.links.aliases import aliased

@@ -1,1 +1,1 @@
-"""The registry, and a package per game. Internal, but for each game's `view`."""
+"""The built-in games, as plug-ins on top of all else. Internal, but for each game's `view`."""

@@ -11,7 +11,8 @@ from simlab.experiment.plan import Cell, Plan
 from simlab.history.matching import Played, matched_studies, shared_cells
 from simlab.inputs.text import fold
 from simlab.prose import counted
-from simlab.studies.common.changed_cells import cell_in_words, changed_cells, is_reordered
+from simlab.report.studies.compare import cell_in_words
+from simlab.studies.changed_cells import changed_cells, is_reordered
 
 RULES, CARDS, FILES, PLAYERS = "rules", "cards", "files", "players"
 _HEADING_LINES = 2

@@ -10,12 +10,11 @@ from simlab.errors import SimlabError
 from simlab.history import figure_changes, finding_changes
 from simlab.history.design_changes import PLAYERS, Difference, plan_changes
 from simlab.history.matching import matched_studies
-from simlab.pipeline.answers import answer
-from simlab.pipeline.reporting import run_line
-from simlab.stats.wording import short_form
+from simlab.report.answer import Answer
+from simlab.report.answers import answer
+from simlab.report.full_form import run_line
 from simlab.store.provenance import caveats
 from simlab.store.run import Run
-from simlab.studies.common.answer import Answer
 
 
 @dataclass(frozen=True)
@@ -121,7 +120,7 @@ def _warnings(
                 "difference may come from simlab's rules or players."
             )
     if weak := next((new.weakness for _, new in pairs if new.weakness), ""):
-        yield short_form(weak)
+        yield weak
 
 
 def _caveats(pairs: Sequence[tuple[Answer, Answer]]) -> Iterator[str]:

@@ -3,16 +3,15 @@
 from collections.abc import Iterator
 from typing import Any
 
-from simlab.experiment.plan import Cell
+from simlab.experiment.plan import Cell, setting_of
 from simlab.history.finding_changes import played
 from simlab.history.matching import shared_cells
-from simlab.stats.claims import judged
+from simlab.report.answer import Answer
+from simlab.stats.finding import judged
 from simlab.stats.headlines import health_measures, label_of
 from simlab.stats.measures import Measured, measure
 from simlab.stats.same_deals import change_between
 from simlab.stats.scope import estimate_columns
-from simlab.stats.wording import setting_of
-from simlab.studies.common.answer import Answer
 from simlab.studies.registry import PLAIN
 
 COLUMNS = (

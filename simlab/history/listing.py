@@ -12,12 +12,11 @@ from typing import Any
 import pandas as pd
 
 from simlab.errors import SimlabError
-from simlab.experiment.plan import Plan
+from simlab.experiment.plan import Plan, assignments
 from simlab.history.design_changes import plan_changes
-from simlab.pipeline.answers import answers, findings
+from simlab.report.answers import answers, findings
 from simlab.runner.progress import tracked
 from simlab.runner.result_cache import cache_name, read_cached, write_cached
-from simlab.stats.wording import assignments, short_form
 from simlab.store.about import read_about
 from simlab.store.ledger import LEDGER
 from simlab.store.manifest import MANIFEST
@@ -133,6 +132,6 @@ def _top_finding(run: Run) -> Row:
     """A search has an answer, but no findings."""
     found = answers(run)
     ranked = [row["finding"] for row in findings(found)]
-    searches = (one for one in found if not one.results.claims)
-    leads = [short_form(line) for one in searches for line in one.results.verdicts[:1]]
+    searches = (one for one in found if not one.results.findings)
+    leads = [line.short for one in searches for line in one.lines[:1]]
     return {"findings": len(ranked), "top_finding": next(filter(None, [*ranked, *leads]), "")}

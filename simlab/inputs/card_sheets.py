@@ -63,9 +63,14 @@ def read_card_sheet(path: Path, title: str) -> list[Entry]:
     counts = [tables.whole_number(row["copies"], 0, MAX_COPIES, problems) for row in rows]
     problems.raise_if_any()
     return [
-        Entry({heading: values[place] for heading, values in columns.items()}, number)
+        Entry({heading: _unguarded(values[place]) for heading, values in columns.items()}, number)
         for place, number in enumerate(counts)
     ]
+
+
+def _unguarded(value: CellValue) -> CellValue:
+    """An apostrophe keeps a spreadsheet from taking text for a formula, and is no part of it."""
+    return re.sub(r"^'(?=\s*[=+@-])", "", value) if isinstance(value, str) else value
 
 
 def stored_text(entries: Sequence[Entry]) -> str:

@@ -4,24 +4,24 @@ import json
 from collections.abc import Iterable
 
 from simlab._version import __version__
+from simlab.adapters.conformance import Tell, check_game, unless_usual
+from simlab.adapters.registry import find_game
 from simlab.engine.game import Game
 from simlab.engine.setup import Setup
 from simlab.experiment.plan import Plan, setup_digest
-from simlab.games.conformance import Tell, check_game, unless_usual
-from simlab.games.registry import BUILT_IN, find_game
 from simlab.runner.result_cache import cache_name, read_cached, write_cached
 
 
 def check_plan(plan: Plan, tell: Tell) -> None:
     """Raises what `simlab check` would, and keeps its warnings with the run."""
     for study in plan.studies:
-        if study.game in BUILT_IN:  # the tests check these
+        if not (game := find_game(study.part.game)).runs_users_code:
             continue
         planned = plan.games[study.game]
         firsts: dict[int, Setup] = {}
         for cell in study.cells:
             firsts.setdefault(cell.context["players"], planned.arms[cell.arm].setup)
-        found = checked(find_game(study.part.game), firsts.values(), tell)
+        found = checked(game, firsts.values(), tell)
         planned.warnings = list(dict.fromkeys([*planned.warnings, *found]))
 
 

@@ -1,30 +1,33 @@
 """From an experiment to a finished run."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from simlab.adapters.registry import MissingFile, with_whole_snapshot
 from simlab.engine.setup import Source
 from simlab.errors import SimlabError
 from simlab.experiment.builder import Builder, games_for
 from simlab.experiment.model import DEFAULT_SEED, Experiment
 from simlab.experiment.plan import IDS_PER_ARM, Arm, Plan, Study
-from simlab.games.registry import MissingFile, with_whole_snapshot
 from simlab.links.copies import downloaded, use_copies_of
 from simlab.notices import notice, slow_steps
-from simlab.pipeline.answers import answers
 from simlab.pipeline.checks import check_plan
 from simlab.pipeline.planning import make_plan
 from simlab.pipeline.precision import refine
-from simlab.pipeline.short_form import write_run_report
 from simlab.prints import muted
+from simlab.prose import counted
+from simlab.report.answers import answers
+from simlab.report.short_form import write_run_report
+from simlab.report.studies import load_report
 from simlab.runner.cluster import cluster
 from simlab.runner.fielding import field_players
 from simlab.runner.interrupts import ending_at_once
 from simlab.runner.jobs import GameFailure
 from simlab.runner.playing import play_missing, worker_count
-from simlab.runner.preparing import announce, estimate_interpreted, prepare
+from simlab.runner.preparing import announce, duration, estimate_interpreted, prepare
+from simlab.runner.progress import one_bar
 from simlab.runner.replay import stored_code
 from simlab.runner.resuming import resume
 from simlab.runner.same_request import stored_setups
@@ -33,7 +36,7 @@ from simlab.store.about import About, read_about
 from simlab.store.manifest import MANIFEST, read_manifest
 from simlab.store.run import Run
 from simlab.store.writer import RunWriter, check_destination, fresh_folder, open_run
-from simlab.studies.common.stages import Stages
+from simlab.studies.race import Race
 from simlab.studies.registry import load_study
 from simlab.studies.robust.closing_in import close_in
 
@@ -66,9 +69,22 @@ def execute(experiment: Experiment, how: Execution) -> Run:
 
     with muted(gives_notice=True):
         run = with_whole_snapshot(attempt)
-    if any(load_study(study.kind).writes_report for study in run.plan.studies):
-        notice(f"The report: {write_run_report(run, answers(run))}")
+    if _has_files(run.plan):
+        _write_files(run)
     return run
+
+
+def _has_files(plan: Plan) -> bool:
+    return any(load_report(study.kind).write_files for study in plan.studies)
+
+
+def _write_files(run: Run) -> None:
+    with slow_steps("Writing the report."), muted():
+        for answer in answers(run):
+            if answer.report.write_files and answer.results.tables:
+                answer.report.write_files(answer)
+        path = write_run_report(run, answers(run))  # afresh, to link to those files
+    notice(f"The report: {path}")
 
 
 def _execute(experiment: Experiment, how: Execution, begin: Callable[[Path], None]) -> Run:
@@ -93,8 +109,7 @@ def _execute(experiment: Experiment, how: Execution, begin: Callable[[Path], Non
         for study in plan.studies:
             if check := load_study(study.kind).check:
                 check(_builder(plan, study, how), study)
-    announce(list(_expected_arms(plan, how)), workers)
-    with cluster(how.scheduler, plan):
+    with cluster(how.scheduler, plan), _announced(plan, how, workers):
         field_players(plan, -1 if how.scheduler else workers)
         with ending_at_once() if how.command else nullcontext():
             prepare(plan.arms)
@@ -115,6 +130,11 @@ def _execute(experiment: Experiment, how: Execution, begin: Callable[[Path], Non
                 _play(writer, how, workers)
             except KeyboardInterrupt:
                 notice(f"Stopped. {_how_to_go_on(how, folder)}")
+                if any(study.so_far for study in plan.studies):
+                    _write_files(Run(folder))
+                    notice(
+                        f"What it has so far: {command_line(['simlab', 'summary', str(folder)])}"
+                    )
                 raise
             except MissingFile:
                 raise
@@ -126,6 +146,21 @@ def _execute(experiment: Experiment, how: Execution, begin: Callable[[Path], Non
             except SimlabError as error:
                 raise SimlabError(f"{error} {_how_to_go_on(how, folder)}") from None
     return Run(folder)
+
+
+def _announced(plan: Plan, how: Execution, workers: int) -> AbstractContextManager[None]:
+    """A study that keeps to a budget states it all at the start, and has one bar."""
+    study, *others = plan.studies
+    budget, part = load_study(study.kind).budget, study.part
+    if others or not budget or part.games or part.precision:
+        announce(list(_expected_arms(plan, how)), workers)
+        return nullcontext()
+    seconds = budget(_builder(plan, study, how), study)
+    notice(
+        f"This takes up to about {duration(seconds / workers)} on {counted(workers, 'core')}, "
+        "and less if all is well. Ctrl-C stops it, and shows what it has."
+    )
+    return one_bar(seconds)
 
 
 def _record_about(writer: RunWriter, how: Execution, is_new: bool) -> None:
@@ -158,11 +193,11 @@ def _play(writer: RunWriter, how: Execution, workers: int) -> None:
     for study in writer.plan.studies:
         play_on = load_study(study.kind).play_on
         if play_on and study.part.plays_in_stages:
-            play_on(Stages(writer, study, _builder(writer.plan, study, how), workers))
+            play_on(Race(writer, study, _builder(writer.plan, study, how), workers))
         elif study.part.precision:
             refine(writer, study, workers)
         if study.variations:
-            close_in(Stages(writer, study, _builder(writer.plan, study, how), workers))
+            close_in(Race(writer, study, _builder(writer.plan, study, how), workers))
 
 
 def _how_to_go_on(how: Execution, folder: Path) -> str:

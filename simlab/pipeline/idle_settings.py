@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from simlab.adapters.registry import game_of
 from simlab.engine.game import Game
 from simlab.engine.setup import Setup
 from simlab.experiment.plan import Plan, Study
 from simlab.experiment.setups import EVERY_POLICY
-from simlab.games.registry import game_of
 from simlab.inputs.text import fold
 from simlab.notices import notice
 
@@ -54,8 +54,7 @@ def _has_a_part(game: Game, setup: Setup, key: str) -> bool:
         return True
     if not key.startswith("policy.") and key not in map(fold, setup.settings):
         return False
-    idle_assumptions = game.extra("idle_assumptions")
-    idle = set(map(fold, idle_assumptions(setup))) if idle_assumptions else set()
+    idle = set(map(fold, game.idle_assumptions(setup)))
     every = f"policy.{EVERY_POLICY}."
     return any(
         key.replace(every, f"policy.{fold(policy.name)}.") not in idle for policy in setup.lineup

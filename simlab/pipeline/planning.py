@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
+from simlab.adapters.registry import game_of
 from simlab.engine.setup import Source
 from simlab.experiment.builder import Builder
 from simlab.experiment.model import DEFAULT_SEED, Experiment
 from simlab.experiment.plan import Plan, Study
 from simlab.experiment.setups import Setups
-from simlab.games.registry import game_of
 from simlab.pipeline.house_rules import house_rule_caveats
 from simlab.pipeline.idle_settings import own_up_to_idle_settings
 from simlab.studies.registry import load_study

@@ -5,18 +5,18 @@ complete prefix of the deals. That keeps their coverage.
 """
 
 import math
-from dataclasses import replace
 
 import pandas as pd
 
 from simlab.experiment.builder import games_for
 from simlab.experiment.plan import Study
-from simlab.pipeline.answers import answer
 from simlab.runner.playing import play_missing
 from simlab.stats.learners import BEYOND_CHANCE
 from simlab.stats.measures import SHARE
+from simlab.stats.scope import Scope
 from simlab.store.run import Run
 from simlab.store.writer import RunWriter
+from simlab.studies.registry import load_study
 
 #: Early widths are rough guides, so no look is more than this many times the last.
 _MOST_GROWTH = 8
@@ -62,7 +62,9 @@ def _shares(run: Run, study: Study) -> pd.DataFrame:
 
     Shares among few of the games, such as winners' levels when most are capped, do not count.
     """
-    tables = answer(run, replace(study, variations=[])).results.tables
+    tables = (
+        load_study(study.kind).analyse(Scope(run, study, study.cells, study.part.targets)).tables
+    )
     table = next(iter(tables.values()), None)
     if table is None:
         return pd.DataFrame()

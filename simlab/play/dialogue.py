@@ -7,11 +7,11 @@ from difflib import get_close_matches
 from simlab.engine.game import PolicyFailure
 from simlab.engine.person import Finished, Question
 from simlab.errors import SimlabError, printable
+from simlab.experiment.plan import assignments
 from simlab.play.match import Match
 from simlab.play.menu import Menu, plain
 from simlab.play.table_text import changes, table_lines
 from simlab.report.replay_data import best_first, value_text
-from simlab.stats.wording import assignments
 from simlab.steps import ENDING, SET_UP, Area, Choice, Step
 
 _HELP = "Type an option's number or its words. Or type hint (h), table (t), help (?) or quit (q)."

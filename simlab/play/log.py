@@ -11,12 +11,12 @@ import pandas as pd
 
 from simlab.engine.tables import Named, Optional, Rows
 from simlab.errors import SimlabError
+from simlab.experiment.plan import assignments
 from simlab.inputs.text import read_bytes, reason
 from simlab.outputs import write_atomically
 from simlab.play.match import Match
 from simlab.playtests.against_bots.reader import COLUMNS, NO, PERSON, SHARED, YES
 from simlab.report.document import as_csv
-from simlab.stats.wording import assignments
 
 _HEADINGS = [column.name for column in COLUMNS]
 

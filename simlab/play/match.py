@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import cycle
 from typing import Any
 
+from simlab.adapters.registry import find_game, usual_player_counts
 from simlab.engine.game import Game, PolicyFailure
 from simlab.engine.person import FixedSeats, Hosted, Person
 from simlab.engine.setup import Policy, Setup
@@ -15,7 +16,6 @@ from simlab.experiment.builder import Builder
 from simlab.experiment.files import is_experiment, make_experiment
 from simlab.experiment.plan import Plan, Study
 from simlab.experiment.setups import Setups
-from simlab.games.registry import find_game, usual_player_counts
 from simlab.inputs.text import fold
 from simlab.pipeline.house_rules import house_rule_caveats
 from simlab.runner.fielding import field_players

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from simlab.engine.bots import MAX_OPTIONS
-from simlab.engine.records import Record
+from simlab.engine.records import Record, Single
 from simlab.engine.setup import MAX_LEARNERS
 from simlab.engine.turns import MAX_SEATS
 from simlab.players.weights import Arrays
@@ -21,7 +21,6 @@ BIAS = 0
 
 #: Makes a number single-precision, as all in a network are.
 single: Any = np.float32
-Single = Annotated[float, np.dtype(np.float32)]
 #: Unsigned, which spares Numba asking whether an index counts from the end.
 Short = Annotated[int, np.dtype(np.uint16)]
 Count = Annotated[int, np.dtype(np.uint32)]

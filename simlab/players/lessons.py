@@ -3,9 +3,10 @@
 import math
 from typing import Annotated, Any
 
-from simlab.engine.compiling import EntryPoint, inlined, rule
+from simlab.compile.jit import EntryPoint, inlined, rule
+from simlab.compile.record_copies import record_copy
+from simlab.compile.vectors import add_scaled
 from simlab.engine.digest import code_digest
-from simlab.engine.record_copies import record_copy
 from simlab.engine.records import Record
 from simlab.engine.turns import MAX_SEATS
 from simlab.players.brain import (
@@ -25,7 +26,7 @@ from simlab.players.brain import (
     Wide,
     single,
 )
-from simlab.players.network import add_scaled, evaluate, show
+from simlab.players.network import evaluate, show
 
 #: RMSProp's memory of squared gradients, and the gradient that it takes for nothing.
 _KEPT, _TINY = single(0.99), single(1e-4)

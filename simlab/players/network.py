@@ -7,30 +7,10 @@ processor, so a learned player plays the same games everywhere. BLAS would not.
 import math
 from typing import Any
 
-from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
-
-from simlab.engine.compiling import inlined, rule
-from simlab.engine.record_copies import record_copy
+from simlab.compile.jit import inlined, rule
+from simlab.compile.record_copies import record_copy
+from simlab.compile.vectors import add_scaled
 from simlab.players.brain import BIAS, NARROW, WIDE, Activity, Inputs, Network, single
-
-
-@intrinsic
-def add_scaled(_context: Any, total: Any, row: Any, amount: Any) -> Any:
-    """`total += amount * row`, in vector registers. As a plain loop it is several times slower."""
-
-    def generate(target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        lanes = ir.VectorType(ir.FloatType(), total.size // 4)
-        into, added = (builder.bitcast(address, lanes.as_pointer()) for address in arguments[:2])
-        one_lane = builder.insert_element(lanes(None), arguments[2], ir.IntType(32)(0))
-        first_everywhere = ir.VectorType(ir.IntType(32), lanes.count)(None)
-        amounts = builder.shuffle_vector(one_lane, one_lane, first_everywhere)
-        scaled = builder.fmul(builder.load(added, align=4), amounts)
-        builder.store(builder.fadd(builder.load(into, align=4), scaled), into, align=4)
-        return target.get_dummy_value()
-
-    return types.void(total, total, types.float32), generate
 
 
 @inlined

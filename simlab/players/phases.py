@@ -19,6 +19,8 @@ class Phase:
     work: float = 1.0
     #: A tag that every seat must take at its first chance, until the last part of the phase.
     plan: str = ""
+    #: Tags, of which half of the seats must take one at their first chance.
+    drills: tuple[str, ...] = ()
     #: Other lineages, who take the other seats in some games.
     league: Weights | None = None
     #: The rivals among whom it takes one seat in all games. Without any, it plays itself.

@@ -3,9 +3,9 @@
 import math
 from typing import Any
 
+from simlab.compile.chance import derive
+from simlab.compile.jit import inlined, rule
 from simlab.engine.bots import Mind
-from simlab.engine.chance import derive
-from simlab.engine.compiling import inlined, rule
 from simlab.engine.setup import learner_of
 from simlab.engine.turns import MAX_SEATS, OVER, State, TurnRules
 from simlab.players.brain import RECALLED, Brain, Outlook

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from simlab.games.registry import find_game
+from simlab.adapters.registry import find_game
 from simlab.playtests.model import Playtests, shown
 
 _MOST_GAMES_LISTED, _MOST_FLAGS_LISTED = 20, 50

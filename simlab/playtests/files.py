@@ -6,15 +6,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from simlab.adapters.registry import find_game, plug_ins
 from simlab.engine.setup import Setup
 from simlab.errors import Problems, SimlabError
-from simlab.games.registry import built_in_extras, find_game
 from simlab.inputs.sheets import Sheet, own_up_to_hidden_rows, read_sheets
 from simlab.inputs.text import fold
 from simlab.playtests.against_bots.reader import holds_games_against_bots, read_games_against_bots
 from simlab.playtests.exports import as_log
 from simlab.playtests.model import MAX_GAMES, Playtests
-from simlab.playtests.reader import Layout, Reader
+from simlab.playtests.reader import HasReader, Layout, Reader
 
 Readers = Mapping[str, Reader]
 
@@ -59,7 +59,7 @@ def read_playtests(
 
 
 def _reader_types() -> Mapping[str, type[Reader]]:
-    return built_in_extras("playtest_reader")
+    return {name: game.playtest_reader() for name, game in plug_ins(HasReader).items()}
 
 
 def _readers(setups: Sequence[Setup], given: Mapping[str, str]) -> Readers:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import ClassVar, Generic
+from typing import ClassVar, Generic, Protocol, runtime_checkable
 
 from simlab.engine.setup import Setup
 from simlab.errors import Problems
@@ -45,3 +45,8 @@ class Reader(ABC, Generic[S]):
     @abstractmethod
     def audit(self, tests: Playtests[S]) -> None:
         """Flags what cannot be right, and leaves it out."""
+
+
+@runtime_checkable
+class HasReader(Protocol):
+    def playtest_reader(self) -> type[Reader]: ...

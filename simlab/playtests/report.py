@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from simlab.playtests.beside_bots.yardstick import Comparison, Yardstick, yardstick_of
+from simlab.playtests.beside_bots.comparison import yardstick_of
+from simlab.playtests.beside_bots.yardstick import Comparison, Yardstick
 from simlab.playtests.description import flag_lines, game_lines, games_counted, headline
 from simlab.playtests.model import Playtests
 from simlab.report.document import Block, Heading, Text, crossed, table, with_interval

@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 import textwrap
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -22,8 +23,13 @@ from simlab.report.document import cell
 #: Okabe and Ito's colours, which stay apart for colour-blind readers. Markers differ too.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 _MARKERS = "osD^vPX"
-WIDTH = 8.6
+#: In inches. A chart of one panel is narrow, so that its labels can be read on a phone.
+WIDTH, _NARROW = 8.6, 3.9
 _LONGEST_LABEL = 46
+#: In letters, for a narrow chart: a line of a row's label, and of an axis's.
+_ROW_LINE, _AXIS_LINE = 23, 46
+_RANGES = "Lines show the likely range"
+_MOST_NAMED = 6
 _WIDE_SCRIPT_FONTS = (
     "Noto Sans CJK KR",
     "Noto Sans CJK JP",
@@ -70,8 +76,13 @@ def render(draw: Callable[[], Figure], file_format: str) -> bytes:
         ("Creator", "Date", "Format", "Type") if file_format == "svg" else ("Software",)
     )
     with house_style():
-        draw().savefig(out, format=file_format, dpi=110, metadata=unstamped)
+        draw().savefig(out, format=file_format, dpi=130, metadata=unstamped)
     return out.getvalue()
+
+
+def is_wide(svg: str) -> bool:
+    points = re.search(r'width="([\d.]+)pt"', svg)
+    return bool(points and float(points[1]) > 1.1 * 72 * _NARROW)
 
 
 def label(value: Any, longest: int = _LONGEST_LABEL) -> str:
@@ -80,14 +91,18 @@ def label(value: Any, longest: int = _LONGEST_LABEL) -> str:
 
 
 def panels(
-    count: int, columns: int, height: float, extra: float = 0.7, **shared: Any
+    count: int, columns: int, height: float, extra: float = 0.7, width: float = WIDTH, **shared: Any
 ) -> tuple[Figure, list[Any]]:
     rows = math.ceil(count / columns)
-    figure = Figure(figsize=(WIDTH, rows * height + extra), layout="constrained")
+    figure = Figure(figsize=(width, rows * height + extra), layout="constrained")
     axes = list(figure.subplots(rows, columns, squeeze=False, **shared).ravel())
     for spare in axes[count:]:
         spare.remove()
     return figure, axes[:count]
+
+
+def _width(panels: int) -> float:
+    return _NARROW if panels == 1 else WIDTH
 
 
 def _split(frame: pd.DataFrame, column: str | None) -> list[tuple[Any, pd.DataFrame]]:
@@ -111,8 +126,13 @@ def _style(index: int) -> dict[str, Any]:
 
 def _legend(figure: Figure, entries: dict[str, Any]) -> None:
     if entries:
-        columns = max(1, min(5, 90 // (6 + max(map(len, entries)))))
+        columns = max(1, min(5, int(11 * figure.get_figwidth()) // (6 + max(map(len, entries)))))
         figure.legend(entries.values(), entries.keys(), loc="outside upper center", ncols=columns)
+
+
+def _axis_label(figure: Figure, text: str) -> None:
+    letters = int(_AXIS_LINE * figure.get_figwidth() / _NARROW)
+    figure.supxlabel(textwrap.fill(f"{text}. {_RANGES}", letters), fontsize=9)
 
 
 def intervals(
@@ -128,9 +148,14 @@ def intervals(
     """A dot and its 95% interval for each value of `by`. `line` is a column or a number."""
     names, parts = list(dict.fromkeys(frame[by])), _split(frame, panel)
     kinds = [kind for kind, _ in _split(frame, series)]
-    height = 0.45 + len(names) * (0.16 + 0.06 * len(kinds))
+    labels = [
+        textwrap.fill(label(name), _ROW_LINE if len(parts) == 1 else _LONGEST_LABEL)
+        for name in names
+    ]
+    lines = 1 + max(text.count("\n") for text in labels)
+    height = 0.45 + len(names) * max(0.16 + 0.06 * len(kinds), 0.04 + 0.14 * lines)
     columns = 4 if len(parts) % 4 == 0 else min(3, len(parts))
-    figure, axes = panels(len(parts), columns, height, sharey=True)
+    figure, axes = panels(len(parts), columns, height, width=_width(len(parts)), sharey=True)
     legend: dict[str, Any] = {}
     for plot, (title, part) in zip(axes, parts, strict=True):
         for kind, own in _split(part, series):
@@ -146,12 +171,12 @@ def intervals(
             )
         for band in range(0, len(names) * (len(kinds) > 1), 2):
             plot.axhspan(band - 0.5, band + 0.5, color="#f3f3f3", zorder=0)
-        plot.set_title(label(title, 100 // columns))
-        plot.set_yticks(range(len(names)), [label(name) for name in names])
+        plot.set_title(label(title, 40 if len(parts) == 1 else 100 // columns))
+        plot.set_yticks(range(len(names)), labels)
         plot.set_ylim(len(names) - 0.5, -0.5)
-        plot.xaxis.set_major_locator(MaxNLocator(8 if len(parts) == 1 else 4, steps=[1, 2, 5, 10]))
+        plot.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
         plot.grid(axis="x")
-    figure.supxlabel(f"{axis_label}, with 95% interval", fontsize=9)
+    _axis_label(figure, axis_label)
     _legend(figure, legend)
     return figure
 
@@ -160,7 +185,7 @@ def curves(frame: pd.DataFrame, along: str, series: str | None) -> Figure:
     """A panel for each measure, with its intervals, as `along` moves."""
     parts, steps = _split(frame, "label"), list(dict.fromkeys(frame[along]))
     is_number = not isinstance(steps[0], str | bool | np.bool_)
-    figure, axes = panels(len(parts), min(3, len(parts)), 1.9)
+    figure, axes = panels(len(parts), min(3, len(parts)), 1.9, width=_width(len(parts)))
     legend: dict[str, Any] = {}
     for plot, (title, part) in zip(axes, parts, strict=True):
         for index, (kind, own) in enumerate(
@@ -176,7 +201,11 @@ def curves(frame: pd.DataFrame, along: str, series: str | None) -> Figure:
                 linewidth=1,
                 **_style(index),
             )
-            legend |= {f"{series} {label(kind, 24)}": drawn} if kind != "" else {}
+            legend |= (
+                {f"{'' if series == 'seats' else f'{series} '}{label(kind, 24)}": drawn}
+                if kind != ""
+                else {}
+            )
         if not is_number:
             plot.set_xticks(
                 range(len(steps)),
@@ -192,7 +221,7 @@ def curves(frame: pd.DataFrame, along: str, series: str | None) -> Figure:
         plot.set_title(textwrap.fill(label(title, 60), 32))
         plot.set_ylabel("%" if scale == 100 else part["unit"].iloc[0])
         plot.grid(axis="y")
-    figure.supxlabel(f"{label(along)}; bars are 95% intervals", fontsize=9)
+    _axis_label(figure, label(along))
     _legend(figure, legend)
     return figure
 
@@ -201,7 +230,7 @@ def cost_curve(frame: pd.DataFrame, axis_label: str) -> Figure:
     """Cards of one cost stand side by side. Those outside the band are named."""
     # In order of worth they would draw false slopes, and a list or its names may be in that order.
     frame = frame.sample(frac=1, random_state=0).sort_values("cost", kind="stable")
-    figure, (plot,) = panels(1, 1, 4)
+    figure, (plot,) = panels(1, 1, 3, width=_NARROW)
     values, errors, scale = _scaled(frame)
     costs, alike = frame["cost"].to_numpy(dtype=float), frame.groupby("cost")["cost"]
     shift = (alike.cumcount() + 0.5) / alike.transform("size") - 0.5
@@ -218,13 +247,54 @@ def cost_curve(frame: pd.DataFrame, axis_label: str) -> Figure:
             legend[name] = plot.errorbar(
                 places[own], values[own], errors[:, own], linestyle="", lw=0.8, **_style(index)
             )
-    for index in np.flatnonzero(is_off | (np.abs(values - curve) > band)).tolist():
-        name, point = label(frame["card"].iloc[index], 24), (places[index], values[index])
-        plot.annotate(name, point, xytext=(4, 2), textcoords="offset points", fontsize=8)
+    beyond = np.abs(values - curve) - band
+    named = [
+        at for at in np.argsort(-beyond)[:_MOST_NAMED].tolist() if is_off[at] or beyond[at] > 0
+    ]
+    _name_points(plot, [(frame["card"].iloc[at], places[at], values[at]) for at in named])
     plot.xaxis.set_major_locator(MaxNLocator(10, integer=bool(np.all(costs % 1 == 0))))
-    plot.set(xlabel="Cost; bars are 95% intervals", ylabel=textwrap.fill(axis_label, 60))
+    plot.set_ylabel(textwrap.fill(axis_label, 40))
+    _axis_label(figure, "Cost")
     plot.grid(axis="y")
     _legend(figure, legend)
+    return figure
+
+
+def _name_points(plot: Any, points: Sequence[tuple[Any, Any, Any]]) -> None:
+    """On the side with more room, and only where no other name is near."""
+    plot.autoscale_view()
+    middle, spacing, taken = sum(plot.get_xlim()) / 2, np.ptp(plot.get_ylim()) / 18, []
+    for name, x, y in points:
+        if all(abs(y - other) > spacing for other in taken):
+            taken.append(y)
+            side = (
+                {"xytext": (5, 0), "ha": "left"}
+                if x <= middle
+                else {"xytext": (-5, 0), "ha": "right"}
+            )
+            plot.annotate(label(name, 24), (x, y), textcoords="offset points", va="center", **side)
+
+
+def ranking(frame: pd.DataFrame, by: str, axis_label: str) -> Figure:
+    """Too many to name, from the highest to the lowest. The first few and the last are named."""
+    frame = frame.sort_values("estimate", ascending=False, kind="stable")
+    figure, (plot,) = panels(1, 1, 2.6, width=_NARROW)
+    (values, errors, _), places = _scaled(frame), np.arange(1, len(frame) + 1)
+    plot.errorbar(
+        places,
+        values,
+        errors,
+        linestyle="",
+        ecolor="#b5cfe0",
+        lw=0.8,
+        **_style(0) | {"markersize": 2.5},
+    )
+    plot.axhline(0, color="#555555", linestyle="--", linewidth=1)
+    points = list(zip(frame[by], places, values, strict=True))
+    _name_points(plot, [*points[:_MOST_NAMED], points[-1]])
+    plot.set_ylabel(textwrap.fill(axis_label, 34))
+    plot.grid(axis="y")
+    _axis_label(figure, f"All {len(frame)}, from the best")
     return figure
 
 
@@ -285,7 +355,11 @@ def histograms(
 ) -> Figure:
     parts = _split(frame, panel)
     figure, axes = panels(
-        len(parts), min(columns, len(parts)), 1.25 if len(parts) > 6 else 1.8, sharey=True
+        len(parts),
+        min(columns, len(parts)),
+        1.25 if len(parts) > 6 else 1.8,
+        width=_width(len(parts)),
+        sharey=True,
     )
     for plot, (title, part) in zip(axes, parts, strict=True):
         plot.bar(part[along], 100 * part[weight] / part[weight].sum(), color=COLOURS[0], width=0.9)

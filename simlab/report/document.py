@@ -6,16 +6,16 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from simlab.engine.settings import show
 from simlab.errors import printable
 from simlab.prose import counted
-from simlab.stats.claims import CANT_TELL, MOST_GAMES_ADVISED, verdict_of
+from simlab.report.wording import number, span
+from simlab.stats.finding import MOST_GAMES_ADVISED, Standing, standing_of
 from simlab.stats.learners import BEYOND_CHANCE
-from simlab.stats.wording import number, span
 
 #: A line may break before one, but not within it.
 INTERVAL = re.compile(r"\([-+\d.%]+ to [-+\d.%]+\)")
@@ -31,7 +31,7 @@ class Heading:
 @dataclass(frozen=True)
 class Text:
     text: str
-    #: `plain`, `verdict`, `note`, `warning` or `code`.
+    #: `plain`, `headline`, `verdict`, `note`, `warning` or `code`.
     style: str = "plain"
 
 
@@ -44,6 +44,8 @@ class Table:
     detail: bool = False
     #: It stays in the short form. Of a study that marks none, the first does.
     main: bool = False
+    #: In HTML, a click on a heading sorts by the number or word that its cells begin with.
+    is_sortable: bool = False
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,11 @@ class Findings:
     more: int = 0
 
 
+class Link(NamedTuple):
+    text: str
+    file: Path
+
+
 @dataclass(frozen=True)
 class Point:
     """A lead in bold that its text runs on from, and what to do about it."""
@@ -74,15 +81,16 @@ class Point:
     text: str = ""
     advice: str = ""
     command: str = ""
-    #: A page that shows one game.
-    game: Path | None = None
+    #: The terminal shows it only where there is no text or advice.
+    link: Link | None = None
     is_minor: bool = False
 
     @property
     def lines(self) -> list[str]:
         """As the terminal has it."""
         further = (f"   {line}" for line in (self.advice, self.command) if line)
-        return [f"{self.lead} {self.text}".strip(), *further]
+        text = self.text or (self.link.text if self.link and not self.advice else "")
+        return [f"{self.lead} {text}".strip(), *further]
 
 
 @dataclass(frozen=True)
@@ -112,7 +120,7 @@ def grounds(finding: Mapping[str, Any]) -> str:
 def chart(title: str, kind: str, frame: pd.DataFrame, *arguments: Any, **options: Any) -> Chart:
     """`kind` names a function of `charts`, which is imported only when something is drawn."""
     return Chart(
-        title,
+        title[:1].upper() + title[1:],
         lambda: getattr(import_module("simlab.report.charts"), kind)(frame, *arguments, **options),
         frame,
     )
@@ -163,8 +171,8 @@ def verdicts(frame: pd.DataFrame) -> pd.Series:
     needed = frame["games_needed"].map(_games_advised)
     if "needs_learners" in frame:
         needed = needed.mask(frame["needs_learners"].eq(True), " (needs more learners)")
-    told = pd.Series(list(map(verdict_of, frame.to_dict("records"))), frame.index, dtype=object)
-    is_slight = (told == CANT_TELL) & frame["is_real"].eq(True)
+    told = pd.Series(list(map(standing_of, frame.to_dict("records"))), frame.index, dtype=object)
+    is_slight = (told == Standing.OPEN) & frame["is_real"].eq(True)
     return told.fillna("").mask(is_slight, "real, but seems small") + needed
 
 
@@ -196,7 +204,7 @@ def table(
         if not isinstance(source, str) or source in frame
     }
     filled = {heading: texts for heading, texts in cells.items() if (texts != "").any()}
-    return Table(title, pd.DataFrame(filled), detail, main)
+    return Table(title[:1].upper() + title[1:], pd.DataFrame(filled), detail, main)
 
 
 def crossed(

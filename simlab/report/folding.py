@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from simlab.report.document import Block, Chart, Heading, Table, Text
-from simlab.stats.claims import CANT_TELL
+from simlab.stats.finding import Standing
 
-#: Stands for CANT_TELL in the short form's tables.
+#: Stands for Standing.OPEN in the short form's tables.
 OPEN_MARK = "?"
-_OPEN = re.compile(rf"^{CANT_TELL}( \((~[\d,]+ games|needs more learners)\))?")
+_OPEN = re.compile(rf"^{Standing.OPEN}( \((~[\d,]+ games|needs more learners)\))?")
 #: Tables that begin with the same headings are one table, cut by player count.
 _TELLING_COLUMNS = 2
 

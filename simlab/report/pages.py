@@ -1,8 +1,10 @@
 """Writes a document as one offline HTML file, or as Markdown with PNG and CSV files beside it."""
 
 import base64
+import hashlib
 import re
 from collections.abc import Iterator, Sequence
+from importlib.resources import files as package_files
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -12,7 +14,7 @@ from markupsafe import Markup, escape
 
 from simlab.errors import SimlabError, printable
 from simlab.outputs import check_replaceable, write_outputs
-from simlab.report.charts import render
+from simlab.report.charts import is_wide, render
 from simlab.report.document import (
     INTERVAL,
     Block,
@@ -56,6 +58,13 @@ def templates() -> Environment:
     )
 
 
+def script(name: str) -> dict[str, str]:
+    """A template's script, and the hash by which its page allows that alone to run."""
+    text = (package_files("simlab.report") / "templates" / name).read_text(encoding="utf-8")
+    digest = base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
+    return {"script": Markup(text), "script_hash": digest}
+
+
 def _html(blocks: Sequence[Block], path: Path) -> str:
     def svg(chart: Chart) -> Markup:
         text = render(chart.draw, "svg").decode()
@@ -72,7 +81,8 @@ def _html(blocks: Sequence[Block], path: Path) -> str:
     pages.filters |= {"svg": svg, "download": download, "kind": lambda block: type(block).__name__}
     pages.filters |= {"whole_intervals": whole_intervals, "grounds": grounds}
     pages.filters["address"] = lambda file: _address(file, path)
-    return pages.get_template("report.html").render(blocks=blocks)
+    pages.filters["is_wide"] = is_wide
+    return pages.get_template("report.html").render(blocks=blocks, **script("report.js"))
 
 
 def _address(file: Path, page: Path) -> str:
@@ -117,7 +127,9 @@ def _paragraphs(block: Block) -> Iterator[str]:
     if isinstance(block, Heading):
         yield f"{'#' * block.level} {_escaped(block.text)}"
     elif isinstance(block, Text):
-        stress = {"verdict": "**", "warning": "**", "note": "*"}.get(block.style, "")
+        stress = {"headline": "**", "verdict": "**", "warning": "**", "note": "*"}.get(
+            block.style, ""
+        )
         yield _code(block.text) if block.style == "code" else stress + _escaped(block.text) + stress
     elif isinstance(block, Table) and not block.detail and not block.cells.empty:
         rows = [

@@ -11,7 +11,7 @@ from rich.text import Text as RichText
 from simlab.errors import printable
 from simlab.report.document import INTERVAL, Block, Findings, Heading, Point, Table, Text, grounds
 
-_STYLES = {"verdict": "bold", "note": "dim", "warning": "bold red"}
+_STYLES = {"headline": "bold", "verdict": "bold", "note": "dim", "warning": "bold red"}
 _WIDTH_WHEN_PIPED = 160
 
 

@@ -7,10 +7,10 @@ from typing import Any
 
 import joblib
 
+from simlab.adapters.registry import game_of
 from simlab.engine.setup import Setup
 from simlab.errors import SimlabError, missing_extra
 from simlab.experiment.plan import Plan
-from simlab.games.registry import game_of
 
 _SECONDS_TO_CONNECT = 4
 

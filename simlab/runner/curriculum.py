@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from simlab.engine.game import Game
 from simlab.engine.setup import USUAL_LEARNERS, Policy, Setup, Weights
-from simlab.players.phases import Phase
+from simlab.players.phases import SELF_PLAY, Phase
 from simlab.players.roster import learned_policy
 from simlab.players.weights import Arrays, from_array, pack, unpack
 from simlab.runner.matches import Match, play_matches
@@ -30,6 +30,8 @@ _MORE_PLANS, _LONGER_PLANS = 0.5, 0.3
 #: A lineage that clearly wins less than this against the best gives way to a copy of it.
 _OUTCLASSED = 0.47
 _SECONDS_OF_ROUND_ROBIN = 4
+#: A tag that opens this much choice in a game may be worth more to a player who has a plan for it.
+_BITS_OF_A_PLAN = 1
 #: In stages for each of the usual learners of a compiled game: from nothing, over all player
 #: counts at most, and for a change.
 _FROM_NOTHING, _FOR_ALL_COUNTS, _FOR_A_CHANGE = 40, 50, 6
@@ -66,6 +68,8 @@ class Base:
     found_plan_late: bool = False
     #: Each plan that was tried, and its share of the wins against the other lineages.
     plans: dict[str, float] = field(default_factory=dict)
+    #: The player that each of those lineages became.
+    lineages: dict[str, Weights] = field(default_factory=dict)
 
 
 class _Lengths(NamedTuple):
@@ -98,6 +102,14 @@ def stages_from_nothing(game: Game, effort: Effort, counts: int) -> int:
         return effort.learners * math.ceil(_compiled_length(game, effort, counts))
     scouting, plans, plan, league = _Lengths.of(effort)
     return effort.lineages * (math.ceil(scouting) + math.ceil(league)) + plans * math.ceil(plan)
+
+
+def work_of_all(effort: Effort, has_a_start: bool) -> float:
+    """In stages, for a plain game."""
+    scouting, plans, plan, league = _Lengths.of(effort)
+    base = effort.lineages * (scouting + league) + plans * plan
+    last = effort.training * (effort.lineages * _ADAPTING + effort.learners * _FORKING)
+    return last if has_a_start else base + last
 
 
 def _compiled_length(game: Game, effort: Effort, counts: int) -> float:
@@ -155,7 +167,8 @@ def _plain_base(training: Training, setups: tuple[Setup, ...], effort: Effort) -
     order = plans[best] if is_late else ""
     halfway = _halfway(game, trained) or _halfway(game, lineages[best], order)
     tried = {plan: share for plan, share in zip(plans, shares, strict=True) if plan}
-    return Base(pack(trained.learners), halfway, is_late, tried)
+    players = {plan: pack([one]) for plan, one in zip(plans, members, strict=True) if plan}
+    return Base(pack(trained.learners), halfway, is_late, tried, players)
 
 
 def _likeliest_plans(scouts: Sequence[Arrays]) -> list[str]:
@@ -237,11 +250,14 @@ def _fewer(start: Weights, effort: Effort) -> Weights:
     return pack(unpack(start)[: effort.learners]) if effort.learners < start.learners else start
 
 
-def counter_trained(
-    training: Training, rules: Setup, learned: Policy, rivals: tuple[Policy, ...], length: float
-) -> Weights:
-    """The learned player, after it has practised as one seat among those rivals."""
+def trained_further(
+    training: Training, rules: Setup, learned: Policy, length: float, purpose: Phase = SELF_PLAY
+) -> tuple[Weights, list[str]]:
+    """The learned player after more practice, and the tags that open choices, if it scouted."""
     assert learned.weights
-    phase, seed = Phase(_LEAGUED, against=rivals), learned.dials["training_seed"]
+    phase, seed = replace(purpose, begins=_LEAGUED), learned.dials["training_seed"]
     course = Course((rules,), learned.weights, length, learned.weights.learners, seed, phase)
-    return replace(pack(training.run([course])[0].learners), lineages=learned.weights.lineages)
+    learners = training.run([course])[0].learners
+    surveys = [from_array(one.pop("plans")) for one in learners if "plans" in one]
+    opening = {tag for survey in surveys for tag, bits in survey.items() if bits >= _BITS_OF_A_PLAN}
+    return replace(pack(learners), lineages=learned.weights.lineages), sorted(opening)

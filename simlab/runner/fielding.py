@@ -1,19 +1,26 @@
 """Gets simlab's own players ready: weights for the learned ones, and a choice for `strong`."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
+from simlab.adapters.registry import game_of
+from simlab.engine.game import Game
 from simlab.engine.setup import Policy, Setup, Weights
 from simlab.experiment.plan import Arm, Plan, Study, setup_digest
-from simlab.games.registry import game_of
 from simlab.notices import notice
+from simlab.players.phases import SECONDS_PER_STAGE, Phase
 from simlab.players.roster import STRONG_SOURCE, is_ready, was_chosen
-from simlab.runner.curriculum import Effort
+from simlab.runner.curriculum import Effort, stages_from_nothing, trained_further, work_of_all
 from simlab.runner.learners import LearnerSource, Rules
 from simlab.runner.report_cards import report_cards
 from simlab.runner.strong import choose_strong, in_place_of
+from simlab.runner.training import training
 from simlab.runner.training_groups import SEARCHED, Pool, foreseen_setups, pools_of, rules_of
 
+#: Of all learners together, at the usual training.
+_STAGES_OF_PRACTICE = 5
 _TRAINED_TOGETHER = (
     "While this study tried many rules, one set of learned players practised them all, so habits "
     "carry between those arms. A plain run of one of them may give other figures."
@@ -28,15 +35,52 @@ def field_players(plan: Plan, workers: int) -> None:
             _Fielding(plan, study, arms, workers).field()
 
 
-def trained_for(study: Study, policy: Policy, setup: Setup, workers: int) -> Policy:
-    """The policy with the learners that a plain run of that set-up would give it."""
-    if not policy.weights:
-        return policy
+class TrainedOn(NamedTuple):
+    policy: Policy
+    #: The work, on one core.
+    seconds: float = 0
+    #: The ignored tags that open choices of their own.
+    openers: Sequence[str] = ()
+
+
+def trained_on(
+    policy: Policy, before: Setup, after: Setup, workers: int, drills: Sequence[str] = ()
+) -> TrainedOn:
+    """After a little practice under changed rules, or under the order to take one of `drills`."""
+    game = game_of(after)
+    rules, drills = rules_of(game, after), () if game.compiled else tuple(drills)
+    is_new = drills or rules != rules_of(game, before)
+    if not (is_new and policy.weights and policy.weights.learners and policy.dials["training"]):
+        return TrainedOn(policy)
+    learners, phase = policy.weights.learners, Phase(drills=drills, scouts=bool(drills))
+    length = _STAGES_OF_PRACTICE * policy.dials["training"] / learners
+    stages, what = math.ceil(length) * learners, "under orders" if drills else "for the change"
+    with training(game, workers, stages, what) as courses:
+        weights, openers = trained_further(courses, rules, policy, length, phase)
+    work = stages if game.compiled else length * learners
+    return TrainedOn(replace(policy, weights=weights), work * SECONDS_PER_STAGE, openers)
+
+
+def lineages_of(study: Study, policy: Policy, setup: Setup, workers: int) -> dict[str, Weights]:
+    """The players that its training made of each plan, by the plan's tag. They are cached."""
     game, counts = game_of(setup), _counts(study)
-    rules = rules_of(game, setup)
-    setups = (rules,) if game.compiled else tuple(replace(rules, players=n) for n in counts)
-    source = LearnerSource(game, Effort.of(policy), len(counts), study.part.from_run, workers)
-    return replace(policy, weights=source.learners_for([setups])[0].weights)
+    if game.compiled or study.part.from_run or not (policy.weights and policy.dials["training"]):
+        return {}
+    setups = tuple(replace(rules_of(game, setup), players=players) for players in counts)
+    source = LearnerSource(game, Effort.of(policy), len(counts), None, workers)
+    return source.learners_for([setups])[0].base.lineages
+
+
+def training_seconds(game: Game, policy: Policy, counts: int, is_from_a_run: bool) -> float:
+    """On one core, with nothing cached."""
+    if is_ready(policy) and not policy.weights:
+        return 0
+    effort = Effort.of(policy)
+    if game.compiled:
+        is_ready_made = is_from_a_run or game.shipped_weights(game.player_counts[0])
+        stages = 0 if is_ready_made else counts * stages_from_nothing(game, effort, counts)
+        return stages * SECONDS_PER_STAGE
+    return work_of_all(effort, is_from_a_run) * SECONDS_PER_STAGE
 
 
 def _counts(study: Study) -> list[int]:

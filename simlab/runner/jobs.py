@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from simlab.adapters.registry import game_of
 from simlab.engine.game import Engine, PolicyFailure
 from simlab.engine.setup import Setup
 from simlab.engine.tables import Named
 from simlab.errors import SimlabError
 from simlab.experiment.plan import IDS_PER_ARM, Arm, setup_digest
-from simlab.games.registry import game_of
 from simlab.store.parts import encode, with_columns
 
 _ENGINES_KEPT = 8

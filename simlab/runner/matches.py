@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from simlab.adapters.registry import game_of
 from simlab.engine.game import Game, PolicyFailure
 from simlab.engine.setup import Policy, Setup
 from simlab.engine.tables import OUTCOMES, Optional
 from simlab.errors import SimlabError
 from simlab.experiment.plan import MATCH_DEALS, setup_digest
-from simlab.games.registry import game_of
 from simlab.notices import notice
 from simlab.runner.jobs import engine_for
 from simlab.runner.pool import work_through

@@ -2,8 +2,8 @@
 
 import joblib
 
+from simlab.adapters.registry import game_of
 from simlab.errors import SimlabError
-from simlab.games.registry import game_of
 from simlab.runner.fielding import field_players
 from simlab.runner.jobs import Finished, Job, play_job
 from simlab.runner.pool import work_through
@@ -39,7 +39,10 @@ def play_missing(writer: RunWriter, workers: int) -> None:
     if not jobs:
         return
     total, to_play = sum(arm.games for arm in plan.arms), sum(len(job.places) for job in jobs)
-    with progress(total, to_play) as advance:
+    setups = {id(job.arm): job.arm.setup for job in jobs}
+    cost = {key: game_of(setup).seconds_per_game(setup) for key, setup in setups.items()}
+    seconds = sum(len(job.places) * cost[id(job.arm)] for job in jobs)
+    with progress(total, to_play, seconds=seconds) as advance:
 
         def write(done: Finished) -> None:
             writer.write_chunk(plan.games[done.game].arms[done.arm_index], done.places, done.parts)

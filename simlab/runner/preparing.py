@@ -5,15 +5,17 @@ import math
 import time
 from collections.abc import Sequence
 
+from simlab.adapters.registry import game_of
 from simlab.engine.game import Engine, PolicyFailure
 from simlab.experiment.plan import Arm
-from simlab.games.registry import game_of
 from simlab.notices import notice
 from simlab.runner.jobs import engine_for
 
 #: Long enough to make a file worth writing, short enough to stop promptly.
 _SECONDS_PER_CHUNK = 0.6
 _LARGEST_CHUNK = 8192
+#: A Python game's cost is counted in lines, which misses the time that it spends in libraries.
+_LARGEST_PYTHON_CHUNK = 512
 #: A chunk's rows are all in memory at once, and a game in detail may have thousands.
 _MOST_ROWS_IN_A_CHUNK = 200_000
 _GAMES_COUNTED = 8
@@ -46,7 +48,8 @@ def prepare(arms: Sequence[Arm]) -> bool:
 def _chunk_size(arm: Arm, engine: Engine) -> int:
     """A power of two, so that the chunks of different arms line up."""
     seconds = game_of(arm.setup).seconds_per_game(arm.setup) * engine.slowdown
-    games = min(_LARGEST_CHUNK, _SECONDS_PER_CHUNK / seconds)
+    largest = _LARGEST_CHUNK if engine.compiled else _LARGEST_PYTHON_CHUNK
+    games = min(largest, _SECONDS_PER_CHUNK / seconds)
     if arm.detail and engine.compiled and games > _GAMES_COUNTED**2:  # the count costs little
         games = min(games, _MOST_ROWS_IN_A_CHUNK / _rows_per_game(arm))
     return 2 ** max(0, math.floor(math.log2(games)))

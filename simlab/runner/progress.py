@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, TypeVar
 
 from rich.console import Console
@@ -14,13 +15,21 @@ from simlab.runner.preparing import duration
 
 T = TypeVar("T")
 _SECONDS_OF_SILENCE, _SECONDS_BETWEEN_LINES = 2, 10
+#: Takes seconds of work, where one bar stands for all that a command does.
+_whole: ContextVar[Callable[[float], None] | None] = ContextVar("whole", default=None)
 
 
 @contextmanager
 def progress(
-    total: int, to_play: int, doing: str = "Playing", done: str = "games played"
+    total: int, to_play: int, doing: str = "Playing", done: str = "games played", seconds: float = 0
 ) -> Iterator[Callable[[int], None]]:
-    """Gives a function to call with each chunk's number of games, or of other steps."""
+    """Gives a function to call with each chunk's number of games, or of other steps.
+
+    `seconds` is the work of all that are to be played, for `one_bar`.
+    """
+    if whole := _whole.get():
+        yield lambda steps: whole(seconds * steps / max(1, to_play))
+        return
     console = Console(stderr=True)
     if not console.is_terminal or console.is_jupyter:
         with _lines(total, to_play, done) as advance:
@@ -31,6 +40,26 @@ def progress(
     with Progress(*columns, TextColumn("left"), **options) as bar:
         task = bar.add_task("", total=total, completed=total - to_play)
         yield lambda games: bar.advance(task, games)
+
+
+@contextmanager
+def one_bar(seconds: float) -> Iterator[None]:
+    """All progress within it counts towards that much work. It ends early if less is needed."""
+    with progress(100, 100, "Working", "parts of its budget used") as advance:
+        done, shown = 0.0, 0
+
+        def count(work: float) -> None:
+            nonlocal done, shown
+            done += work
+            if (now := min(99, int(100 * done / seconds))) > shown:
+                advance(now - shown)
+                shown = now
+
+        token = _whole.set(count)
+        try:
+            yield
+        finally:
+            _whole.reset(token)
 
 
 @contextmanager

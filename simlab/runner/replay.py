@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from simlab.adapters.registry import game_of
 from simlab.engine.game import PolicyFailure, Retelling
 from simlab.engine.setup import Setup, Source
 from simlab.errors import SimlabError
 from simlab.experiment.plan import IDS_PER_ARM, Arm
-from simlab.games.registry import BUILT_IN, game_of
 from simlab.prints import muted
 from simlab.runner.stored_rows import RowsDiffer, check_games, check_sample
 from simlab.steps import ENDING, Step
@@ -117,7 +117,7 @@ def _with_policies(setup: Setup, keep_stored_text: bool) -> Setup:
     """A policy counts as built-in only if this installation's own file plays it."""
     presets, lineup = game_of(setup).presets(), []
     # Of a plain game's own policies a run holds only the dials, so no text could be kept.
-    keep_stored_text = keep_stored_text and setup.game in BUILT_IN
+    keep_stored_text = keep_stored_text and not game_of(setup).runs_users_code
     for policy in setup.lineup:
         file = installed_file(policy, presets)
         if file is None or (keep_stored_text and file.text != policy.source.text):

@@ -1,10 +1,12 @@
 """Resuming plays the stored plan, with the code that was just asked for and never the run's own."""
 
 import ast
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from simlab.adapters.registry import find_game, is_file_beside, keep_unchanged
 from simlab.engine.game import Game
 from simlab.engine.setup import Policy, Setup, Source
 from simlab.errors import SimlabError
@@ -12,7 +14,6 @@ from simlab.experiment.builder import FIRST_LOOK
 from simlab.experiment.model import Experiment, Part
 from simlab.experiment.plan import Arm, Plan, Study
 from simlab.experiment.setups import Setups
-from simlab.games.registry import find_game, is_file_beside, keep_unchanged
 from simlab.inputs.text import fold
 from simlab.notices import notice
 from simlab.players.roster import STRONG_SOURCE
@@ -184,7 +185,9 @@ def _lengthen(run: Run, study: Study, asked: Part) -> None:
     if not (asked.games or asked.precision):
         return
     if asked.plays_in_stages:
-        if (asked.games, asked.precision) != (study.part.games, study.part.precision):
+        if asked.can_be_extended and (asked.games or 0) >= (study.part.games or math.inf):
+            study.outcome = {}  # its race lengthens the arms
+        elif (asked.games, asked.precision) != (study.part.games, study.part.precision):
             raise SimlabError(
                 f"Cannot resume {run.path} with other games: this study chose what to try from its "
                 "first games, so it cannot be extended. To finish it, leave out --games and "
@@ -206,5 +209,6 @@ def _carried_on(stored: Part, asked: Part) -> Part:
     """Paths are the asker's, so that a search never loads a file that only the run names."""
     kept = [key for key in ("players", "policies") if not getattr(stored, key)]
     if not (asked.games or asked.precision):
-        kept += ["games", "precision", "max_games", "targets", "question"]
+        kept += ["games", "precision", "max_games", "question"]
+        kept += [] if asked.targets.model_dump(exclude_defaults=True) else ["targets"]
     return asked.model_copy(update={key: getattr(stored, key) for key in kept})

@@ -5,12 +5,12 @@ from itertools import product
 from pathlib import PureWindowsPath
 from typing import Any
 
+from simlab.adapters.registry import find_game
 from simlab.engine.settings import show
 from simlab.engine.setup import Source
 from simlab.experiment.model import Part
 from simlab.experiment.plan import Plan, Study
 from simlab.experiment.setups import NOTHING, Setups, layered
-from simlab.games.registry import find_game
 from simlab.inputs.text import fold
 
 #: These change no game that is already played. The game itself is compared by its name.

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
+from simlab.adapters.registry import game_of
 from simlab.errors import SimlabError
 from simlab.experiment.plan import IDS_PER_ARM, Arm
-from simlab.games.registry import BUILT_IN, game_of
 from simlab.runner.jobs import GameFailure, Job, engine_for, play_job
 from simlab.store.parts import differing_games, part_path
 from simlab.store.run import Run
@@ -46,7 +46,7 @@ def check_sample(run: Run, arms: Sequence[Arm]) -> int:
 
 def has_users_code(arm: Arm) -> bool:
     is_supplied = any(policy.source.origin != "built-in" for policy in arm.setup.lineup)
-    return is_supplied or arm.setup.game not in BUILT_IN
+    return is_supplied or game_of(arm.setup).runs_users_code
 
 
 def _check_chunk(run: Run, arm: Arm, chunk: range, places: range, tables: Iterable[str]) -> None:

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from statistics import fmean
 
+from simlab.adapters.registry import game_of
 from simlab.engine.game import Game
 from simlab.engine.policy_file import is_shared
 from simlab.engine.setup import Policy, Setup
-from simlab.games.registry import BUILT_IN, game_of
 from simlab.players.roster import (
     LEARNED_SOURCE,
     SEARCH_SOURCE,
@@ -68,7 +68,7 @@ def _candidates(game: Game, players: int, asked: Policy) -> list[Policy]:
         budget = strongest_dials(SEARCH_SOURCE, players, thinking)
         found = [deep, *found, make_policy(game, "search", SEARCH_SOURCE, budget)]
     own = preset_policy(game, game.default_policy)
-    if game.name not in BUILT_IN and own.name != "random" and not is_shared(own.source):
+    if own.name != "random" and not is_shared(own.source):
         found.append(replace(own, name=f"the game's own '{own.name}'"))
     return found
 

@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 from joblib import cpu_count
 
+from simlab.adapters.registry import game_of
 from simlab.engine.game import Game, PolicyFailure
 from simlab.engine.setup import Setup, Weights
 from simlab.errors import SimlabError
 from simlab.experiment.plan import setup_digest
-from simlab.games.registry import BUILT_IN, game_of
 from simlab.notices import notice
 from simlab.players.phases import SECONDS_PER_STAGE, SELF_PLAY, Phase
 from simlab.players.roster import preset_policy
@@ -118,7 +118,7 @@ class Training:
         phase, rules = course.phase, list(map(setup_digest, course.setups))
         rules.append(setup_digest(replace(course.setups[0], lineup=phase.against)))
         others = [weights and weights.digest for weights in (course.start, phase.league)]
-        purpose = [phase.begins, phase.ends, phase.plan, phase.scouts, course.length]
+        purpose = [phase.begins, phase.ends, phase.plan, phase.drills, phase.scouts, course.length]
         starts: Sequence[Arrays | None] = (course.start and unpack(course.start)) or [None]
         learners = []
         for number in range(course.learners):
@@ -146,7 +146,7 @@ class Training:
             f"{duration(left * SECONDS_PER_STAGE / at_once)}. The result is cached, and Ctrl-C "
             "keeps what is done."
         )
-        bar = progress(self._stages, left, "Training", "stages trained")
+        bar = progress(self._stages, left, "Training", "stages trained", left * SECONDS_PER_STAGE)
         self._advance = self._bars.enter_context(bar)
 
 
@@ -164,7 +164,7 @@ def training(game: Game, workers: int, stages: int, what: str) -> Iterator[Train
 def fingerprint(game: Game, setup: Setup) -> str:
     """Of the code that plays. A user's game may import or read more, which shows only in play."""
     digest = hashlib.sha256(game.rules_digest.encode())
-    if game.name not in BUILT_IN:
+    if game.runs_users_code:
         at_random = replace(setup, lineup=(preset_policy(game, "random"),))
         try:
             tables = game.engine(at_random).play(0, range(_GAMES_IN_FINGERPRINT), False)

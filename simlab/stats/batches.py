@@ -81,10 +81,10 @@ class Rows:
     def of_game(self, name: str) -> Any:
         return self.batch["games"][name][self._game_row]
 
-    def of_seat(self, name: str) -> Any:
-        return self.batch["players"][name][
-            self._game_row * self.batch.arm.setup.players + self["seat"] - 1
-        ]
+    def of_seat(self, name: str, seat: int | None = None) -> Any:
+        """Of each row's own seat, unless one is given."""
+        first = self._game_row * self.batch.arm.setup.players
+        return self.batch["players"][name][first + (seat or self["seat"]) - 1]
 
     def game_total(self, values: Any) -> Any:
         """For each row, the sum of `values` over its game's rows."""

@@ -43,7 +43,8 @@ class Estimate:
 
     def bounds(self, tests: int = 1) -> Bounds:
         """The 95% interval; for several tests, all hold together at 95% (Bonferroni)."""
-        return self.interval(ALPHA / max(1, tests))
+        low, high = self.interval(ALPHA / max(1, tests))
+        return float(low), float(high)
 
     def shifted(self, offset: float, factor: float = 1) -> "Estimate":
         def interval(alpha: float) -> Bounds:
@@ -303,3 +304,15 @@ def largest_gap(shares: list[Estimate], par: float) -> Estimate:
     furthest = max(shares, key=lambda share: abs(share.value - par))
     gap = furthest.shifted(-par) if furthest.value >= par else furthest.shifted(par, -1)
     return Estimate(gap.value, min(share.deals for share in shares), interval, gap.learners)
+
+
+def mean_of(estimates: Sequence[Estimate]) -> Estimate:
+    """Of independent estimates."""
+    total = estimates[0]
+    for other in estimates[1:]:
+        total = total.minus(other.shifted(0, -1))
+    return total.shifted(0, 1 / len(estimates))
+
+
+def exactly(value: float) -> Estimate:
+    return Estimate(value, 0, lambda _: (value, value))

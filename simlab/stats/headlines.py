@@ -7,7 +7,6 @@ from itertools import combinations
 import numpy as np
 
 from simlab.experiment.plan import Arm, Cell
-from simlab.games.registry import BUILT_IN
 from simlab.stats.batches import Batch
 from simlab.stats.measures import Measure, Measured, Samples, measure, where
 from simlab.stats.profile import profile_of
@@ -109,7 +108,7 @@ def _course_measures(scope: Scope, shape: Shape) -> list[Measure]:
     if shape.is_cooperative:
         return []
     measures = [*_LEADS] if shape.sides else [_SHARED, *_LEADS]
-    return measures if scope.study.game in BUILT_IN else [*measures, TOP_SCORE, SCORE_GAP]
+    return measures + ([TOP_SCORE, SCORE_GAP] if profile_of(scope.study.game).is_inferred else [])
 
 
 def minutes_measure(scope: Scope) -> list[Measure]:

@@ -27,19 +27,12 @@ def covering_sets(things: int, size: int, meetings: int, most: int) -> list[tupl
     return list(sets)
 
 
-def usual_interaction(held: Any, changes: Any) -> float:
-    """For each pair in a set, by how much its change usually exceeds the sum of its members'."""
+def usual_interaction(held: Any, results: Any, weights: Any) -> float:
+    """What any pair adds to its members' own effects. Rounded, to be alike on any processor."""
     sizes = held.sum(axis=1)
-    alone = changes[sizes == 1] @ held[sizes == 1]
-    excess = (changes - held @ alone)[sizes > 1]
-    return float(np.median(excess / (sizes * (sizes - 1) / 2)[sizes > 1]))
-
-
-def own_effects(held: Any, results: Any, weights: Any) -> Any:
-    """Each thing's effect, by weighted least squares. Rounded, to be alike on any processor."""
+    model = np.column_stack([np.ones(len(held)), held, sizes * (sizes - 1) / 2])
     roots = np.sqrt(weights)
-    model = np.column_stack([np.ones(len(held)), held]) * roots[:, None]
-    return np.round(np.linalg.lstsq(model, results * roots)[0][1:], 9)
+    return round(float(np.linalg.lstsq(model * roots[:, None], results * roots)[0][-1]), 9)
 
 
 def strongest_interactions(

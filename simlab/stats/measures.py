@@ -83,6 +83,32 @@ def where(condition: Any, values: Any) -> Any:
     return np.where(condition, values, np.nan)
 
 
+def of_first_policy(wanted: Measure) -> Measure:
+    """The measure in the seat of the line-up's first policy, whose name no other seat has."""
+
+    def value(rows: Rows) -> Any:
+        is_own = rows.of_seat("policy") == rows.batch.arm.setup.lineup[0].name
+        return where(is_own, wanted.of_rows(rows))
+
+    return replace(wanted, value=value)
+
+
+def lead_of_first_policy(wanted: Measure) -> Measure:
+    """Its seats' mean, less that of the other seats. `wanted` is of the table `players`."""
+
+    def sampler(batch: Batch) -> Samples:
+        rows, width = batch["players"], len(batch.places)
+        is_first = np.asarray(rows["policy"] == batch.arm.setup.lineup[0].name)
+        first, second = (
+            np.bincount(rows.place[own], wanted.of_rows(rows)[own], width)
+            / np.maximum(1, np.bincount(rows.place[own], None, width))
+            for own in (is_first, ~is_first)
+        )
+        yield (), first - second, batch.played.astype(float)
+
+    return Measure("lead", "Lead", unit=wanted.unit, sampler=sampler)
+
+
 @dataclass(frozen=True)
 class Measured:
     measure: Measure

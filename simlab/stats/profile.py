@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
+from simlab.adapters.registry import plug_in
 from simlab.engine.setup import Setup
 from simlab.experiment.model import Targets
-from simlab.games.registry import BUILT_IN, find_game
-from simlab.stats.batches import Rows
-from simlab.stats.measures import Measure, where
+from simlab.stats.batches import Batch, Rows
+from simlab.stats.measures import Measure, Samples, where
 
 HOLDER_WINS = Measure(
     "win_share",
@@ -18,8 +18,22 @@ HOLDER_WINS = Measure(
 )
 
 
+def _takes_and_offers(batch: Batch) -> Samples:
+    taken, offered = (
+        Measure(column, "", "tags", by=("tag",)).samples(batch) for column in ("taken", "offered")
+    )
+    for (tag, takes, _), (_, offers, _) in zip(taken, offered, strict=True):
+        yield tag, takes, offers
+
+
+TAKE_RATE = Measure("take_rate", "Taken when offered", sampler=_takes_and_offers)
+_SCORE_BY_ROUND = Measure("score", "Score", "standings", by=("round",), unit="points")
+
+
 @dataclass(frozen=True)
 class Profile:
+    #: Whether its sides, its losses, its scores and its own measures are to be found in its rows.
+    is_inferred: bool = False
     #: Measures of health, which comparisons and sweeps follow too.
     health: tuple[Measure, ...] = ()
     #: Rules by how often they fire: one that never does is named.
@@ -41,6 +55,11 @@ class Profile:
     standing: str = ""
     #: By the kind of card trial. The first of each decides the verdict.
     card_effects: Mapping[str, tuple[Measure, ...]] = field(default_factory=dict)
+    #: By card, how often it is of use. Then the same in words, for a card and a share.
+    card_use: Measure = TAKE_RATE
+    card_use_words: str = "when they can, players take {card} {share}"
+    #: How well a seat stands, by round, from a table that is logged in detail.
+    progress: Measure = _SCORE_BY_ROUND
     #: By card, in normal play.
     card_usage: tuple[Measure, ...] = ()
     #: By card and seat, above 0 where chance dealt it. `cards --pairs` screens by this.
@@ -60,10 +79,14 @@ class Profile:
     stronger: str = "strong"
 
 
+@runtime_checkable
+class HasProfile(Protocol):
+    def profile(self) -> Profile: ...
+
+
 #: A game without `scores()` has no such column, so the measure is left out.
-_OF_A_PLAIN_GAME = Profile(health=(Measure("score", "Score", "players", unit="points"),))
+_INFERRED = Profile(is_inferred=True, health=(Measure("score", "Score", "players", unit="points"),))
 
 
 def profile_of(game: str) -> Profile:
-    """Reading a run executes nothing from it, so only a built-in game is asked for its own."""
-    return find_game(game).extra("profile") if game in BUILT_IN else _OF_A_PLAIN_GAME
+    return hooks.profile() if (hooks := plug_in(game, HasProfile)) else _INFERRED

@@ -9,12 +9,12 @@ import pandas as pd
 
 from simlab.experiment.model import Targets
 from simlab.experiment.plan import Arm, Cell, Study, setup_digest
-from simlab.stats.claims import Claim
 from simlab.stats.estimates import ALPHA, Estimate
+from simlab.stats.finding import Finding
 from simlab.stats.measures import SHARE, Measure
 from simlab.store.run import Run
 
-_MARGINS = {"rounds": 0.5, "minutes": 2.0, "seconds": 5.0, "count": 0.25}
+MARGINS = {"rounds": 0.5, "minutes": 2.0, "seconds": 5.0, "count": 0.25}
 
 
 @dataclass(frozen=True)
@@ -23,8 +23,8 @@ class Scope:
     study: Study
     cells: Sequence[Cell]
     targets: Targets
-    #: Leave out what no claim needs.
-    claims_only: bool = False
+    #: Leave out what no finding needs.
+    findings_only: bool = False
 
     def arm(self, cell: Cell) -> Arm:
         return self.run.plan.games[self.study.game].arms[cell.arm]
@@ -56,31 +56,21 @@ class Scope:
             return self.targets.seat_edge
         if measure.unit == SHARE:
             return self.targets.margin
-        return _MARGINS.get(measure.unit, self.targets.points_margin)
+        return MARGINS.get(measure.unit, self.targets.points_margin)
 
-    @property
-    def margins_in_words(self) -> str:
-        targets = self.targets
-        seats = f" ({100 * targets.seat_edge:g} for seats)" if targets.seat_edge else ""
-        return (
-            f"{100 * targets.margin:g} percentage points{seats}, {targets.points_margin:g} points "
-            f"of score, {_MARGINS['rounds']:g} rounds, {_MARGINS['minutes']:g} minutes, or "
-            f"{_MARGINS['count']:g} events a game"
-        )
-
-    def claim(self, cells: Sequence[Cell], **fields: Any) -> Claim:
+    def finding(self, cells: Sequence[Cell], **fields: Any) -> Finding:
         setups = [self.arm(cell).setup for cell in cells]
         policies = tuple(dict.fromkeys(policy.name for setup in setups for policy in setup.lineup))
-        return Claim(policies=policies, basis=tuple(map(setup_digest, setups)), **fields)
+        return Finding(policies=policies, basis=tuple(map(setup_digest, setups)), **fields)
 
 
 @dataclass
 class Results:
     #: The first table is the study's answer: `--precision` narrows its shares.
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
-    claims: list[Claim] = field(default_factory=list)
-    #: The answer in words.
-    verdicts: list[str] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    #: Whatever else the study's report needs.
+    data: Any = None
 
 
 def estimate_columns(estimate: Estimate, unit: str) -> dict[str, Any]:

@@ -10,8 +10,8 @@ import numpy as np
 
 from simlab.engine.measure_names import RESERVED
 from simlab.experiment.plan import Arm
-from simlab.games.registry import BUILT_IN
 from simlab.stats.batches import Batch, NoSuchColumn, batches
+from simlab.stats.profile import profile_of
 from simlab.stats.scope import Scope
 from simlab.store.run import Run
 
@@ -73,7 +73,7 @@ _tallies: WeakKeyDictionary[Run, dict[tuple[str, int], Tally]] = WeakKeyDictiona
 
 def shape_of(scope: Scope, arm: Arm) -> Shape:
     """All the scope's arms of one player count are given the same, so that they compare."""
-    if scope.study.game in BUILT_IN:
+    if not profile_of(scope.study.game).is_inferred:
         return Shape()
     arms = [scope.arm(cell) for cell in scope.cells]
     can_be_lost = any(tally_of(scope.run, other).lost for other in arms)
@@ -123,7 +123,7 @@ def _count(batch: Batch, tally: Tally) -> None:
 
 def own_columns(scope: Scope) -> Iterator[tuple[str, Any]]:
     """The names of the game's own measures, each with its values in the study's first games."""
-    if scope.study.game in BUILT_IN:
+    if not profile_of(scope.study.game).is_inferred:
         return
     arms = (scope.arm(cell) for cell in (*scope.study.cells, *scope.cells))
     batch = next((batch for arm in arms for batch in batches(scope.run, arm)), None)

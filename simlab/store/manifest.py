@@ -2,8 +2,9 @@
 
 import json
 import re
+from collections import ChainMap
 from collections.abc import Callable, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -14,11 +15,13 @@ from simlab.errors import SimlabError
 from simlab.experiment.model import Part
 from simlab.experiment.plan import Arm, Cell, GamePlan, Grade, Plan, ReportCard, Study, Variation
 from simlab.inputs.text import reason
+from simlab.store.migrations import migrate
 from simlab.store.older_runs import fill_in_plan
 from simlab.store.weight_files import manifest_entry, read_weights
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
+_MOST_SETTINGS_REPEATED = 500
 
 
 def manifest_text(plan: Plan, earlier_files: Mapping[str, dict[str, str]]) -> str:
@@ -34,12 +37,12 @@ def manifest_text(plan: Plan, earlier_files: Mapping[str, dict[str, str]]) -> st
         data = {"name": policy.name, "file": filed(policy.source), "dials": dict(policy.dials)}
         return {**data, "weights": manifest_entry(policy.weights)} if policy.weights else data
 
-    def arm_data(arm: Arm) -> dict[str, Any]:
+    def arm_data(arm: Arm, first: Arm) -> dict[str, Any]:
         setup = arm.setup
         return {
             **{name: value for name, value in vars(arm).items() if name != "setup"},
             "players": setup.players,
-            "settings": dict(setup.settings),
+            **_settings_data(arm, first),
             "components": {key: filed(source) for key, source in setup.components.items()},
             "lineup": [policy_data(policy) for policy in setup.lineup],
             "game_file": filed(setup.game_file) if setup.game_file else None,
@@ -54,7 +57,7 @@ def manifest_text(plan: Plan, earlier_files: Mapping[str, dict[str, str]]) -> st
         "games": {
             name: {
                 **vars(game),
-                "arms": [arm_data(arm) for arm in game.arms],
+                "arms": [arm_data(arm, game.arms[0]) for arm in game.arms],
                 "report_cards": list(map(_card_data, game.report_cards)),
             }
             for name, game in plan.games.items()
@@ -63,6 +66,15 @@ def manifest_text(plan: Plan, earlier_files: Mapping[str, dict[str, str]]) -> st
         "files": files,
     }
     return json.dumps(data, indent=1)
+
+
+def _settings_data(arm: Arm, first: Arm) -> dict[str, Any]:
+    """Each cell of a card list is a setting, so for a long list only the differences are kept."""
+    own, usual = dict(arm.setup.settings), dict(first.setup.settings)
+    if arm is first or len(own) <= _MOST_SETTINGS_REPEATED or own.keys() != usual.keys():
+        return {"settings": own}
+    differences = {key: value for key, value in own.items() if value != usual[key]}
+    return {"settings": differences, "other_settings_as_first_arm": True}
 
 
 def _card_data(card: ReportCard) -> dict[str, Any]:
@@ -77,6 +89,7 @@ def _study_data(study: Study) -> dict[str, Any]:
         "cells": [asdict(cell) for cell in study.cells],
         "variations": [asdict(variation) for variation in study.variations],
         "outcome": study.outcome,
+        "so_far": study.so_far,
     }
 
 
@@ -117,6 +130,10 @@ def _plan(data: dict[str, Any], folder: Path) -> Plan:
     plan = Plan(int(data["seed"]), command=data["command"])
     for name, game in data["games"].items():
         arms = [_arm(_folder_name(name), arm, files, policy) for arm in game["arms"]]
+        for arm, stored in zip(arms, game["arms"], strict=True):
+            if stored.get("other_settings_as_first_arm"):
+                settings = ChainMap(stored["settings"], game["arms"][0]["settings"])
+                arm.setup = replace(arm.setup, settings=settings)
         plan.games[name] = GamePlan(game["title"], game["rules_digest"], game["caveats"], arms)
         plan.games[name].plays_for_score = game.get("plays_for_score") is True
         plan.games[name].plays_for_score_alone = game.get("plays_for_score_alone") is True
@@ -134,6 +151,9 @@ def _plan(data: dict[str, Any], folder: Path) -> Plan:
         study = Study(found["game"], Part(**found["asked"]), cells, variations, found["outcome"])
         if study.arm_indexes[-1] >= len(plan.games[study.game].arms):
             raise ValueError("a study names an arm that is not there")
+        study.so_far = found.get("so_far", {})
+        if data.get("simlab_version") == "0.1.0":
+            migrate(study)
         plan.studies.append(study)
     fill_in_plan(plan)
     return plan

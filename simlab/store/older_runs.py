@@ -5,13 +5,13 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from simlab.adapters.registry import dials_of_file_games, game_of
 from simlab.engine.game import Game
 from simlab.engine.policy_file import is_shared
 from simlab.engine.settings import Setting
 from simlab.engine.setup import Policy, Setup, Source
 from simlab.errors import SimlabError
 from simlab.experiment.plan import Arm, Plan
-from simlab.games.registry import dials_of_file_games, game_of
 from simlab.players.roster import dials_of, is_ready
 from simlab.store.weight_files import lost_message
 

@@ -1,6 +1,7 @@
 """A change against its baseline on the same deals, for every headline measure."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from operator import ne
 from typing import Annotated, Any, NamedTuple
 
@@ -12,30 +13,10 @@ from simlab.engine.setup import Setup
 from simlab.errors import SimlabError
 from simlab.experiment.builder import Builder
 from simlab.experiment.model import Settings
-from simlab.experiment.plan import Arm, Cell, Study, setup_digest
+from simlab.experiment.plan import Arm, Cell, Study, assignments, setup_digest
 from simlab.experiment.setups import EVERY_POLICY
 from simlab.inputs.text import fold
-from simlab.prose import counted
-from simlab.report.document import (
-    CHANGE_IN_POINTS,
-    Block,
-    Text,
-    chart,
-    deals,
-    numbers,
-    table,
-    verdicts,
-    with_interval,
-)
-from simlab.stats.claims import (
-    CANT_TELL,
-    MOST_GAMES_ADVISED,
-    REAL,
-    TOO_SMALL,
-    judged,
-    verdict_of,
-    without_effect,
-)
+from simlab.stats.finding import Standing, judged, without_effect
 from simlab.stats.headlines import (
     CAPPED,
     FINISHED_WIN_RATES,
@@ -49,19 +30,18 @@ from simlab.stats.headlines import (
 )
 from simlab.stats.measures import Measure, Measured, contrast
 from simlab.stats.profile import profile_of
+from simlab.stats.same_games import identical_games
 from simlab.stats.scope import Results, Scope, estimate_columns, frames
 from simlab.stats.shapes import shape_of
 from simlab.stats.sides import SIDE_WINS, side_targets
-from simlab.stats.wording import Shortened, amount, assignments, number, setting_of
-from simlab.studies.common.answer import Answer, per_table
-from simlab.studies.common.arms import refuse_non_settings, study_contexts
-from simlab.studies.common.changed_cells import add_changed_cells, changed_cell_blocks
-from simlab.studies.common.flags import pairs
-from simlab.studies.common.kind import StudyKind
-from simlab.studies.common.unfelt_changes import try_without_learners, unfelt
+from simlab.studies.changed_cells import ChangedList, changed_lists
+from simlab.studies.contexts import refuse_non_settings, study_contexts
+from simlab.studies.flags import pairs
+from simlab.studies.idle_changes import try_without_learners
+from simlab.studies.kind import StudyKind
 
 BETTER, WORSE = "better", "worse"
-_JUDGED = ("seat", "character", "side", "capped")
+JUDGED = ("seat", "character", "side", "capped")
 
 
 class Change(NamedTuple):
@@ -73,6 +53,29 @@ class Change(NamedTuple):
     picked_from: int = 1
     #: What it is called in every repeat of the study, if `words` may differ between them.
     name: str = ""
+
+
+class Compared(NamedTuple):
+    change: Change
+    #: Its rows of the table `differences` that have a verdict.
+    rows: list[dict[str, Any]]
+    #: Whether it cannot touch the set-up, or is shown to touch too few games to matter.
+    is_same: bool
+    #: If it did not change one game: how many were played.
+    identical_games: int
+
+
+@dataclass
+class Comparison:
+    """The `data` of its results."""
+
+    changes: list[Compared] = field(default_factory=list)
+    lists: list[ChangedList] = field(default_factory=list)
+
+
+def most_touched(identical: int) -> float:
+    """The share of games that a change may touch, if so many were identical: the rule of three."""
+    return min(1, 3 / identical)
 
 
 def command(
@@ -129,12 +132,14 @@ def analyse(scope: Scope) -> Results:
     results = judge_changes(scope, changes)
     for change in changes[:1]:  # every player count has the same lists
         sides = (*change.baselines, *change.changed)
-        add_changed_cells(results, *(scope.arm(cell).setup for cell in sides))
+        results.data.lists += changed_lists(*(scope.arm(cell).setup for cell in sides))
+    if rows := [{"list": one.key, **row} for one in results.data.lists for row in one.rows]:
+        results.tables["changed_cells"] = pd.DataFrame(rows, dtype=object)
     return results
 
 
 def judge_changes(scope: Scope, changes: list[Change]) -> Results:
-    results, rows = Results(), []
+    results, rows = Results(data=Comparison()), []
     paired = [
         list(zip(map(scope.arm, change.changed), map(scope.arm, change.baselines), strict=True))
         for change in changes
@@ -145,8 +150,8 @@ def judge_changes(scope: Scope, changes: list[Change]) -> Results:
         context, words = change.context, change.words
         is_same = all(setup_digest(a.setup) == setup_digest(b.setup) for a, b in arm_pairs)
         is_felt = any(found.estimate.value for found in measured)
-        idle = None if is_same or is_felt else unfelt(scope, arm_pairs)
-        is_same |= bool(idle and idle.is_settled)
+        idle = 0 if is_same or is_felt else identical_games(scope.run, arm_pairs)
+        is_same |= bool(idle and most_touched(idle) <= scope.targets.margin)
         own, deciding = [], []
         for found in measured:
             wanted, margin = found.measure, scope.margin(found.measure)
@@ -154,7 +159,7 @@ def judge_changes(scope: Scope, changes: list[Change]) -> Results:
             is_diluted = diluted and wanted in WIN_RATES.values()
             verdict = judged(found.estimate, margin, tests * change.picked_from)
             if is_diluted or is_same:
-                verdict = without_effect("" if is_diluted else TOO_SMALL)
+                verdict = without_effect("" if is_diluted else Standing.FINE)
             verdict |= {"games_needed": None} if idle else {}
             direction = _direction(scope, arm_pairs[0][1], found) if verdict["stands_out"] else ""
             own.append(
@@ -166,13 +171,8 @@ def judge_changes(scope: Scope, changes: list[Change]) -> Results:
             if is_diluted:
                 continue
             deciding.append(own[-1])
-            sentence = (
-                f"With {setting_of(context)}, {words} takes {_lower(label_of(found))} from "
-                f"{number(found.baseline, wanted.unit)} to {number(found.changed, wanted.unit)}: "
-                f"{amount(found.estimate, wanted.unit, signed=True)}."
-            )
-            results.claims.append(
-                scope.claim(
+            results.findings.append(
+                scope.finding(
                     [*change.baselines, *change.changed],
                     topic=_topic(wanted),
                     subject=f"{change.name or words}: {label_of(found).removesuffix(IF_FINISHED)}",
@@ -180,17 +180,15 @@ def judge_changes(scope: Scope, changes: list[Change]) -> Results:
                     effect=found.estimate,
                     margin=margin,
                     unit=wanted.unit,
-                    sentence=sentence,
-                    title=f"the effect of {words} on {_lower(label_of(found))}",
+                    reference=found.baseline,
+                    facts={"change": words, "label": label_of(found)},
                     tests=tests * change.picked_from,
                     is_obvious=is_same,
                 )
             )
         rows += own
         if own:
-            told = [idle.words] if idle else _verdict(deciding, is_same)
-            line = " ".join([f"With {setting_of(context)}, {words}:", *told])
-            results.verdicts.append(Shortened(" ".join([line, *_undecided(deciding)]), line))
+            results.data.changes.append(Compared(change, deciding, is_same, idle))
     results.tables = frames({"differences": rows})
     return results
 
@@ -212,19 +210,15 @@ def _contrast(scope: Scope, pairs: list[tuple[Arm, Arm]]) -> tuple[list[Measured
     return in_order(measured), diluted
 
 
-def _kind(measure: str) -> str:
+def kind_of(measure: str) -> str:
     return measure.removeprefix("finished_")
 
 
 def _topic(measure: Measure) -> str:
     """Side effects share one topic, so that they cannot crowd out the other findings."""
-    kind = _kind(measure.name)
-    is_main = kind in (*_JUDGED, "policy", "rounds", "lost") and measure.margin is None
+    kind = kind_of(measure.name)
+    is_main = kind in (*JUDGED, "policy", "rounds", "lost") and measure.margin is None
     return f"change in {kind}" if is_main else "side effect"
-
-
-def _lower(label: str) -> str:
-    return f"'{label[0].lower()}{label[1:]}'"
 
 
 def _ideal(scope: Scope, arm: Arm, found: Measured) -> tuple[float, float] | None:
@@ -241,7 +235,7 @@ def _ideal(scope: Scope, arm: Arm, found: Measured) -> tuple[float, float] | Non
         "capped": (0, 0),
         "rounds": targets.rounds,
         "minutes": targets.minutes,
-    }.get(_kind(found.measure.name))
+    }.get(kind_of(found.measure.name))
 
 
 def _direction(scope: Scope, arm: Arm, found: Measured) -> str:
@@ -260,99 +254,6 @@ def _direction(scope: Scope, arm: Arm, found: Measured) -> str:
     return "up" if found.estimate.value > 0 else "down"
 
 
-def _verdict(rows: list[dict[str, Any]], is_same: bool) -> Iterator[str]:
-    def told(row: dict[str, Any]) -> str:
-        before, after = (number(row[side], row["unit"]) for side in ("baseline", "changed"))
-        doubt = f" ({REAL})" if verdict_of(row) == REAL else ""
-        return f"{row['label']} from {before} to {after}{doubt}"
-
-    def listed(*directions: str) -> str:
-        return "; ".join(told(row) for row in rows if row["direction"] in directions)
-
-    better, worse, other = listed(BETTER), listed(WORSE), listed("up", "down")
-    open_rows = [row for row in rows if verdict_of(row) == CANT_TELL]
-    slight = "; ".join(told(row) for row in open_rows if row["is_real"])
-    if is_same:
-        yield "no difference at all, since the change does not touch this set-up."
-        return
-    if all(row["estimate"] == 0 for row in rows):
-        yield f"no difference at all in {counted(max(row['deals'] for row in rows), 'deal')}."
-    elif better and worse:
-        yield "mixed."
-    elif better or worse:
-        is_open = any(_kind(row["measure"]) in _JUDGED for row in open_rows)
-        direction = BETTER if better else WORSE
-        yield f"{direction}, in what is decided so far." if is_open else f"{direction}."
-    elif other:
-        yield "different, but not shown to be better or worse."
-    else:
-        yield "can't tell yet." if open_rows else "every difference is too small to matter."
-    for title, text in (
-        ("Better", better),
-        ("Worse", worse),
-        ("Side effects" if better or worse else "Changes", other),
-        ("Real, but seemingly small", slight),
-    ):
-        if text:
-            yield f"{title}: {text}."
-
-
-def _undecided(rows: list[dict[str, Any]]) -> Iterator[str]:
-    open_rows = [row for row in rows if verdict_of(row) == CANT_TELL]
-    if needed := [row["games_needed"] for row in open_rows if row["games_needed"]]:
-        undecided = f"{len(open_rows)} of {len(rows)} measures are undecided"
-        advised = [count for count in needed if count <= MOST_GAMES_ADVISED]
-        if not advised:
-            yield f"{undecided}."
-            return
-        games = " to ".join(f"{count:,}" for count in sorted({min(advised), max(advised)}))
-        stuck = sum(bool(row.get("needs_learners")) for row in open_rows)
-        stuck += len(needed) - len(advised)
-        exceptions = f" all but {stuck}" if stuck else ""
-        yield f"{undecided}; {games} games per arm would tell{exceptions}."
-
-
-def _unwon(differences: pd.DataFrame) -> str:
-    return "Lost and capped" if (differences["measure"] == LOST.name).any() else "Capped"
-
-
-def blocks(answer: Answer, detail: bool = False) -> Iterator[Block]:
-    yield from changed_cell_blocks(answer.results)
-    for where, changes in per_table(answer, answer.results.tables["differences"]):
-        for change, frame in changes.groupby("change", sort=False):
-            columns = {
-                "": "label",
-                "Before": numbers(frame, "baseline"),
-                "After": numbers(frame, "changed"),
-            }
-            columns |= {"Change": with_interval(frame, True), "Deals": deals(frame)}
-            columns |= {"Verdict": verdicts(frame), "Direction": "direction"}
-            if not detail and not (shares := frame[frame["unit"] == "share"]).empty:
-                yield chart(
-                    f"{where}: {change}",
-                    "intervals",
-                    shares,
-                    "label",
-                    CHANGE_IN_POINTS,
-                    line=0,
-                    line_label="no change",
-                )
-            untouched = (frame["estimate"] == 0).all() and len(answer.scope.cells) > 2
-            yield table(
-                f"{where}: {change} (shares differ in percentage points)",
-                frame,
-                columns,
-                detail or untouched,
-                main=not detail,
-            )
-            if not (detail or untouched) and (frame["verdict"] == "").any():
-                yield Text(
-                    f"{_unwon(frame)} games lower every win share, so fairness is judged on the "
-                    "games with a winner.",
-                    "note",
-                )
-
-
 STUDY = StudyKind(
     command=command,
     options=Settings,
@@ -361,8 +262,5 @@ STUDY = StudyKind(
     arms=arms,
     analyse=analyse,
     check=try_without_learners,
-    title="a change against its baseline",
-    blocks=blocks,
-    report_place=40,
     check_repeat=_check_still_changed,
 )

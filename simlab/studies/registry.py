@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from simlab.studies.common.kind import StudyKind
+    from simlab.studies.kind import StudyKind
 
 #: What an experiment is when it names no study.
 PLAIN = "run"

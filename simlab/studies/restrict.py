@@ -1,7 +1,5 @@
 """What a mechanism is worth: what a seat loses when it alone is forbidden it."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
 from typing import Any
 
 from simlab.errors import SimlabError
@@ -9,42 +7,26 @@ from simlab.experiment.builder import Builder
 from simlab.experiment.model import Names
 from simlab.experiment.plan import Cell
 from simlab.inputs.toml import Model
-from simlab.report.document import (
-    CHANGE_IN_POINTS,
-    Block,
-    Text,
-    chart,
-    deals,
-    numbers,
-    table,
-    verdicts,
-    with_interval,
-)
-from simlab.stats.claims import CANT_TELL, TOO_SMALL, judged
+from simlab.stats.finding import judged
 from simlab.stats.headlines import capped_share
-from simlab.stats.measures import SHARE, Measured, contrast
+from simlab.stats.measures import contrast, of_first_policy
 from simlab.stats.scope import Results, Scope, estimate_columns, frames
-from simlab.stats.wording import Shortened, amount, number, setting_of
-from simlab.studies.common.answer import Answer, per_table
-from simlab.studies.common.arms import share_out_time, study_contexts
-from simlab.studies.common.capped import capped_warnings
-from simlab.studies.common.flags import Only, chosen, split, typed
-from simlab.studies.common.habits import of_first_policy
-from simlab.studies.common.kind import StudyKind
-from simlab.studies.common.subject import (
+from simlab.studies.contexts import study_contexts
+from simlab.studies.design import (
     RESTRICTED,
-    cast_capable_player,
-    is_own_game,
-    who_played,
+    cast_study_player,
     with_subject,
     with_subject_forbidden,
-    yardstick,
 )
+from simlab.studies.flags import Only, chosen, split, typed
+from simlab.studies.kind import StudyKind
+from simlab.studies.race import Budget, share_time
+from simlab.studies.sample import payoff
 
 #: The control's name in place of a mechanism's.
 _NOTHING = "nothing"
-#: For a game of one's own: seconds on one core for all arms, and the most games for one.
-_BUDGET = (300, 2000)
+#: A designer's game may have any number of tags, and be slow.
+_BUDGET = Budget(300, 2000)
 
 
 class RestrictOptions(Model):
@@ -58,7 +40,7 @@ def command(target: str, only: Only = None) -> dict[str, Any]:
 
 def arms(builder: Builder) -> list[Cell]:
     game, only, cells = builder.setups.game, builder.setups.part.options.only, []
-    cast_capable_player(builder)
+    cast_study_player(builder)
     for context in study_contexts(builder):
         ordinary = builder.setup(context)
         known = [restriction.name for restriction in game.restrictions_in(ordinary)]
@@ -69,8 +51,8 @@ def arms(builder: Builder) -> list[Cell]:
         for name in chosen(only, known, "mechanism"):
             bound = with_subject_forbidden(game, free, [name])
             cells.append(builder.cell(context, {"forbidden": name}, bound))
-    if is_own_game(game.name):
-        share_out_time(builder, cells, *_BUDGET)
+    if game.runs_users_code:
+        share_time(builder, cells, _BUDGET)
     return cells
 
 
@@ -84,9 +66,9 @@ def analyse(scope: Scope) -> Results:
     tests = len(tables) * len(names)
     for context, cells in tables:
         free = [cell for cell in cells if cell in controls]
-        wanted = of_first_policy(yardstick(scope, scope.arm(free[0])))
+        wanted = of_first_policy(payoff(scope, scope.arm(free[0])))
         margin, unit = scope.margin(wanted), wanted.unit
-        capped, others = capped_share(scope, free), defaultdict(list)
+        capped = capped_share(scope, free)
         for name in names:
             bound = [c for c in cells if c.role["forbidden"] == name and c not in free]
             for found in contrast(scope.run, scope.pairs(bound, free), [wanted]) if bound else ():
@@ -102,9 +84,8 @@ def analyse(scope: Scope) -> Results:
                         **verdict,
                     }
                 )
-                sentence = _sentence(context, name, found)
-                results.claims.append(
-                    scope.claim(
+                results.findings.append(
+                    scope.finding(
                         free[:1] + bound,
                         topic="mechanism",
                         subject=name,
@@ -112,61 +93,13 @@ def analyse(scope: Scope) -> Results:
                         effect=effect,
                         margin=margin,
                         unit=unit,
-                        sentence=sentence,
-                        title=f"the effect of forbidding a seat '{name}'",
+                        reference=found.baseline,
                         tests=tests,
                         narrowing=("--only", name),
                     )
                 )
-                if verdict["stands_out"]:
-                    gain = " This policy does better without it." if effect.value > 0 else ""
-                    results.verdicts.append(sentence + gain)
-                else:
-                    others[verdict["verdict"]].append(name)
-        for verdict_name, note in ((TOO_SMALL, ", as this policy plays"), (CANT_TELL, "")):
-            if named := ", ".join(others[verdict_name]):
-                line = f"With {setting_of(context)}, {verdict_name}{note}: {named}."
-                results.verdicts.append(Shortened(line) if verdict_name == CANT_TELL else line)
     results.tables = frames({"restrictions": rows})
-    results.verdicts += who_played(scope) if rows else ()
     return results
-
-
-def _sentence(context: Mapping[str, Any], name: str, found: Measured) -> str:
-    unit = found.measure.unit
-    rivals = " against its free twins" if context["players"] > 1 else ""
-    return (
-        f"With {setting_of(context)}, a seat that is forbidden '{name}' "
-        f"{'wins' if unit == SHARE else 'scores'} {number(found.changed or 0, unit)}{rivals}, not "
-        f"{number(found.baseline or 0, unit)}: {amount(found.estimate, unit, True)}."
-    )
-
-
-def blocks(answer: Answer) -> Iterator[Block]:
-    for place, frame in per_table(answer, answer.results.tables["restrictions"]):
-        for_wins = frame["unit"].iloc[0] == SHARE
-        verb = "Wins" if for_wins else "Scores"
-        yield chart(
-            f"{place}: the forbidden seat's {'win share' if for_wins else 'score'}",
-            "intervals",
-            frame,
-            "forbidden",
-            CHANGE_IN_POINTS if for_wins else "Change (points)",
-            line=0,
-            line_label="no change",
-        )
-        columns = {
-            "Forbidden": "forbidden",
-            verb: numbers(frame, "changed"),
-            f"{verb} if free": numbers(frame, "baseline"),
-        }
-        columns |= {
-            "Change": with_interval(frame, True),
-            "Deals": deals(frame),
-            "Verdict": verdicts(frame),
-        }
-        yield table(f"{place}: one seat is forbidden a mechanism", frame, columns)
-    yield Text("A cleverer player might work round the ban better, and lose less.", "note")
 
 
 STUDY = StudyKind(
@@ -174,9 +107,5 @@ STUDY = StudyKind(
     options=RestrictOptions,
     arms=arms,
     analyse=analyse,
-    title="what each mechanism is worth",
-    blocks=blocks,
-    report_place=30,
     subject_name=RESTRICTED,
-    warnings=capped_warnings,
 )

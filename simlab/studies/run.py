@@ -6,13 +6,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from simlab.engine.seatings import MOST_SEATS_LISTED, listed_seatings
 from simlab.experiment.builder import Builder
 from simlab.experiment.plan import Cell
-from simlab.prose import counted
-from simlab.stats.claims import CANT_TELL, MATTERS, MOST_GAMES_ADVISED, MOSTLY_CAPPED, Claim, judged
 from simlab.stats.estimates import Estimate
 from simlab.stats.extremes import extreme_games
+from simlab.stats.finding import MOSTLY_CAPPED, Finding, judged
 from simlab.stats.headlines import (
     CAPPED,
     FINISHED_WIN_RATES,
@@ -24,7 +22,6 @@ from simlab.stats.headlines import (
     health_measures,
     in_order,
     is_about_points,
-    label_of,
     side_measures,
 )
 from simlab.stats.measures import SHARE, Measured, histogram, measure, median_of
@@ -32,23 +29,13 @@ from simlab.stats.profile import profile_of
 from simlab.stats.scope import Results, Scope, estimate_columns, frames
 from simlab.stats.shapes import shape_of
 from simlab.stats.sides import SIDE_WINS, seat_edges
-from simlab.stats.wording import Shortened, amount, number, setting_of
-from simlab.store.older_runs import had_balanced_seatings
-from simlab.studies.common.arms import study_contexts
-from simlab.studies.common.kind import StudyKind
-from simlab.studies.common.points import add_scores, add_spread
-from simlab.studies.common.shapes import (
-    TOPICS,
-    add_shape_rows,
-    shape_claims,
-    shape_verdicts,
-)
-from simlab.studies.run_blocks import blocks
+from simlab.studies.contexts import study_contexts
+from simlab.studies.kind import StudyKind
+from simlab.studies.scores import add_scores, add_spread
+from simlab.studies.sides import add_side_rows, side_findings
 
 #: With more capped games than this, the mean length is only a lower bound.
 _CUT_SHORT = 0.05
-#: After this many rounds of all line-ups, an unfinished round hardly counts.
-_ENOUGH_CYCLES = 20
 _NO_WINNER = Estimate(0, 0, lambda _: (-1, 1))
 Rows = dict[str, list[dict[str, Any]]]
 
@@ -70,11 +57,10 @@ def arms(builder: Builder) -> list[Cell]:
 
 def analyse(scope: Scope) -> Results:
     rows: Rows = defaultdict(list, win_rates=[], losses=[], scores=[])
-    claims: list[Claim] = []
-    scores: list[str] = []
+    claims: list[Finding] = []
     profile = profile_of(scope.study.game)
     rules = [rule for rule in profile.rules if rule not in profile.health]
-    extras = [] if scope.claims_only else [*rules, *profile.associations, *profile.goals]
+    extras = [] if scope.findings_only else [*rules, *profile.associations, *profile.goals]
     for cell in scope.cells:
         arm = scope.arm(cell)
         has_rivals = arm.setup.players > 1 and not shape_of(scope, arm).is_cooperative
@@ -82,12 +68,12 @@ def analyse(scope: Scope) -> Results:
         match_ups = [MATCH_UPS] if win_rates and has_rivalry(arm) else []
         wanted = [*side_measures(scope, arm), *win_rates, *health_measures(scope, arm)]
         measured = measure(scope.run, [arm], [*wanted, *match_ups, *extras])
-        if is_about_points(scope, arm) and not scope.claims_only:
-            scores += add_scores(scope, cell, rows["scores"])
+        if is_about_points(scope, arm) and not scope.findings_only:
+            add_scores(scope, cell, rows)
         claims += _claims(scope, cell, in_order(measured))
-        claims += shape_claims(scope, cell, measured)
-        if measured and not scope.claims_only:
-            add_shape_rows(scope, cell, measured, rows)
+        claims += side_findings(scope, cell, measured)
+        if measured and not scope.findings_only:
+            add_side_rows(scope, cell, measured, rows)
             add_spread(scope, cell, rows)
             _tabulate(scope, cell, measured, rows)
     claims = [replace(claim, tests=len(claims)) for claim in claims]
@@ -110,29 +96,7 @@ def analyse(scope: Scope) -> Results:
                 row["par"] = claim.figure.value - claim.effect.value
             if claim.effect.deals < row["deals"] * (1 - MOSTLY_CAPPED):
                 row["games_needed"] = None  # the cure is a game that ends, not more of them
-    lines = [*shape_verdicts(scope, claims, rows), *scores]
-    lines += _verdicts([claim for claim in claims if claim.topic not in TOPICS], rows["win_rates"])
-    return Results(frames(rows), claims, lines)
-
-
-def _uneven_line_ups(scope: Scope) -> Iterator[str]:
-    """Where the policies do not fill the seats evenly, whom each meets depends on the deal."""
-    cycles = {}
-    for arm in map(scope.arm, scope.cells):
-        players, policies = arm.setup.players, len(arm.setup.lineup)
-        if not has_rivalry(arm) or policies <= 2 or players == 1:
-            continue
-        if had_balanced_seatings(scope.run.manifest, arm):
-            continue
-        if players % policies or players > MOST_SEATS_LISTED:
-            played, cycle = scope.run.played(arm), len(listed_seatings(policies, players))
-            if played % cycle and played < _ENOUGH_CYCLES * cycle:
-                cycles[players] = cycle
-    for players, cycle in cycles.items():
-        yield (
-            f"With {players} players, the policies did not meet one another equally often, which "
-            f"skews their win shares. Play a multiple of {counted(cycle, 'game')}."
-        )
+    return Results(frames(rows), claims)
 
 
 def _tabulate(scope: Scope, cell: Cell, measured: list[Measured], rows: Rows) -> None:
@@ -178,9 +142,8 @@ def _tabulate(scope: Scope, cell: Cell, measured: list[Measured], rows: Rows) ->
     rows["extreme_games"] += [{**where, **game} for game in extreme_games(scope, arm)]
 
 
-def _claims(scope: Scope, cell: Cell, measured: list[Measured]) -> Iterator[Claim]:
+def _claims(scope: Scope, cell: Cell, measured: list[Measured]) -> Iterator[Finding]:
     arm, targets = scope.arm(cell), scope.targets
-    table = f"With {setting_of(cell.context)}"
     capped = sum(m.estimate.value for m in measured if m.measure is CAPPED)
     unwon = capped + sum(m.estimate.value for m in measured if m.measure is LOST)
     shape = shape_of(scope, arm)
@@ -195,33 +158,29 @@ def _claims(scope: Scope, cell: Cell, measured: list[Measured]) -> Iterator[Clai
         if name == "seat" and shape.seats_follow_sides:
             continue
         if found.measure in WIN_RATES.values() and (name != "policy" or has_rivalry(arm)):
-            who, par = label_of(found).removeprefix("Win share of "), 1 / arm.setup.players
-            who = f"the policy {who}" if name == "policy" else who
-            share = finished.get((found.measure.by, found.group))
-            note, is_pair = "", sum(m.measure is found.measure for m in measured) == 2
-            edge, basis = share.shifted(-par) if share else _NO_WINNER, ""
-            if share and name == "seat" and edges:
-                edge, basis = edges[found.group[0]], ", given its sides"
+            share, par = finished.get((found.measure.by, found.group)), 1 / arm.setup.players
+            is_pair = sum(m.measure is found.measure for m in measured) == 2
+            edge, is_by_sides = (
+                share.shifted(-par) if share else _NO_WINNER,
+                name == "seat" and edges,
+            )
+            if share and is_by_sides:
+                edge = edges[found.group[0]]
                 par = share.value - edge.value
-            if share and unwon >= 0.001:
-                note = f", and {amount(share, SHARE)} of those with a winner"
-            yield scope.claim(
+            yield scope.finding(
                 [cell],
                 topic=name,
                 subject=str(found.group[0]),
                 effect=edge,
                 margin=scope.margin(found.measure),
-                title=f"{who}'s edge",
                 figure=share,
                 is_obvious=is_pair and share is not None and share.value < par,
-                sentence=(
-                    f"{table}, {who} wins {amount(estimate, SHARE)} of games{note} "
-                    f"(par {number(par, SHARE)}{basis})."
-                ),
+                reference=par,
+                facts={"of_all_games": estimate, "unwon": unwon, "by_sides": bool(is_by_sides)},
                 **shared,
             )
         elif name == "capped":
-            yield scope.claim(
+            yield scope.finding(
                 [cell],
                 topic="capped",
                 subject="",
@@ -229,29 +188,23 @@ def _claims(scope: Scope, cell: Cell, measured: list[Measured]) -> Iterator[Clai
                 margin=targets.capped_share,
                 one_sided=True,
                 allowed=targets.capped_share,
-                title="the excess of capped games",
                 figure=estimate,
-                sentence=f"{table}, {amount(estimate, SHARE)} of games reach the round cap with no "
-                f"winner; the target is under {number(targets.capped_share, SHARE)}.",
+                reference=targets.capped_share,
                 **shared,
             )
         elif name in ("rounds", "minutes"):
             yield from _length_claims(scope, cell, found, capped)
 
 
-def _length_claims(scope: Scope, cell: Cell, found: Measured, capped: float) -> Iterator[Claim]:
+def _length_claims(scope: Scope, cell: Cell, found: Measured, capped: float) -> Iterator[Finding]:
     profile, unit = profile_of(scope.study.game), found.measure.unit
     own = scope.targets.rounds if unit == "rounds" else scope.targets.minutes
     target = own or (profile.box_minutes if unit == "minutes" else None)
     if target is None:
         return
-    wanted = (
-        f"{target[0]:g} to {target[1]:g}" if math.isfinite(target[1]) else f"{target[0]:g} or more"
-    )
-    assuming = f", assuming {profile.minutes_assume(scope.targets)}" if unit == "minutes" else ""
     for subject, bound, sign in (("short", target[0], -1), ("long", target[1], 1)):
         if 0 < bound < math.inf and (subject == "long" or capped <= _CUT_SHORT):
-            yield scope.claim(
+            yield scope.finding(
                 [cell],
                 topic="length",
                 subject=f"{subject} in {unit}",
@@ -260,59 +213,9 @@ def _length_claims(scope: Scope, cell: Cell, found: Measured, capped: float) -> 
                 margin=LENGTH_SLACK * bound,
                 unit=unit,
                 one_sided=True,
-                title=f"the problem of {subject} games",
                 figure=found.estimate,
-                sentence=(
-                    f"With {setting_of(cell.context)}, a game lasts {amount(found.estimate, unit)}"
-                    f"{assuming}; {'the target is' if own else 'the box says'} {wanted}."
-                ),
+                facts={"target": target, "is_stated": bool(own)},
             )
 
 
-def _verdicts(claims: list[Claim], rates: list[dict[str, Any]]) -> list[str]:
-    lines = []
-    for topic in WIN_RATES:
-        if about := [claim for claim in claims if claim.topic == topic]:
-            if shown := [claim for claim in about if claim.stands_out]:
-                clearest = max(shown, key=lambda claim: (claim.is_finding, claim.weight))
-                how = "matters" if clearest.verdict == MATTERS else "makes a difference"
-                lines.append(f"{topic.title()} {how}. {clearest.sentence}")
-            elif all(claim.effect is _NO_WINNER for claim in about):
-                lines.append(f"Can't tell whether {topic} matters: no game had a winner.")
-            elif any(claim.verdict == CANT_TELL for claim in about):
-                lines.append(_undecided(topic, [row for row in rates if row["by"] == topic]))
-            else:
-                lines.append(
-                    f"Any edge by {topic} is too small to matter (under {100 * about[0].margin:g} "
-                    "percentage points)."
-                )
-    others = [claim for claim in claims if claim.topic not in WIN_RATES and claim.stands_out]
-    strongest = {claim.topic: claim for claim in sorted(others, key=lambda claim: claim.weight)}
-    capped = [strongest.pop("capped").sentence] if "capped" in strongest else []
-    return [*capped, *lines, *(claim.sentence for claim in strongest.values())]
-
-
-def _undecided(topic: str, rates: list[dict[str, Any]]) -> str:
-    needed = max((row.get("games_needed") or 0 for row in rates), default=0)
-    if any(row.get("needs_learners") for row in rates):
-        needed = 0
-    is_advised = 0 < needed <= MOST_GAMES_ADVISED
-    advice = f" About {needed:,} games per arm would tell." if is_advised else ""
-    question = f"Can't tell yet whether {topic} matters"
-    if any(row.get("is_real") for row in rates):
-        return Shortened(
-            f"{question}: there is an edge, but it seems small.{advice}",
-            f"There is an edge by {topic}, but it seems small.",
-        )
-    return Shortened(f"{question}: no edge is shown, and none is ruled out.{advice}")
-
-
-STUDY = StudyKind(
-    command=command,
-    arms=arms,
-    analyse=analyse,
-    title="who wins, and how games go",
-    blocks=blocks,
-    report_place=10,
-    warnings=_uneven_line_ups,
-)
+STUDY = StudyKind(command=command, arms=arms, analyse=analyse)

@@ -15,40 +15,15 @@ from simlab.errors import SimlabError
 from simlab.experiment.builder import Builder, check_size
 from simlab.experiment.model import Settings
 from simlab.experiment.plan import Cell
-from simlab.report.document import (
-    Block,
-    chart,
-    crossed,
-    deals,
-    sample_size,
-    table,
-    with_interval,
-)
-from simlab.stats.headlines import headline_measures, in_order, label_of, own_measures
+from simlab.stats.headlines import headline_measures, in_order, label_of
 from simlab.stats.measures import Measured, measure
 from simlab.stats.scope import Results, Scope, estimate_columns, frames
-from simlab.studies import compare
-from simlab.studies.common.answer import Answer, per_table
-from simlab.studies.common.arms import axes_of, study_contexts
-from simlab.studies.common.flags import pairs
-from simlab.studies.common.kind import StudyKind
-from simlab.studies.common.unfelt_changes import try_without_learners
 from simlab.studies.compare import Change, judge_changes
+from simlab.studies.contexts import axes_of, study_contexts
+from simlab.studies.flags import pairs
+from simlab.studies.idle_changes import try_without_learners
+from simlab.studies.kind import StudyKind
 
-_SWEPT_MEASURES = (
-    "side",
-    "lost",
-    "seat",
-    "policy",
-    "rounds",
-    "capped",
-    "minutes",
-    "score",
-    "score_by_policy",
-    "margin",
-    "comeback",
-    "lead_changes",
-)
 #: What was measured in each arm.
 Points = Mapping[int, list[Measured]]
 
@@ -101,8 +76,6 @@ def analyse(scope: Scope) -> Results:
         for change in _changes(scope, context, cells, key, points)
     ]
     results = judge_changes(scope, changes)
-    if not changes:
-        results.verdicts.append("Each setting took one value, so there is nothing to compare.")
     results.tables = frames({"sweep": rows}) | results.tables
     return results
 
@@ -149,40 +122,6 @@ def _beyond_ends(scope: Scope, points: Points, *places: Sequence[Cell]) -> float
     return max(gaps)
 
 
-def blocks(answer: Answer) -> Iterator[Block]:
-    keys = list(answer.scope.cells[0].role)
-    own_names = [found.name for found in own_measures(answer.scope)]
-    always_shown = ("side", "lost", "score", "score_by_policy", *own_names)
-    for where, frame in per_table(answer, answer.results.tables["sweep"]):
-        main = frame[frame["measure"].isin((*_SWEPT_MEASURES, *own_names))]
-        labels = list(dict.fromkeys(main["label"]))
-        # The first seat, any policies, and the first measure that is not a win share.
-        brief = [labels[0], *main[main["measure"] == "policy"]["label"].unique()[:2]]
-        brief += list(main[~main["measure"].isin(("side", "seat", "policy"))]["label"].unique()[:2])
-        brief += list(main[main["measure"].isin(always_shown)]["label"].unique())
-        brief = list(dict.fromkeys(brief))
-        slices = main.groupby(keys[2:], sort=False) if keys[2:] else [((), main)]
-        for values, own in list(slices)[:6]:
-            title = ", ".join([where, *(f"{k}={v}" for k, v in zip(keys[2:], values, strict=True))])
-            if len(keys) == 1 or own[keys[1]].nunique() <= 7:
-                yield chart(title, "curves", own, keys[0], keys[1] if keys[1:] else None)
-            for name in brief if keys[1:] else ():
-                if (measured := own[own["label"] == name])["estimate"].nunique() > 1:
-                    yield chart(f"{title}: {name}", "heat_map", measured, keys[1], keys[0], name)
-        short = main[main["label"].isin(brief)]
-        yield crossed(
-            f"{where} ({sample_size(short)} each)", short, keys, "label", with_interval(short)
-        )
-        columns = {key: key for key in keys} | {
-            "Measure": "label",
-            "Value": with_interval(frame),
-            "Deals": deals(frame),
-        }
-        yield table(f"{where}: every measure", frame, columns, detail=True)
-    if "differences" in answer.results.tables:
-        yield from compare.blocks(answer, detail=True)
-
-
 STUDY = StudyKind(
     command=command,
     options=Settings,
@@ -191,7 +130,4 @@ STUDY = StudyKind(
     arms=arms,
     analyse=analyse,
     check=try_without_learners,
-    title="a sweep",
-    blocks=blocks,
-    report_place=50,
 )

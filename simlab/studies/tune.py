@@ -1,7 +1,7 @@
 """Searches for the smallest change that meets the goals, and confirms it on fresh deals."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
@@ -14,40 +14,32 @@ from typer import Option
 
 from simlab.engine.settings import Value
 from simlab.errors import SimlabError
-from simlab.experiment.builder import Builder, TooLarge
+from simlab.experiment.builder import Builder
 from simlab.experiment.files import is_experiment
 from simlab.experiment.model import Settings
-from simlab.experiment.plan import FRESH_DEALS, Arm, Cell, Plan, Study
+from simlab.experiment.plan import Arm, Cell, Plan, Study
 from simlab.experiment.setups import EVERY_POLICY, Setups, layered
 from simlab.experiment.values import bounds_of
 from simlab.inputs.text import fold
 from simlab.inputs.toml import Model, Whole
-from simlab.prose import counted
-from simlab.report.document import Block, Text, deals, table, with_interval
 from simlab.runner.jobs import GameFailure
 from simlab.runner.playing import play_missing
-from simlab.shell import command_line
-from simlab.stats.headlines import (
-    capped_share,
-)
-from simlab.stats.measures import SHARE
+from simlab.stats.estimates import Estimate, exactly
 from simlab.stats.scope import Results, Scope, frames
-from simlab.stats.wording import assignments, number, setting_of
 from simlab.store.run import Run
 from simlab.store.writer import open_run
-from simlab.studies.common.answer import Answer, context_columns
-from simlab.studies.common.arms import axes_of, study_contexts
-from simlab.studies.common.experiment_keys import as_experiment
-from simlab.studies.common.flags import pairs, typed
-from simlab.studies.common.kind import StudyKind
-from simlab.studies.common.smallest_change import Point, Search, load_optuna
-from simlab.studies.common.stages import Stages
-from simlab.studies.tune_goals import MISSED, UNSURE, check_goals, goal_rows
+from simlab.studies.contexts import axes_of, study_contexts
+from simlab.studies.experiment_keys import as_experiment
+from simlab.studies.flags import pairs, typed
+from simlab.studies.kind import StudyKind
+from simlab.studies.race import CONFIRMING, SCREENING, Entry, Race, Stage
+from simlab.studies.search import Change, Search
+from simlab.studies.tune_goals import check_goals, goal_rows
+from simlab.studies.tune_grid import Grid, Point, load_optuna
 
-#: An impossible set-up is worse than any miss.
-_IMPOSSIBLE = 1e6
+#: Any miss is worse than any change.
+_MISS_WEIGHT = 100
 TUNED = "tuned.toml"
-_CONFIRMING_FACTOR = 4
 _GAMES_TO_TRY_GOALS = 50
 
 
@@ -139,7 +131,7 @@ def _try_goals(plan: Plan, study: Study, workers: int) -> None:
 def _expected_arms(builder: Builder, first: list[Arm]) -> list[Arm]:
     options = builder.setups.part.options
     trials = min(options.trials, math.prod(map(len, axes_of(builder, options.move).values())))
-    confirming = [replace(arm, games=arm.games * _CONFIRMING_FACTOR) for arm in first]
+    confirming = [replace(arm, games=arm.games * CONFIRMING.factor) for arm in first]
     return first * (1 + trials) + confirming * 2
 
 
@@ -162,42 +154,40 @@ def _starting_point(builder: Builder, study: Study) -> dict[str, Value]:
     return start
 
 
-def _search(stages: Stages) -> None:
-    builder, study, plan = stages.builder, stages.study, stages.writer.plan
+def _search(race: Race) -> None:
+    builder, study, plan = race.builder, race.study, race.writer.plan
     axes, start = axes_of(builder, study.part.options.move), _starting_point(builder, study)
+    contexts, numbers, misses = study_contexts(builder, axes), dict[str, int](), dict[str, float]()
 
-    def add(role: dict[str, Any], changes: Point, is_fresh: bool = False) -> list[Cell]:
-        def build() -> list[Cell]:
-            contexts, offset = study_contexts(builder, axes), FRESH_DEALS if is_fresh else 0
-            setups = [builder.setup(context, changes) for context in contexts]
-            cells = [
-                builder.cell(context, role, setup, deal_offset=offset)
-                for context, setup in zip(contexts, setups, strict=True)
-            ]
-            for cell in cells if is_fresh else ():
-                plan.games[study.game].arms[cell.arm].games *= _CONFIRMING_FACTOR
-            return cells
+    def entries(role: dict[str, Any], changes: Point) -> list[Entry]:
+        return [Entry(context, role, builder.setup(context, changes)) for context in contexts]
 
-        return stages.add(role, build)
+    def trial(change: Change, stage: Stage) -> list[Entry]:
+        return entries({"trial": numbers.setdefault(change.label, len(numbers))}, change.settings)
 
-    def try_out(number: int, changes: Point) -> dict[str, Any]:
-        try:
-            cells = add({"trial": number}, changes)
-        except TooLarge:
-            raise
-        except SimlabError as error:  # such as a board too long for the deck
-            return {"miss": _IMPOSSIBLE, "refused": str(error)}
-        return {"miss": sum(row["miss"] for row in goal_rows(stages.play(cells), cells))}
+    def loss(change: Change, stage: Stage, scope: Scope) -> Estimate:
+        cells = [cell for cell in scope.cells if cell.role == {"trial": numbers[change.label]}]
+        miss = misses[change.label] = sum(row["miss"] for row in goal_rows(scope, cells))
+        return exactly(_MISS_WEIGHT * (1 + miss) if miss > 0 else 0)
 
-    search = Search(axes, start, try_out)
-    best = search.best_changes(study.part.options.trials, plan.seed)
-    baseline = add({"confirming": "baseline"}, {}, is_fresh=True)
-    winner = add({"confirming": "winner"}, best, is_fresh=True)
-    stages.play([*baseline, *winner])
+    grid = Grid(axes, start, study.part.options.trials, plan.seed, lambda point: entries({}, point))
+    search = Search(race, trial, loss)
+    best = dict(search.run(grid.changes, SCREENING, None)[0].change.settings)
+    sides = entries({"confirming": "baseline"}, {}) + entries({"confirming": "winner"}, best)
+    race.enter(CONFIRMING, sides, None)
+    race.play()
     searches = [other for other in plan.studies if other.kind == study.kind]
     name = TUNED if len(searches) == 1 else f"tuned-{searches.index(study) + 1}.toml"
-    stages.writer.write_file(name, _experiment_text(builder.setups, study, start, best))
-    stages.finish({"best": best, "trials": search.trials, "file": name})
+    race.writer.write_file(name, _experiment_text(builder.setups, study, start, best))
+    trials = [
+        {
+            "values": {**start, **change.settings},
+            "miss": misses[change.label],
+            "change": change.size,
+        }
+        for change, _, _ in search.trials
+    ]
+    race.finish({"best": best, "trials": [*trials, *grid.refused.values()], "file": name})
 
 
 def _experiment_text(setups: Setups, study: Study, start: Point, best: Point) -> str:
@@ -215,73 +205,14 @@ def analyse(scope: Scope) -> Results:
         for side in ("baseline", "winner")
     }
     if "best" not in outcome or not all(scope.run.played(scope.arm(c)) for c in sides["winner"]):
-        return Results(verdicts=["The search has not finished."])
+        return Results()
     rows = [{"set_up": side, **row} for side, own in sides.items() for row in goal_rows(scope, own)]
     trials = [
         {**trial["values"], "miss": trial["miss"], "change": trial["change"]}
         for trial in outcome["trials"]
         if "refused" not in trial
     ]
-    verdicts = [_verdict(outcome, len(trials), [row for row in rows if row["set_up"] == "winner"])]
-    if refused := [trial for trial in outcome["trials"] if "refused" in trial]:
-        verdicts.append(
-            f"{counted(len(refused), 'further set-up')} could not be played, such as "
-            f"{assignments(refused[0]['values'])}. {refused[0]['refused']}"
-        )
-    return Results(frames({"goals": rows, "trials": trials}), [], verdicts)
-
-
-def _verdict(outcome: dict[str, Any], tried: int, rows: list[dict[str, Any]]) -> str:
-    missed, unsure = (
-        ", ".join(dict.fromkeys(row["goal"] for row in rows if row["status"] == status))
-        for status in (MISSED, UNSURE)
-    )
-    best = assignments(outcome["best"]) or "to change nothing"
-    was_met = any(trial["miss"] == 0 for trial in outcome["trials"])
-    if not was_met:
-        search = f"No set-up met every goal in the search ({tried} tried). The nearest is {best}."
-    elif tried == 1:
-        search = "The set-up as it stands seemed to meet the goals, so no other was tried."
-    else:
-        search = f"The best of {tried} set-ups tried is {best}."
-    if missed:
-        advice = "The search was misled by luck: give it more --games." if was_met else ""
-        return f"{search} On fresh deals it does not meet every goal ({missed}). {advice}".strip()
-    if unsure:
-        is_luck = any(row.get("training_luck") for row in rows if row["status"] == UNSURE)
-        cure = "learners or training" if is_luck else "games"
-        result = f"is not confirmed: can't tell for {unsure} without more {cure}"
-    else:
-        result = "meets every goal"
-    return f"{search} On fresh deals it {result}."
-
-
-def _capped_winner(scope: Scope) -> Iterator[str]:
-    for cell in (cell for cell in scope.cells if cell.role.get("confirming") == "winner"):
-        if (capped := capped_share(scope, [cell])) > scope.targets.capped_share:
-            yield (
-                f"But with {setting_of(cell.context)}, {number(capped, SHARE)} of its games reach "
-                "the round cap with no winner, and count as that long. Add a goal such as "
-                "capped=<1%."
-            )
-
-
-def blocks(answer: Answer) -> Iterator[Block]:
-    frame, trials = answer.results.tables["goals"], answer.results.tables["trials"]
-    columns = {
-        "Set-up": "set_up",
-        "Goal": "goal",
-        "Wanted": "wanted",
-        "Measured": with_interval(frame),
-        "Deals": deals(frame),
-    }
-    yield table(
-        "On fresh deals", frame, context_columns(answer, frame) | columns | {"Status": "status"}
-    )
-    rounded = trials.round(3).sort_values(["miss", "change"])
-    yield table("Every trial, best first", rounded, {name: name for name in rounded}, detail=True)
-    file = answer.scope.run.path / answer.scope.study.outcome["file"]
-    yield Text(f"To play it: {command_line(['simlab', 'run', str(file)])}")
+    return Results(frames({"goals": rows, "trials": trials}))
 
 
 STUDY = StudyKind(
@@ -290,10 +221,6 @@ STUDY = StudyKind(
     anchor_paths=_anchor_paths,
     arms=arms,
     analyse=analyse,
-    title="tuning",
-    blocks=blocks,
-    report_place=60,
-    warnings=_capped_winner,
     check=_check,
     rehearse=_try_goals,
     play_on=_search,

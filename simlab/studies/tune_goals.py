@@ -7,8 +7,8 @@ from typing import Any
 from simlab.errors import SimlabError, unknown
 from simlab.experiment.plan import Arm, Cell
 from simlab.experiment.values import bounds_of
-from simlab.games.registry import BUILT_IN
 from simlab.stats.estimates import Estimate, largest_gap
+from simlab.stats.finding import Standing, standing_within
 from simlab.stats.headlines import (
     CAPPED,
     FINISHED_WIN_RATES,
@@ -25,7 +25,8 @@ from simlab.stats.scope import Scope, estimate_columns
 from simlab.stats.shapes import shape_of
 from simlab.stats.sides import SIDE_WINS, seat_edges, side_targets
 
-MET, MISSED, UNSURE = "met", "missed", "can't tell"
+#: The values of the column `status`.
+STATUS = {Standing.FINE: "met", Standing.MATTERS: "missed", Standing.OPEN: "can't tell"}
 Quantities = dict[str, tuple[Estimate, str]]
 _UNMEASURED = Estimate(math.nan, 0, lambda _: (math.nan, math.nan))
 #: Further from a goal than any measured value is likely to be.
@@ -35,7 +36,7 @@ _UNMEASURED_MISS = 1000.0
 def _measures(scope: Scope, arm: Arm) -> list[Measure]:
     profile = profile_of(scope.study.game)
     general = [*WIN_RATES.values(), *FINISHED_WIN_RATES.values(), ROUNDS, CAPPED]
-    if scope.study.game not in BUILT_IN:  # it may be lost only with other settings
+    if profile.is_inferred:  # it may be lost only with other settings
         general += [LOST, *side_measures(scope, arm)]
     return [*general, *health_measures(scope, arm), *profile.rules, *profile.goals]
 
@@ -103,16 +104,14 @@ def goal_rows(scope: Scope, cells: Sequence[Cell]) -> list[dict[str, Any]]:
             if key not in found and (not having or "seat_edge" not in found):
                 rows.append(
                     {**context, **wanted, **estimate_columns(_UNMEASURED, SHARE)}
-                    | {"status": MISSED, "miss": _UNMEASURED_MISS}
+                    | {"status": STATUS[Standing.MATTERS], "miss": _UNMEASURED_MISS}
                 )
     return rows
 
 
 def _against(estimate: Estimate, low: float, high: float) -> dict[str, Any]:
-    least, most = estimate.bounds()
-    is_missed = most < low or least > high
     scale = max(abs(bound) for bound in (low, high, 0.01) if math.isfinite(bound))
     return {
-        "status": MET if low <= least and most <= high else MISSED if is_missed else UNSURE,
+        "status": STATUS[standing_within(estimate, low, high)],
         "miss": max(0, low - estimate.value, estimate.value - high) / scale,
     }

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from matplotlib.figure import Figure
 
+from simlab.adapters.registry import find_game, plug_ins
 from simlab.engine.game import Game
 from simlab.errors import SimlabError
-from simlab.games.registry import built_in_extras, find_game
 from simlab.outputs import write_outputs
 from simlab.report.charts import render
 
@@ -16,11 +16,16 @@ from simlab.report.charts import render
 DrawBoards = Callable[[Sequence[Any], int], Figure]
 
 
+@runtime_checkable
+class HasBoards(Protocol):
+    def board_drawer(self) -> DrawBoards: ...
+
+
 def write_image(game: Game, boards: Sequence[Any], path: Path, columns: int) -> None:
-    if not boards:
-        titles = " and ".join(find_game(name).title for name in built_in_extras("draw_boards"))
+    if not (boards and isinstance(game, HasBoards)):
+        titles = " and ".join(find_game(name).title for name in plug_ins(HasBoards))
         raise SimlabError(f"There is no board to draw: --image is for {titles}.")
     if path.suffix.lower() not in (".png", ".svg"):
         raise SimlabError(f"An image's name must end in .png or .svg, not '{path.name}'.")
-    draw: DrawBoards = game.extra("draw_boards")
+    draw = game.board_drawer()
     write_outputs({path: render(lambda: draw(boards, columns), path.suffix.lower()[1:])})

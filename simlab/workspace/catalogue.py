@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from simlab.adapters.registry import game_names
 from simlab.engine.game import Restriction
 from simlab.engine.house_rules import Vocabulary
 from simlab.engine.settings import Setting, show
@@ -13,7 +14,6 @@ from simlab.errors import SimlabError
 from simlab.experiment.files import shipped_experiments
 from simlab.experiment.model import Part
 from simlab.experiment.setups import Setups
-from simlab.games.registry import game_names
 from simlab.inputs.text import read_text
 from simlab.inputs.toml import parse_toml
 from simlab.players.roster import own_dials

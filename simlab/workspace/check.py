@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from simlab.adapters.registry import game_of, is_open_spiel, plug_ins
 from simlab.errors import Problems, SimlabError
-from simlab.games.registry import built_in_extras, game_of, is_open_spiel
 from simlab.inputs.sheets import Sheet, read_sheets
 from simlab.inputs.tables import heading_key, tables_with
 from simlab.inputs.text import fold, read_text, visible_files
@@ -15,7 +15,7 @@ from simlab.playtests.description import flag_lines, game_lines, headline
 from simlab.playtests.files import holds_playtests, read_playtests, suggests_playtests
 from simlab.workspace.code_check import check_code
 from simlab.workspace.game_check import check_own_game, check_own_list, own_list_titles
-from simlab.workspace.game_files import CardList, GameFiles, Given
+from simlab.workspace.game_files import CardList, GameFiles, Given, HasFiles
 
 _DATA_SUFFIXES = (".toml", ".csv", ".tsv", ".txt", ".xlsx")
 _EXPERIMENT_KEYS = {"game", "run", "games", "players", "policies", "set"}
@@ -49,7 +49,7 @@ def check_file(path: Path, given: Given) -> Checked:
 
 
 def _games() -> Mapping[str, GameFiles]:
-    return built_in_extras("files")
+    return {name: game.files() for name, game in plug_ins(HasFiles).items()}
 
 
 def _folder(path: Path, given: Given) -> Checked:

@@ -5,16 +5,16 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
+from simlab.adapters.registry import NoGame, find_game, plug_ins
 from simlab.engine.game import Engine, PolicyFailure
 from simlab.engine.setup import Setup
 from simlab.errors import SimlabError
 from simlab.experiment.model import Part
 from simlab.experiment.setups import Setups
-from simlab.games.registry import BUILT_IN, NoGame, find_game
 from simlab.inputs.text import fold, read_text
 from simlab.notices import notice, silenced
 from simlab.workspace.game_check import check_own_game
-from simlab.workspace.game_files import Given
+from simlab.workspace.game_files import Given, HasFiles
 
 _TRIAL_GAMES = 20
 _CLASS, _FUNCTION = re.compile(r"^class ", re.MULTILINE), re.compile(r"^def ", re.MULTILINE)
@@ -28,9 +28,10 @@ def check_code(path: Path, given: Given) -> list[str]:
         except NoGame:
             if not _FUNCTION.search(text):
                 raise
-    named = [name for name in BUILT_IN if fold(name) in text or name in path.resolve().parts]
+    games = list(plug_ins(HasFiles))
+    named = [name for name in games if fold(name) in text or name in path.resolve().parts]
     lines, failures = [], []
-    for name in named or BUILT_IN:
+    for name in named or games:
         notice(f"Trying it as a policy of {name}.")
         try:
             with nullcontext() if named else silenced():  # it is bound to misfit the other games

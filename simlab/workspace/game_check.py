@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from simlab.adapters.registry import usual_player_counts, with_whole_snapshot
 from simlab.engine.policy_file import is_shared
 from simlab.engine.settings import show
 from simlab.errors import SimlabError
 from simlab.experiment.model import Part
 from simlab.experiment.setups import Setups
-from simlab.games.registry import usual_player_counts, with_whole_snapshot
 from simlab.inputs.card_sheets import Entry, read_card_sheet, stored_entries
 from simlab.inputs.text import read_text
 from simlab.notices import slow_steps

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from simlab.engine.game import Components, Game, Retelling
 from simlab.engine.setup import Source
@@ -86,3 +86,8 @@ def peek_toml(path: Path) -> dict[str, Any]:
         return {fold(key): value for key, value in parse_toml(read_text(path), str(path)).items()}
     except SimlabError:
         return {}
+
+
+@runtime_checkable
+class HasFiles(Protocol):
+    def files(self) -> GameFiles: ...

@@ -1,25 +1,25 @@
 """Writes generated stand-ins as files that a setting can point at."""
 
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import pandas as pd
 
+from simlab.adapters.registry import find_game
 from simlab.engine.game import Components
 from simlab.engine.settings import show
 from simlab.engine.setup import Source
 from simlab.errors import SimlabError, unknown
 from simlab.experiment.files import make_experiment
 from simlab.experiment.setups import Setups
-from simlab.games.registry import find_game
 from simlab.notices import notice
 from simlab.outputs import write_new
 from simlab.runner.playing import worker_count
 from simlab.shell import command_line
-from simlab.workspace.game_files import GameFiles, Measured
+from simlab.workspace.game_files import GameFiles, HasFiles, Measured
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,7 @@ def _kinds(setups: Setups, asked: Sequence[str], difficulty: Difficulty) -> list
             raise unknown("kind of component", kind, game.generated)
     kinds = [kind for kind in game.generated if kind in (asked or game.generated[-1:])]
     if difficulty.wanted is not None:
-        if "to_difficulty" not in game.extras:
+        if not isinstance(game, HasDifficulty):
             raise SimlabError(f"The components of {game.title} cannot be made to a difficulty.")
         if game.generated[-1] not in kinds:
             raise SimlabError(
@@ -119,11 +119,20 @@ def _kinds(setups: Setups, asked: Sequence[str], difficulty: Difficulty) -> list
     return kinds
 
 
+#: Takes the set-ups, the components so far, the difficulty, a seed and the workers.
+ToDifficulty = Callable[[Setups, Mapping[str, Source], Any, int, int], Measured]
+
+
+@runtime_checkable
+class HasDifficulty(Protocol):
+    def to_difficulty(self) -> ToDifficulty: ...
+
+
 def _generate(
     setups: Setups, kinds: Sequence[str], seed: int, difficulty: Difficulty
 ) -> tuple[dict[str, Source], Measured | None]:
     game, workers = setups.game, worker_count(difficulty.jobs)
-    own_files: GameFiles = game.extra("files", GameFiles())
+    own_files = game.files() if isinstance(game, HasFiles) else GameFiles()
     components = own_files.components_in_play(
         setups.components(setups.part.set), setups.contexts([0])
     )
@@ -131,8 +140,8 @@ def _generate(
     measured = None
     for kind in kinds:
         so_far = {**components, **generated}
-        if difficulty.wanted is not None and kind == kinds[-1]:
-            measured = game.extra("to_difficulty")(setups, so_far, difficulty.wanted, seed, workers)
+        if difficulty.wanted is not None and kind == kinds[-1] and isinstance(game, HasDifficulty):
+            measured = game.to_difficulty()(setups, so_far, difficulty.wanted, seed, workers)
             generated |= measured.components
         else:
             generated |= own_files.generate(game, kind, seed, so_far)

@@ -1,18 +1,18 @@
 """Writes components as a PDF to print and play, through a game's extra `print_sheets`."""
 
 import io
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
+from simlab.adapters.registry import find_game, plug_ins
 from simlab.engine.game import Components
 from simlab.errors import SimlabError, unknown
 from simlab.experiment.model import Part
 from simlab.experiment.setups import NOTHING, Setups
-from simlab.games.registry import built_in_extras, find_game
 from simlab.inputs.text import fold
 from simlab.outputs import check_replaceable, write_outputs
 from simlab.report.charts import house_style
@@ -46,16 +46,25 @@ def printout_paths(setups: Setups, folder: Path, papers: Sequence[str] = PAPERS)
     return {paper: folder / f"{setups.game.name}-{paper}.pdf" for paper in papers}
 
 
-def check_printable(setups: Setups) -> None:
-    if "print_sheets" not in setups.game.extras:
-        titles = " and ".join(find_game(name).title for name in built_in_extras("print_sheets"))
+#: Takes the set-ups, generated components and a paper size, and gives the pages.
+PrintSheets = Callable[[Setups, Components, str], Iterable[Figure]]
+
+
+@runtime_checkable
+class HasSheets(Protocol):
+    def sheet_printer(self) -> PrintSheets: ...
+
+
+def check_printable(setups: Setups) -> HasSheets:
+    if not isinstance(setups.game, HasSheets):
+        titles = " and ".join(find_game(name).title for name in plug_ins(HasSheets))
         raise SimlabError(f"{setups.game.title} has no sheets to print. They are for {titles}.")
+    return setups.game
 
 
 def write_sheets(setups: Setups, generated: Components, paths: Mapping[str, Path]) -> list[Path]:
-    check_printable(setups)
+    draw = check_printable(setups).sheet_printer()
     check_replaceable(paths.values())
-    draw = setups.game.extra("print_sheets")
     pages = {}
     with house_style():
         for paper, path in tracked(paths.items(), "Laying out", "paper sizes laid out"):

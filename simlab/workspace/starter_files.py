@@ -6,9 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Protocol, runtime_checkable
 
+from simlab.adapters.registry import plug_ins
 from simlab.errors import missing_extra
-from simlab.games.registry import built_in_extras
 from simlab.outputs import write_new
 from simlab.shipped import shipped
 
@@ -70,8 +71,13 @@ def start_card_game(folder: Path) -> list[str]:
     ]
 
 
+@runtime_checkable
+class HasStarter(Protocol):
+    def starter(self) -> Starter: ...
+
+
 def start_workspace(folder: Path) -> list[str]:
-    starters: dict[str, Starter] = dict(sorted(built_in_extras("starter").items()))
+    starters = {name: game.starter() for name, game in sorted(plug_ins(HasStarter).items())}
     files: dict[Path, bytes] = {}
     for game, starter in starters.items():
         files.update(_copies(starter.components, folder / "components" / game))

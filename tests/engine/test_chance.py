@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from simlab.engine.chance import sort_by_keys
+from simlab.compile.chance import sort_by_keys
 
 
 @pytest.mark.parametrize("largest_key", [2, 2**63 - 1])

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from harness.engines import engine_for
 
+from simlab.adapters.registry import game_of
 from simlab.engine.person import Finished, FixedSeats, Person, Question
-from simlab.games.registry import game_of
 
 PIG = str(Path(__file__).parents[2] / "examples" / "pig.py")
 

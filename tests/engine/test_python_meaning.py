@@ -11,16 +11,16 @@ from typing import Annotated
 
 import pytest
 
+from simlab.compile.policies import Interface, Lineup
+from simlab.compile.user_files import C_FUNCTION
 from simlab.engine.bots import Callback
-from simlab.engine.compiled_files import C_FUNCTION
-from simlab.engine.compiled_policies import Interface, Lineup
 from simlab.engine.digest import code_digest
 from simlab.engine.policy_file import run_module
 from simlab.engine.records import Record, fill
 from simlab.engine.setup import Policy, Source
 
 HEAD = """import math
-from simlab.engine.compiling import inlined
+from simlab.compile.jit import inlined
 from simlab.games.into_the_woods.view import lowest_bit, may
 
 @inlined
@@ -106,7 +106,7 @@ def test_the_faults_by_their_values(trial):
 
 def test_ordinary_arithmetic_never_asks_python(trial, monkeypatch):
     if trial.lineup.compiled:
-        monkeypatch.setattr("simlab.engine.compiled_policies.copy_at", None)
+        monkeypatch.setattr("simlab.compile.policies.copy_at", None)
         values = [trial.value(number, 2, 3) for number in range(len(CASES) - 1)]
         assert all(isinstance(value, float) for value in values)
         assert values[:5] == [2, 1, 8, 1, 5]

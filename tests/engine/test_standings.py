@@ -1,6 +1,12 @@
 import pytest
 
-from simlab.engine.standings import Race, RaceResult, end_round, finish_race, start_race
+from simlab.adapters.compiled.leads import (
+    Leads,
+    LeadSummary,
+    end_round,
+    start_leads,
+    summarise_leads,
+)
 
 
 @pytest.mark.parametrize(
@@ -15,10 +21,10 @@ from simlab.engine.standings import Race, RaceResult, end_round, finish_race, st
     ids=["led throughout", "caught up", "overtaken", "last at half time", "jointly last"],
 )
 def test_a_race_with_a_sole_winner(rounds, lead_changes, settled_round, comeback):
-    race, result, last_places = Race.in_python(), RaceResult.in_python(), {}
-    start_race(race)
+    race, result, last_places = Leads.in_python(), LeadSummary.in_python(), {}
+    start_leads(race)
     for race.standing in rounds:
         end_round(race, 3, last_places)
-    finish_race(race, True, last_places, result)
+    summarise_leads(race, True, last_places, result)
     assert (result.lead_changes, result.settled_round) == (lead_changes, settled_round)
     assert result.comeback == comeback

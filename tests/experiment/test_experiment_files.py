@@ -3,7 +3,7 @@
 import pytest
 
 from simlab.experiment.files import make_experiment
-from simlab.pipeline.answers import answers
+from simlab.report.answers import answers
 from simlab.shipped import shipped
 
 EXPERIMENTS = {path.name for path in shipped("experiments").glob("*.toml")}

@@ -13,11 +13,11 @@ from harness.engines import engine_for, is_near_rate, play
 from harness.workspace import edit
 
 from simlab import SimlabError, TurnGame, check_game
+from simlab.adapters.plain.adapter import PlainGame
+from simlab.adapters.registry import BUILT_IN, find_game
 from simlab.engine.game import Retelling
 from simlab.engine.setup import Source
 from simlab.engine.tables import Named
-from simlab.games.plain.adapter import PlainGame
-from simlab.games.registry import BUILT_IN, find_game
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 PIG, TIC_TAC_TOE = str(EXAMPLES / "pig.py"), str(EXAMPLES / "tic_tac_toe.py")

@@ -5,11 +5,11 @@ import sys
 import pandas as pd
 import pytest
 
+from simlab.adapters.conformance import check_game
+from simlab.adapters.openspiel.loading import library
+from simlab.adapters.registry import find_game
 from simlab.engine.turn_game import Chance
 from simlab.errors import SimlabError
-from simlab.games.conformance import check_game
-from simlab.games.openspiel.loading import library
-from simlab.games.registry import find_game
 
 
 def seats(run):

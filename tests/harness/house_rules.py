@@ -3,8 +3,8 @@
 from contextlib import suppress
 
 from simlab.errors import SimlabError
-from simlab.games.into_the_woods.game import GAME
 from simlab.games.into_the_woods.house_rules.settings import LAST_ROUND, effect_settings
+from simlab.games.into_the_woods.plugin import GAME
 from simlab.shipped import shipped
 
 SIX_CHARACTERS = {"components.recipes": str(shipped("experiments") / "six-characters.csv")}

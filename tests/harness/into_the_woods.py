@@ -8,8 +8,8 @@ import numpy as np
 from harness.engines import engine_for, rules
 from harness.reference_play import reference_cards
 
+from simlab.adapters.compiled.engine import Batch
 from simlab.engine.records import fill
-from simlab.games.compiled.engine import Batch
 from simlab.games.into_the_woods import piles
 from simlab.games.into_the_woods.rules import begin_turn
 from simlab.games.into_the_woods.view import INDEX_SHIFT, NO_CARD, Action, Option, face

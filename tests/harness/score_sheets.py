@@ -6,8 +6,8 @@ import numpy as np
 
 from simlab.experiment.model import Part
 from simlab.experiment.setups import Setups
-from simlab.games.woodlands.game import GAME
 from simlab.games.woodlands.playtests.fitter import FITTER
+from simlab.games.woodlands.plugin import GAME
 from simlab.playtests.files import read_playtests
 from simlab.playtests.fit.emulator import values_at
 from simlab.playtests.fit.fitting import evidence_of

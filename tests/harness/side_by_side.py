@@ -6,9 +6,9 @@ from typing import Any
 
 import pyspiel
 
+from simlab.adapters.registry import find_game
 from simlab.engine.person import FixedSeats, Person
 from simlab.engine.settings import resolve
-from simlab.games.registry import find_game
 from simlab.players.roster import make_policy
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

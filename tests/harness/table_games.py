@@ -8,8 +8,8 @@ from pathlib import Path
 from harness.engines import engine_for
 
 from simlab import TableGame
+from simlab.adapters.plain.protocol import deal_with
 from simlab.engine.turn_game import Chance
-from simlab.games.plain.protocol import deal_with
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

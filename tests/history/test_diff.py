@@ -11,7 +11,7 @@ from harness.studies import COIN
 
 import simlab
 from simlab.history.finding_changes import changed_findings
-from simlab.pipeline.answers import answers
+from simlab.report.answers import answers
 from simlab.stats.estimates import Moments
 from simlab.stats.same_deals import change_between, pulls_of
 
@@ -87,13 +87,13 @@ def test_a_study_that_names_only_suspects_clears_one_only_if_it_was_as_thorough(
 
     def status(rules, games):
         (after,) = answers(coin(rules, games=games))
-        after.results.claims = []
+        after.results.findings = []
         return [row["status"] for row in changed_findings(before, after)]
 
     assert status({}, 100) == ["went"]
     assert status({}, 50) == status({"edge": 0.3}, 100) == ["unsure"]
-    found = before.results.claims[0]
-    before.results.claims = [replace(found, margin=found.effect.value)]
+    found = before.results.findings[0]
+    before.results.findings = [replace(found, margin=found.effect.value)]
     assert status({}, 100) == ["unsure"]
 
 

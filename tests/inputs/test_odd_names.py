@@ -5,7 +5,7 @@ import pytest
 from simlab.experiment.files import make_experiment
 from simlab.inputs.name_lists import split_list
 from simlab.pipeline.planning import make_plan
-from simlab.studies.common.flags import chosen, pairs, split
+from simlab.studies.flags import chosen, pairs, split
 from simlab.studies.robust.choosing import is_chosen, refuse_unknown
 
 DECK = """\

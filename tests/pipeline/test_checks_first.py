@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 import simlab
-from simlab.games.plain import running
-from simlab.games.registry import find_game
+from simlab.adapters.plain import running
+from simlab.adapters.registry import find_game
 from simlab.pipeline import checks
 
 RACE = """

@@ -11,12 +11,12 @@ from harness.studies import COIN, rate, verdicts
 import simlab
 from simlab.engine.setup import Weights, learner_of
 from simlab.pipeline import precision
-from simlab.pipeline.answers import answers
-from simlab.pipeline.reporting import summary_blocks
+from simlab.report.answers import answers
 from simlab.report.document import Table, Text
-from simlab.stats.claims import Claim
+from simlab.report.full_form import summary_blocks
+from simlab.stats.finding import Finding
 from simlab.store.run import Run
-from simlab.studies.common.tiers import tier_findings
+from simlab.studies.robust.tiers import tier_findings
 
 STORED = Path(__file__).parent.parent / "stored" / "release-0.1.0"
 
@@ -115,21 +115,20 @@ def test_robust_tells_an_edge_among_casual_players_only(play, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("strong", "words"),
+    ("strong", "how"),
     [
-        (rate(5000, 10_000), "shows among casual players only"),
-        (rate(5400, 10_000), "is larger among casual players"),
-        (rate(4500, 10_000), "turns round among strong ones"),
-        (rate(25, 50), "Among casual players: It wins."),
+        (rate(5000, 10_000), "only"),
+        (rate(5400, 10_000), "larger"),
+        (rate(4500, 10_000), "reversed"),
+        (rate(25, 50), ""),
     ],
 )
-def test_only_is_said_just_where_the_difference_is_shown(strong, words):
+def test_only_is_said_just_where_the_difference_is_shown(strong, how):
     def claim(share):
-        return Claim(
-            "seat", "1", {"players": 2}, share.shifted(-0.5), 0.02, "share", "It wins.", (), ()
-        )
+        place = {"topic": "seat", "subject": "1", "context": {"players": 2}}
+        return Finding(**place, effect=share.shifted(-0.5), margin=0.02, unit="share")
 
     casual = claim(rate(6000, 10_000))
     found = {"casual": {casual.key: casual}, "strong": {casual.key: claim(strong)}}
     (one,) = tier_findings([claim(rate(50, 100))], found, ("casual", "strong"))
-    assert words in one.claim.sentence
+    assert (one.facts["tier"].players, one.facts["tier"].how) == ("casual", how)

@@ -23,8 +23,11 @@ def test_precision_gives_up_when_no_game_has_a_winner(play):
 @pytest.mark.parametrize(
     "study",
     [
-        {"sweep": {"rules.length": "1..50"}, "precision": 0.001},
-        {"tune": {"move": {"rules.length": "1..50"}, "goals": {"rounds": "<3"}}, "games": 400_000},
+        {"sweep": {"rules.length": "1..100"}, "precision": 0.001},
+        {
+            "tune": {"move": {"rules.length": "1..50"}, "goals": {"rounds": "<3"}},
+            "games": 4_000_000,
+        },
     ],
 )
 def test_hours_of_precision_or_search_are_announced(coin, caplog, monkeypatch, study):

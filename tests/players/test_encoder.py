@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from simlab.games.plain.card import Card as ListedCard
+from simlab.adapters.plain.card import Card as ListedCard
 from simlab.players.ppo import encoder, network
 from simlab.players.ppo.encoder import Encoder
 from simlab.players.ppo.tokens import ENTITY, LINK, POOLED, TOKEN, VIEW, hashed

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from simlab.adapters.plain.card import Card
 from simlab.engine.records import fill
-from simlab.games.plain.card import Card
 from simlab.players.ppo import network
 from simlab.players.ppo.encoder import Encoder
 from simlab.players.ppo.network import BIASES, HEADS

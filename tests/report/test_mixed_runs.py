@@ -20,7 +20,7 @@ INTERNALS = re.compile(r"\b(nan|NaN|None|nearness)\b|policy\.(restricted|challen
 @pytest.mark.parametrize(("name", "full"), [("all.md", False), ("all.html", True)])
 def test_one_report_holds_every_stored_run(unrendered, tmp_path, name, full):
     page = simlab.write_report(*RUNS, out=tmp_path / name, full=full)
-    text = re.sub('base64,.*?"', "", page.read_text(encoding="utf-8"))
+    text = re.sub('(?s)base64,.*?"|<script>.*?</script>', "", page.read_text(encoding="utf-8"))
     assert "cost from 3 to 9" in text and "chapter difficulty" in text
     assert not INTERNALS.search(text)
 

@@ -40,7 +40,7 @@ LAYOUT_FAULTS = """() => {
 
 
 def visible_text(path):
-    return re.sub(r"<[^>]*>", " ", path.read_text(encoding="utf-8"))
+    return re.sub(r"(?s)<script>.*?</script>|<[^>]*>", " ", path.read_text(encoding="utf-8"))
 
 
 @pytest.fixture
@@ -144,10 +144,11 @@ def test_every_kind_of_chart_in_a_real_browser(oddly_named, play, coin, tmp_path
         page.on("dialog", lambda dialog: events.append(dialog.message))
         page.goto(path.as_uri())
         assert page.evaluate(LAYOUT_FAULTS) == []
-        assert events == [path.as_uri()] and page.locator("script").count() == 0
+        assert events == [path.as_uri()] and page.locator("script").count() == 1
         assert 1 <= page.locator(".findings li").count() <= 5
         assert page.locator("figure").count() == page.locator("figure a[download]").count() > 15
-        assert set(NAMES) <= set(page.locator("svg text").all_text_contents())
+        drawn = "".join(page.locator("svg text").all_text_contents())  # a long name is wrapped
+        assert all(name in drawn for name in NAMES)
         assert set(NAMES) <= set(page.locator("td").all_text_contents())
         assert page.pdf().startswith(b"%PDF")
         browser.close()

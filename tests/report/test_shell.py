@@ -41,7 +41,8 @@ def test_words_survive_a_posix_shell(monkeypatch):
 
 
 def test_commands_print_what_windows_takes(windows, command):
-    assert '--only "Pumpkin,Pear Tree,Rose Arch"' in command("summary", STORED / "review").stdout
+    printed = command("summary", STORED / "review", "--full").stdout
+    assert '--only "Pumpkin,Pear Tree,Rose Arch"' in printed
     generated = command("generate", "into-the-woods", "--out", "R&D").stdout
     assert f'--set "components.deck={Path("R&D", "deck.csv")}"' in generated
     assert 'write --set "a=b c".' in command("list", "woodlands", "a=b c").stderr

@@ -9,10 +9,10 @@ import pytest
 from harness.studies import COIN, RIVALS
 
 import simlab
-from simlab.pipeline.answers import answers
-from simlab.pipeline.reporting import study_blocks
-from simlab.pipeline.short_form import short_report, short_summary
+from simlab.report.answers import answers
 from simlab.report.document import Chart, EndOfOpening, Findings, Fold, Table, grounds
+from simlab.report.full_form import study_blocks
+from simlab.report.short_form import short_report, short_summary
 
 RELEASED = Path(__file__).parent.parent / "stored" / "release-0.1.0"
 JARGON = re.compile(

@@ -8,8 +8,8 @@ import pytest
 from harness.engines import engine_for
 from runner.support import TOY
 
+from simlab.adapters.registry import game_of
 from simlab.engine.records import CACHE_LINE, Record
-from simlab.games.registry import game_of
 from simlab.players import self_play
 from simlab.players.brain import Network
 from simlab.players.learned import LEARNED

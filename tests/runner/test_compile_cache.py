@@ -9,7 +9,7 @@ from harness.workspace import edit
 from runner.support import assert_same_rows, started
 
 import simlab
-from simlab.engine import compiling
+from simlab.compile import jit as compiling
 
 WOODS = "into-the-woods"
 FLAGS = ("--games", 40, "--players", 2)
@@ -22,8 +22,8 @@ def value(view, option):
 """
 #: Compiles and caches as Into the Woods does, with one rule in place of the whole loop.
 ONE_RULE = """
-from simlab.engine.compiling import rule
-from simlab.games.compiled import rules
+from simlab.compile.jit import rule
+from simlab.adapters.compiled import rules
 from simlab.games.into_the_woods import view
 from simlab.games.into_the_woods.protocol import RULES
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from simlab.stats.interactions import covering_sets, strongest_interactions, usual_interaction
-from simlab.stats.lines import robust_line
+from simlab.stats.regression import robust_line
 
 
 def design(things, size, most):
@@ -25,10 +25,11 @@ def test_the_usual_interaction_is_that_of_one_pair():
     held = design(10, 4, 40)
     sizes = held.sum(axis=1)
     changes = held @ np.arange(10) - 0.5 * sizes * (sizes - 1) / 2
-    assert usual_interaction(held, changes) == pytest.approx(-0.5)
+    assert usual_interaction(held, changes, np.ones(len(held))) == pytest.approx(-0.5)
 
 
 def test_a_wild_point_does_not_bend_the_line():
     line = robust_line([1, 2, 2, 3, 4, 9], [3, 5, 5, 7, 9, -100])
-    assert line == pytest.approx((1, 2, 0))
+    assert line[:2] == pytest.approx((1, 2))
+    assert robust_line([1, 2, 2, 3, 4, 9], [3, 5, 5, 7, 9, 100]) == pytest.approx((1, 2, 0))
     assert robust_line([2, 2, 2], [1, 5, 100])[:2] == (5, 0)

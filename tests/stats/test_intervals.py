@@ -5,8 +5,8 @@ import pytest
 from scipy import stats
 
 from simlab.pipeline.precision import next_look
-from simlab.stats.claims import CANT_TELL, MATTERS, STANDING_OUT, TOO_SMALL, games_needed, verdict
 from simlab.stats.estimates import Moments, largest_gap, median, of_samples, wilson
+from simlab.stats.finding import Standing, games_needed, standing
 
 STUDIES = 3000
 
@@ -107,7 +107,7 @@ def test_twenty_four_blank_cards_seldom_raise_a_finding():
         effects = (
             difference(chance.random(200) < 0.25, chance.random(200) < 0.25) for _ in range(24)
         )
-        return any(verdict(effect, 0.02, tests) in STANDING_OUT for effect in effects)
+        return any(standing(effect, 0.02, tests).stands_out for effect in effects)
 
     chance = np.random.default_rng(2)
     assert np.mean([finds_something(chance, 24) for _ in range(400)]) <= 0.05
@@ -118,10 +118,10 @@ def test_the_three_verdicts_and_the_games_that_would_tell():
     def edge(share, deals):
         return mean(np.arange(deals) < share * deals).shifted(-0.5)
 
-    assert verdict(edge(0.56, 5000), 0.02, 1) == MATTERS
-    assert verdict(edge(0.505, 50_000), 0.02, 1) == TOO_SMALL
-    assert verdict(edge(0.54, 100), 0.02, 1) == CANT_TELL
-    assert verdict(edge(0.54, games_needed(edge(0.54, 100), 0.02, 1)), 0.02, 1) == MATTERS
+    assert standing(edge(0.56, 5000), 0.02, 1) == Standing.MATTERS
+    assert standing(edge(0.505, 50_000), 0.02, 1) == Standing.FINE
+    assert standing(edge(0.54, 100), 0.02, 1) == Standing.OPEN
+    assert standing(edge(0.54, games_needed(edge(0.54, 100), 0.02, 1)), 0.02, 1) == Standing.MATTERS
 
 
 def test_playing_to_a_precision_keeps_coverage():

@@ -4,21 +4,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from simlab.stats.claims import (
-    CANT_TELL,
-    FADES,
-    HOLDS,
-    MATTERS,
-    REAL,
-    REVERSES,
-    TOO_SMALL,
-    UNSURE,
-    Claim,
-    judged,
-    retest,
-    verdict,
-)
 from simlab.stats.estimates import Estimate, largest_gap, median, of_samples
+from simlab.stats.finding import Finding, Standing, judged, standing
+from simlab.studies.robust.repeats import FADES, HOLDS, REVERSES, UNSURE, retest
 
 MARGIN = 2
 
@@ -58,26 +46,26 @@ def test_students_intervals_for_the_mean_and_for_one_more_value(predicting, half
 @pytest.mark.parametrize(
     ("effect", "expected"),
     [
-        ((2.1, 3, 4), MATTERS),
-        ((2, 3, 4), REAL),
-        ((0.1, 2, 4), REAL),
-        ((0, 2, 4), CANT_TELL),
-        ((0.1, 1.9, 4), CANT_TELL),
-        ((0.1, 1, 2), CANT_TELL),
-        ((0.1, 1, 1.9), TOO_SMALL),
-        ((-1.9, 0, 1.9), TOO_SMALL),
+        ((2.1, 3, 4), Standing.MATTERS),
+        ((2, 3, 4), Standing.REAL),
+        ((0.1, 2, 4), Standing.REAL),
+        ((0, 2, 4), Standing.OPEN),
+        ((0.1, 1.9, 4), Standing.OPEN),
+        ((0.1, 1, 2), Standing.OPEN),
+        ((0.1, 1, 1.9), Standing.FINE),
+        ((-1.9, 0, 1.9), Standing.FINE),
     ],
 )
 def test_the_verdict_at_each_threshold(effect, expected, sign):
-    assert verdict(between(*effect).shifted(0, sign), MARGIN, 1) == expected
+    assert standing(between(*effect).shifted(0, sign), MARGIN, 1) == expected
 
 
 def test_a_one_sided_claim_ignores_the_other_side_and_respects_what_is_allowed():
-    assert verdict(between(-5, -4, -3), MARGIN, 1, one_sided=True) == TOO_SMALL
-    assert verdict(between(1, 3, 5), MARGIN, 1, one_sided=True, allowed=0.9) == REAL
-    assert verdict(between(2.1, 3, 5), MARGIN, 1, one_sided=True, allowed=0.9) == MATTERS
-    assert verdict(between(2.1, 3, 5), MARGIN, 1, one_sided=True, allowed=2.5) == CANT_TELL
-    assert verdict(between(1, 3, 5), MARGIN, 1, one_sided=True, allowed=1) == CANT_TELL
+    assert standing(between(-5, -4, -3), MARGIN, 1, one_sided=True) == Standing.FINE
+    assert standing(between(1, 3, 5), MARGIN, 1, one_sided=True, allowed=0.9) == Standing.REAL
+    assert standing(between(2.1, 3, 5), MARGIN, 1, one_sided=True, allowed=0.9) == Standing.MATTERS
+    assert standing(between(2.1, 3, 5), MARGIN, 1, one_sided=True, allowed=2.5) == Standing.OPEN
+    assert standing(between(1, 3, 5), MARGIN, 1, one_sided=True, allowed=1) == Standing.OPEN
 
 
 @pytest.mark.parametrize("sign", [1, -1])
@@ -93,7 +81,14 @@ def test_a_one_sided_claim_ignores_the_other_side_and_respects_what_is_allowed()
     ],
 )
 def test_a_retest_at_each_threshold(again, expected, sign):
-    claim = Claim("seat", "1", {}, normal(5 * sign, 1), MARGIN, "points", "", (), ())
+    claim = Finding(
+        topic="seat",
+        subject="1",
+        context={},
+        effect=normal(5 * sign, 1),
+        margin=MARGIN,
+        unit="points",
+    )
     assert retest(claim, between(*again).shifted(0, sign), 1) == expected
 
 
@@ -101,6 +96,6 @@ def test_an_effect_is_real_only_after_the_correction_for_many_tests():
     assert [judged(normal(2.2, 1), MARGIN, tests)["is_real"] for tests in (1, 5)] == [True, False]
 
 
-@pytest.mark.parametrize(("capped", "expected"), [(0.5, TOO_SMALL), (0.51, CANT_TELL)])
+@pytest.mark.parametrize(("capped", "expected"), [(0.5, Standing.FINE), (0.51, Standing.OPEN)])
 def test_nothing_is_too_small_where_most_games_are_capped(capped, expected):
     assert judged(normal(0, 0.1), MARGIN, 1, capped=capped)["verdict"] == expected

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from simlab.engine.setup import learner_of
-from simlab.stats.claims import judged
 from simlab.stats.estimates import Moments, median_across
+from simlab.stats.finding import judged
 from simlab.stats.learners import PlayedBy
 from simlab.stats.ratings import ratings
 

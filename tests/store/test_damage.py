@@ -16,7 +16,7 @@ from runner.support import (
 
 import simlab
 from simlab import SimlabError
-from simlab.games.registry import find_game
+from simlab.adapters.registry import find_game
 
 
 @pytest.mark.parametrize("fault", ["missing", "truncated", "corrupt"])

@@ -18,8 +18,8 @@ from store.support import RELEASE, WOODS, edit_manifest, files_of
 
 import simlab
 from simlab import SimlabError
+from simlab.adapters.registry import find_game
 from simlab.engine.tables import Column
-from simlab.games.registry import find_game
 from simlab.runner import jobs
 
 

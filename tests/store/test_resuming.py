@@ -15,8 +15,8 @@ from store.support import edit_manifest
 
 import simlab
 from simlab import Setting, SimlabError
-from simlab.games.plain.adapter import PlainGame
-from simlab.games.registry import find_game
+from simlab.adapters.plain.adapter import PlainGame
+from simlab.adapters.registry import find_game
 from simlab.runner import preparing
 from simlab.shipped import shipped
 

@@ -3,9 +3,11 @@
 from dataclasses import replace
 
 from simlab.inputs.toml import Model
+from simlab.report.answer import StudyReport
 from simlab.report.document import Text
 from simlab.studies import run
-from simlab.studies.common.kind import StudyKind
+from simlab.studies.kind import StudyKind
+from simlab.studies.race import SCREENING, Entry
 
 
 class Options(Model):
@@ -17,12 +19,11 @@ def command(target: str, longest: int = 6):
     return {"lengths": {"longest": longest}}
 
 
-def play_on(stages):
-    builder, context = stages.builder, stages.study.cells[0].context
-    role = {"rules.length": stages.study.part.options.longest}
-    cells = stages.add(role, lambda: [builder.cell(context, role, builder.setup(context, role))])
-    rounds = run.analyse(stages.play(cells)).tables["health"].query("measure == 'rounds'")
-    stages.finish({"rounds": rounds["estimate"].item()})
+def play_on(race):
+    context, role = race.study.cells[0].context, {"rules.length": race.study.part.options.longest}
+    cells = race.enter(SCREENING, [Entry(context, role, race.builder.setup(context, role))], None)
+    health = run.analyse(replace(race.play(), cells=cells)).tables["health"]
+    race.finish({"rounds": health.query("measure == 'rounds'")["estimate"].item()})
 
 
 STUDY = StudyKind(
@@ -31,7 +32,9 @@ STUDY = StudyKind(
     arms=run.arms,
     play_on=play_on,
     analyse=lambda scope: run.analyse(replace(scope, cells=scope.cells[:1])),
+)
+REPORT = StudyReport(
     title="lengths",
     blocks=lambda answer: [Text(f"It lasts {answer.scope.study.outcome['rounds']:g} rounds.")],
-    writes_report=True,
+    write_files=lambda answer: None,
 )

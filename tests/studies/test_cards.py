@@ -3,8 +3,8 @@
 import pytest
 
 import simlab
-from simlab.pipeline.answers import answers
-from simlab.pipeline.reporting import summary_blocks
+from simlab.report.answers import answers
+from simlab.report.full_form import summary_blocks
 
 
 def test_a_planted_card_is_recovered_and_a_blank_is_worth_nothing(play, tmp_path):
@@ -53,7 +53,7 @@ def test_pairs_of_into_the_woods_are_screened_by_opening_hands(play):
     assert len(tables["card_pairs"]) == 3 and set(tables["card_pairs"]["deals"]) == {800}
     plain = play("into-the-woods", cards={"only": only}, **keys)
     assert simlab.card_effects(plain).equals(tables["card_effects"])
-    assert not (run.partial or plain.partial or plain.plan.studies[0].outcome)
+    assert not (run.partial or plain.partial or plain.plan.studies[0].outcome["pairs"])
 
 
 def test_a_seat_of_into_the_woods_can_be_given_two_cards(play):

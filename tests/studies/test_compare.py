@@ -4,8 +4,8 @@ import pytest
 from harness.studies import verdicts
 
 import simlab
-from simlab.pipeline.answers import answers
-from simlab.pipeline.reporting import summary_blocks
+from simlab.report.answers import answers
+from simlab.report.full_form import summary_blocks
 
 
 def test_compare_says_better_worse_or_cannot_tell(coin):

@@ -4,10 +4,10 @@ import pytest
 from harness.studies import COIN, verdicts
 
 import simlab
+from simlab.adapters.registry import game_of
 from simlab.experiment.builder import Builder
 from simlab.experiment.files import make_experiment
 from simlab.experiment.setups import Setups
-from simlab.games.registry import game_of
 from simlab.pipeline.planning import make_plan
 from simlab.runner.training_groups import rules_of
 from simlab.studies.registry import load_study

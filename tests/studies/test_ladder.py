@@ -3,7 +3,8 @@
 from harness.studies import RIVALS, rate, verdicts
 
 import simlab
-from simlab.studies import ladder
+from simlab.report.studies import ladder
+from simlab.stats.finding import Finding
 
 
 def test_a_ladder_names_cycles_and_dominance(coin):
@@ -16,9 +17,13 @@ def test_a_ladder_names_cycles_and_dominance(coin):
 
 
 def test_an_edge_too_small_to_matter_is_no_dominance():
-    matches = {("a", "b"): rate(505_000, 10**6)}
-    assert "dominant" not in " ".join(ladder._verdicts(["a", "b"], matches, 0.02, 1, ()))
-    assert "a is dominant" in " ".join(ladder._verdicts(["a", "b"], matches, 0.002, 1, ()))
+    def told(margin):
+        lead, facts = rate(505_000, 10**6).shifted(-0.5), {"pair": ("a", "b")}
+        place = {"topic": "match", "subject": "a v b", "context": {}}
+        match = Finding(**place, effect=lead, margin=margin, unit="share", facts=facts)
+        return " ".join(ladder._verdicts(["a", "b"], [match], ()))
+
+    assert "dominant" not in told(0.02) and "a is dominant" in told(0.002)
 
 
 def test_beating_random_is_no_finding_of_a_ladder(play):

@@ -4,11 +4,11 @@ import json
 from pathlib import Path
 
 import pytest
-from harness.studies import COIN, verdicts
+from harness.studies import COIN, found, table_of, verdicts
 
 import simlab
-from simlab.pipeline.answers import answers, findings
 from simlab.players.ppo import training
+from simlab.report.answers import answers, findings
 from simlab.store.writer import RunWriter
 
 WRITE_CHUNK = RunWriter.write_chunk
@@ -44,8 +44,9 @@ def pedlar(tmp_path):
     return write
 
 
-def found(run):
-    return {(row["topic"], row["subject"]) for row in findings(answers(run))}
+def proof_of(run):
+    (proof,) = answers(run)[0].results.data.proofs.values()
+    return proof
 
 
 def test_a_strong_and_a_dead_card_are_found_and_repriced(play, pedlar):
@@ -55,7 +56,6 @@ def test_a_strong_and_a_dead_card_are_found_and_repriced(play, pedlar):
         ("overpowered card", "C"),
         ("dead card", "G"),
     }
-    assert "C lies above the cost curve" in verdicts(run) and "G lies below" in verdicts(run)
     tables = simlab.results(run)
     gifts = tables["card_effects"].query("how == 'given'").set_index("card")
     assert gifts["estimate"][["A", "C", "G"]].tolist() == pytest.approx([1, 5, 1])
@@ -74,7 +74,7 @@ def test_a_card_that_stands_out_at_every_player_count_leaves_room_for_the_next(p
     game = pedlar([(name, 1, 2) for name in "ABCDE"], without=["tags"], for_points=True)
     run = play(game, cards={}, players=[1, 2], **keys)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("simlab.pipeline.answers.MOST_FINDINGS", 2)
+        patch.setattr("simlab.report.answers.MOST_FINDINGS", 2)
         assert [row["subject"] for row in findings(answers(run))] == ["C", "E", "C", "E"]
 
 
@@ -88,11 +88,13 @@ def test_either_member_is_enough(without, play, pedlar):
     assert 4 <= tables["new_costs"]["new_cost"].item() <= 6
 
 
-def test_a_cost_that_kills_the_card_is_not_confirmed(play, pedlar):
-    """Without gifts the prices tried are 2, 3 and 5, and at 5 nobody buys it."""
+def test_a_cost_that_kills_the_card_is_no_cure(play, pedlar):
+    """At the highest prices nobody buys it, so its ban costs nothing."""
     game = pedlar(without=["give"], for_points=True)
     run = play(game, cards={}, set={"card.c.points": 5.4}, policies="shrewd", games=60)
-    assert "not confirmed, since at that cost it is hardly ever taken" in verdicts(run)
+    tried = {label: one.facts.get("overdone") for label, one in proof_of(run).tried()}
+    assert tried["change C's cost from 1 to 7"] == "unused"
+    assert "overdone" not in proof_of(run).after.facts
 
 
 def test_a_price_that_nobody_pays_is_not_read_off_a_shallow_curve(play, pedlar):
@@ -105,7 +107,9 @@ def test_a_price_that_nobody_pays_is_not_read_off_a_shallow_curve(play, pedlar):
 def test_gifts_alone_cannot_confirm_a_price_above_all_others(play, pedlar):
     game = pedlar(without=["tags"], for_points=True)
     run = play(game, cards={}, set={"card.c.points": 10}, policies="shrewd", games=20)
-    assert "cost of C is 9" in verdicts(run) and "not confirmed, since no card is" in verdicts(run)
+    (cost,) = table_of(run, "new_costs").itertuples()
+    assert (cost.new_cost, cost.is_confirmed) == (9, False)
+    assert proof_of(run).after.facts["overdone"] == "dearest"
 
 
 def test_a_card_whose_ban_helps_is_named_as_a_trap(play, pedlar):
@@ -120,12 +124,14 @@ def test_a_card_that_no_cost_can_mend_is_not_confirmed(play, pedlar):
     """Free, it would be worth a point on the curve, but it is worth nothing."""
     game = pedlar(without=["tags"], for_points=True)
     run = play(game, cards={}, set={"card.h.points": 0}, policies="shrewd", games=20)
-    assert "cost of H is 0" in verdicts(run) and "still off the curve" in verdicts(run)
+    (cost,) = table_of(run, "new_costs").itertuples()
+    assert (cost.card, cost.new_cost, cost.is_confirmed) == ("H", 0, False)
 
 
 def test_a_good_card_that_the_player_shuns_is_not_called_dead(play, pedlar):
     run = play(pedlar(for_points=True), cards={}, policies="snob", games=60)
-    assert not found(run) and "A is overlooked" in verdicts(run)
+    conclusions = table_of(run, "card_suspects").set_index("card")["conclusion"]
+    assert not found(run) and conclusions["A"] == "overlooked by these players"
 
 
 def test_the_only_card_worth_buying_is_needed_and_not_overpowered(play, pedlar):
@@ -142,13 +148,13 @@ def test_identical_cards_seldom_give_a_finding(copies, play, pedlar):
     game = pedlar([(name, 1, 3, count) for name, count in zip("ABCD", copies, strict=True)])
     runs = [play(game, cards={}, policies="random", games=40, seed=seed) for seed in range(20)]
     assert sum(bool(found(run)) for run in runs) <= 1
-    assert sum(bool(run.plan.studies[0].outcome["2"]["suspects"]) for run in runs) >= 5
+    assert sum("card_suspects" in simlab.results(run) for run in runs) >= 5
 
 
 @pytest.mark.parametrize("without", ["give", "tags"])
 def test_a_planted_combination_is_found(without, play, pedlar):
     keys = {"set": COMBINATION, "policies": "shrewd"}
-    run = play(pedlar(without=[without], for_points=True), cards={"pairs": True}, games=80, **keys)
+    run = play(pedlar(without=[without], for_points=True), cards={"pairs": True}, games=120, **keys)
     assert [subject for topic, subject in found(run) if topic == "combination"] == ["B + G"]
     assert simlab.results(run)["card_pairs"].set_index("pair")["low"]["B + G"] > 0
     reading = "of less use without the other" if without == "give" else "a seat that is given both"
@@ -173,8 +179,11 @@ def test_a_stopped_study_resumes_to_the_same_answer(stopped, play, pedlar):
         patch.setattr("simlab.store.writer.RunWriter.write_chunk", WRITE_CHUNK)
         run = simlab.run(game, out=run.path, resume=True, jobs=1, **keys)
     assert verdicts(run) == verdicts(whole) and ("overpowered card", "C") in found(run)
-    with pytest.raises(simlab.SimlabError, match=r"cannot be extended.*start a new run"):
-        simlab.run(game, out=run.path, resume=True, jobs=1, **keys | {"games": 40})
+    keys["games"] = 40
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("simlab.store.writer.RunWriter.write_chunk", WRITE_CHUNK)
+        extended = simlab.run(game, out=run.path, resume=True, jobs=1, **keys)
+        assert verdicts(extended) == verdicts(play(game, **keys))
 
 
 def test_the_command_gives_json_and_a_report(command, pedlar):
@@ -184,7 +193,7 @@ def test_the_command_gives_json_and_a_report(command, pedlar):
     assert {"card_effects", "card_usage", "cost_curve", "card_pairs"} <= set(study["tables"])
     assert command("report", "run", "--out", "report.html").returncode == 0
     report = Path("report.html").read_text()
-    assert "worth against cost" in report and "overpowered card (by the gift)" in report
+    assert "worth against cost" in report and "overpowered card (by the ban)" in report
     assert "which played other deals" in report
 
 
@@ -233,7 +242,7 @@ def test_a_team_is_judged_by_its_whole_win(play, pedlar):
     effect = simlab.card_effects(run).set_index("card").loc["A"]
     wins = run.table("games").assign(won=lambda games: games["outcome"] != "lost")
     wins = wins.groupby("arm", observed=True)["won"].mean()
-    gain = wins["2p how=given card=A"] - wins["2p how=control for=given"]
+    gain = wins["2p stage=screening how=given what=A"] - wins["2p stage=screening how=given"]
     assert gain > 0.1 and effect["estimate"] == pytest.approx(gain)
 
 

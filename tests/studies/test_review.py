@@ -8,16 +8,17 @@ import textwrap
 from pathlib import Path
 
 import pytest
+from harness.studies import found as found_in
+from harness.studies import review_of, standings
 
 import simlab
 from simlab.engine.game import ListedCard
-from simlab.pipeline.answers import answers, findings
-from simlab.stats.estimates import Estimate
-from simlab.studies.review import conduct
-from simlab.studies.review.appeal import likeliest_change
-from simlab.studies.review.checks import course, fairness, mechanisms, skill
-from simlab.studies.review.host import Host
-from simlab.studies.review.probe import Reading
+from simlab.inputs.card_sheets import read_card_sheet
+from simlab.report.answers import answers
+from simlab.studies.cards.levers import likeliest_change
+from simlab.studies.race import PROVING, Race
+from simlab.studies.review import stages
+from simlab.studies.review.checks import fairness, mechanisms, runaway, skill, targets
 
 HARNESS = Path(__file__).parent.parent / "harness"
 ORCHARD = HARNESS / "orchard.py"
@@ -30,17 +31,13 @@ QUICK = {"players": 2, "policies": "picker", "review": {"effort": 0.02}}
 JARGON = ("interval", "significan", "paired", "bonferroni", " arm", "p-value", "variance", "95%")
 
 
-def found_in(run):
-    return {(row["topic"], row["subject"]) for row in findings(answers(run))}
-
-
 def rows(run, name):
     return answers(run)[0].results.tables[name].to_dict("records")
 
 
 def only_checks(monkeypatch, *modules):
     """Fairness is always among them, as its games tell the game's shape."""
-    monkeypatch.setattr(conduct, "CHECKS", [module.CHECK for module in (*modules, fairness)])
+    monkeypatch.setattr(stages, "CHECKS", [module.CHECK for module in (*modules, fairness)])
 
 
 @pytest.fixture(scope="module")
@@ -75,14 +72,14 @@ def test_no_stage_judges_by_the_deals_of_another(planted):
         deals.setdefault(cell.role["stage"], set()).update(
             range(arm.first_deal, arm.first_deal + arm.games)
         )
-    assert set(deals) == {"screening", "confirming", "probing", "dosing", "choosing", "proving"}
+    assert set(deals) == {"screening", "confirming", "audition", "searching", "run-off", "proving"}
     assert sum(map(len, deals.values())) == len(set().union(*deals.values()))
 
 
 def test_the_terminal_gets_forty_lines_of_plain_words(planted, command):
     printed = command("summary", planted.path).stdout
     assert f"{STRONG} is too strong." in printed and "Side effects" in printed
-    assert re.search(r"costs a seat [\d.]+ wins in 100 \([\d.]+ to [\d.]+\)", printed)
+    assert re.search(r"[\d.]+ (wins|games) in 100 \([\d.]+ to [\d.]+\)", printed)
     assert sum(len(textwrap.wrap(line, 80)) or 1 for line in printed.splitlines()) <= 40
     assert [word for word in JARGON if word in printed.lower()] == []
 
@@ -90,10 +87,24 @@ def test_the_terminal_gets_forty_lines_of_plain_words(planted, command):
 def test_the_report_opens_with_the_answer_and_has_a_picture_and_a_game_for_each(planted):
     page = (planted.path / "report.html").read_text("utf-8")
     opening = page[page.index("<body>") : page.index("<nav")]
-    for words in ("&lt;b&gt;Apple &amp; co is too strong", "Cure:", "Checked", "Could not be"):
+    opening = re.sub(r'base64,[^"]*', "", opening)
+    for words in (
+        "&lt;b&gt;Apple &amp; co is too strong",
+        "Cure:",
+        "Fine:",
+        "Could not be",
+        "<figure",
+    ):
         assert words in opening
     assert "<b>" not in page and [word for word in JARGON if word in opening.lower()] == []
-    assert page.count("<figure>") == 3
+    for part in (
+        "The cards",
+        "Seats and set-ups",
+        "How games go",
+        "What winners do",
+        "Ways to play",
+    ):
+        assert f">{part}</h2>" in page
     for rank in (1, 2, 3):
         assert f'href="problem-{rank}.html"' in opening
         assert (planted.path / f"problem-{rank}.html").exists()
@@ -117,7 +128,7 @@ def test_a_cures_command_plays_the_cure(planted, command, tmp_path):
 
 def test_the_command_for_all_the_cures_reviews_the_mended_game(planted, command):
     lines = command("summary", planted.path).stdout.splitlines()
-    again = lines[lines.index("A cure can move a problem, so review again:") + 1]
+    again = lines[lines.index("To review the mended game:") + 1]
     assert "simlab review" in again and "--effort 0.06" in again
     assert "rules.first_points=0" in again and "rules.first_points=4" not in again
 
@@ -130,15 +141,15 @@ def test_json_lists_the_findings_by_name(planted, command):
 @pytest.mark.parametrize(
     ("keys", "check", "topic", "cure"),
     [
-        ({"set": {"rules.snowball": 4}}, course, "runaway leader", "rules.snowball"),
-        ({"set": {"rules.frost": 0.2}}, course, "capped", "rules.frost"),
+        ({"set": {"rules.snowball": 4}}, runaway, "runaway leader", "rules.snowball"),
+        ({"set": {"rules.frost": 0.2}}, targets, "capped", "rules.frost"),
         (
             {"set": {"rules.shaking": 0}, "games": 120},
             mechanisms,
             "unused mechanism",
             "rules.shaking",
         ),
-        ({"targets": {"rounds": "6..8"}}, course, "length", "rules.rounds"),
+        ({"targets": {"rounds": "6..8"}}, targets, "length", "rules.rounds"),
     ],
 )
 def test_other_problems_are_traced_to_their_setting(
@@ -170,15 +181,49 @@ def test_a_dead_card_gets_what_makes_the_others_used():
         for number, row in enumerate(rows)
     ]
     rates = {card.name: 1 / (1 + 2.7 ** (4.5 - card.cells["points"])) for card in cards}
-    assert likeliest_change(cards[0], cards, rates, "cost") in [("points", 4), ("points", 5)]
+    assert likeliest_change(cards[0], cards, rates, ["cost"]) in [("points", 4), ("points", 5)]
 
 
-@pytest.mark.parametrize(("gap", "is_small"), [(0.107, False), (0.06, True)])
-def test_a_card_at_the_edge_of_the_ordinary_is_not_called_cured(gap, is_small):
-    """Ordinary cards reach 11 points above the usual, and this one is known to 4 either way."""
-    words = dict.fromkeys(("unit", "problem", "evidence", "all_clear"), "")
-    effect = Estimate(gap, 860, lambda _: (gap - 0.04, gap + 0.04))
-    assert Reading(effect=effect, margin=0.11, surely_under=0.11, **words).is_small == is_small
+def test_each_cure_is_tried_alone_too_and_all_cards_are_screened_again(planted):
+    assert {row["alone"] for row in rows(planted, "problems")} <= {
+        "works",
+        "helps",
+        "only together",
+    }
+    again = [one.finding for one in review_of(planted).tested.values() if one.hypothesis.rules]
+    assert {finding.topic for finding in again} == {"overpowered card", "dead card"}
+
+
+def test_the_mended_list_is_read_back_as_the_mended_game(planted):
+    cards = {
+        one.cells["name"]: one.cells
+        for one in read_card_sheet(planted.path / "mended-fruit.csv", "")
+    }
+    assert len(cards) == 6 and cards["Pear"] == {"name": "Pear", "cost": 2, "points": 3}
+    for row in (row for row in rows(planted, "problems") if row["subject"] in cards):
+        ((key, value),) = row["settings"].items()
+        assert cards[row["subject"]][key.rpartition(".")[2]] == value
+
+
+def test_the_table_of_cards_has_them_all_with_the_best_first(planted):
+    cards = rows(planted, "cards")
+    assert len(cards) == 6 and cards[0]["card"] == STRONG and cards[0]["low"] > cards[1]["high"]
+    assert {row["card"]: row["taken"] for row in cards}["Sloe"] == 0
+
+
+@pytest.mark.parametrize(
+    ("game", "keys"), [("into-the-woods", {}), ("woodlands", {"set": {"story": "red"}})]
+)
+def test_each_built_in_game_gets_a_review_with_its_pictures(
+    game, keys, play, unrendered, monkeypatch
+):
+    monkeypatch.setattr(stages, "levers_for", lambda *_: [])
+    run = play(game, review={}, players=2, games=12, **keys)
+    assert {"cards", "win_rates", "progress", "endings", "winners", "match_ups"} <= set(
+        simlab.results(run)
+    )
+    assert standings(run)["Overpowered cards"] != "fine" and not run.partial
+    assert ">Ways to play</h2>" in (run.path / "report.html").read_text("utf-8")
 
 
 def test_a_plan_that_needs_no_thought_is_dominant(coin, unrendered):
@@ -191,18 +236,21 @@ def test_a_plan_that_needs_no_thought_is_dominant(coin, unrendered):
 def test_a_stopped_review_resumes_to_the_same_answer(play, tmp_path, monkeypatch, unrendered):
     keys = {**QUICK, "review": {}, "games": 25, "set": {"rules.first_points": 9}, "jobs": 1}
     only_checks(monkeypatch, skill)
-    whole, book = play(ORCHARD, **keys), Host.book
+    whole, enter = play(ORCHARD, **keys), Race.enter
 
-    def stopping(host, stage, *rest):
-        if stage.name == "proving":
+    def stopping(race, stage, *rest):
+        if stage == PROVING:
             raise KeyboardInterrupt
-        book(host, stage, *rest)
+        return enter(race, stage, *rest)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(Host, "book", stopping)
+        patch.setattr(Race, "enter", stopping)
         simlab.run(ORCHARD, out=tmp_path / "run", **keys)
     stopped = simlab.load(tmp_path / "run")
-    assert stopped.partial and "not finished" in answers(stopped)[0].results.verdicts[0]
+    assert stopped.partial and found_in(stopped) == {("seat", "1")}
+    assert "was stopped, and this is what it has so far" in (
+        stopped.path / "report.html"
+    ).read_text("utf-8")
     resumed = simlab.run(ORCHARD, out=tmp_path / "run", resume=True, **keys)
     assert rows(resumed, "problems") == rows(whole, "problems")
     assert resumed.table("games").equals(whole.table("games"))
@@ -216,7 +264,7 @@ def test_the_better_of_two_named_players_plays(play, unrendered, monkeypatch):
 
 def test_a_side_off_its_target_is_traced_to_its_setting(play, unrendered, monkeypatch):
     """The wolf wins 7 games in 10, by a setting that counts the sides of a die."""
-    only_checks(monkeypatch)
+    only_checks(monkeypatch, targets)
     run = play(HARNESS / "ambush.py", policies="random", review={}, games=150)
     (side,) = rows(run, "problems")
     assert (side["subject"], side["settings"]) == ("Wolf", {"rules.wolf": 5})
@@ -232,9 +280,9 @@ def test_a_cooperative_game_is_judged_by_its_losses_and_not_by_seats(play, unren
 
 def test_a_cure_that_leaves_some_of_the_problem_says_so(play, unrendered, monkeypatch):
     """The die gives the wolf 40% or 50%, and either is within the margin of the target."""
-    only_checks(monkeypatch)
-    targets = {"side": {"Wolf": "44%"}, "margin": 0.09}
-    run = play(HARNESS / "ambush.py", policies="random", review={}, games=300, targets=targets)
+    only_checks(monkeypatch, targets)
+    wanted = {"side": {"Wolf": "44%"}, "margin": 0.09}
+    run = play(HARNESS / "ambush.py", policies="random", review={}, games=300, targets=wanted)
     (side,) = rows(run, "problems")
     assert side["result"] == "cured" and "A little of the problem remains" in side["outcome"]
 

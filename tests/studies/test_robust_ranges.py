@@ -12,7 +12,7 @@ from simlab import Setting, SimlabError
 from simlab.experiment.files import make_experiment
 from simlab.experiment.plan import CONFIRMING, END, Variation
 from simlab.pipeline.planning import make_plan
-from simlab.stats.claims import Claim
+from simlab.stats.finding import Finding
 from simlab.store.writer import RunWriter
 from simlab.studies.robust.repeats import Repeat
 from simlab.studies.robust.turns import suspected_turns
@@ -86,7 +86,7 @@ def test_a_range_can_be_narrowed_or_added(command, tmp_path):
 def test_a_turn_that_other_deals_do_not_show_is_neither_a_turn_nor_a_pass(first_seat_wins, verdict):
     def claim(wins, basis=""):
         edge = rate(wins, 1000).shifted(-0.5)
-        return Claim("seat", "1", {}, edge, 0.02, "share", "", (), (basis,))
+        return Finding("seat", "1", {}, edge, 0.02, "share", "", (), (basis,))
 
     def repeat(wins, step):
         variation = Variation("x" * bool(step), "3", [], step=step, number=3.0, start=15.0)

@@ -45,7 +45,7 @@ def test_a_result_on_weak_players_says_so_first(pick, command, monkeypatch, tmp_
 def test_a_review_on_weak_players_says_so_first(pick, command, monkeypatch, unrendered):
     monkeypatch.setattr(fake_learner, "LOWEST_AIM", 1000)
     run = pick(review={}, games=20)
-    assert command("summary", run.path).stdout.startswith("pick. This rests on weak players")
+    assert command("summary", run.path).stdout.startswith("pick: the players have not learned")
 
 
 @pytest.mark.parametrize(

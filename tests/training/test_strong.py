@@ -57,7 +57,7 @@ def test_the_choice_is_told_once_per_player_count_and_cached(pick, caplog):
     keys = {"policies": "strong", "set": UNTRAINED, "players": [1, 2]}
     run = pick(sweep={"rules.highest": "3..5"}, **keys)
     solo, duel = (line for line in run.plan.games["pick"].caveats if "strong is" in line)
-    assert solo.startswith("With 1 player, strong is the game's own 'steady', at roughly 0.001 s")
+    assert solo.startswith("With 1 player, strong is the game's own 'steady', at roughly 0.000")
     assert "led learned by 1 in mean score" in solo
     assert "led learned by 100 points of win share" in duel
     assert duel in caplog.text

@@ -10,8 +10,8 @@ from training.conftest import PICK
 
 import simlab
 from simlab import SimlabError
+from simlab.adapters.registry import find_game
 from simlab.engine.game import PolicyFailure
-from simlab.games.registry import find_game
 from simlab.players.weights import pack, unpack
 from simlab.runner.training_groups import default_rules, rules_of
 
@@ -176,7 +176,8 @@ def test_shipped_learners_are_never_counted_twice(pick, shipped):
 def test_repeats_share_the_studys_learners_unless_their_rules_differ(pick, stages, shipped):
     run = pick(robust={"only": ["rules.reading"]})
     assert aims(run) == [2, 2, 8]
-    assert stages[0].settings == [{"rules.highest": 5, "rules.reading": 1}]
+    (settings,) = stages[0].settings
+    assert (settings["rules.highest"], settings["rules.reading"]) == (5, 1)
 
 
 def test_a_search_trains_once_on_a_spread_of_its_settings(pick, stages, shipped):

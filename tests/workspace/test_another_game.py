@@ -1,16 +1,15 @@
-"""A further built-in game reaches every command by its extras, with one line in the registry."""
+"""A further built-in game reaches every command by its hooks, with one line in the registry."""
 
 import json
-import sys
 from pathlib import Path
 from runpy import run_path
 
 import pytest
 
+from simlab.adapters import registry
+from simlab.adapters.plain.adapter import adapt
 from simlab.engine.game import Retelling
 from simlab.engine.setup import Source
-from simlab.games import registry
-from simlab.games.plain.adapter import adapt
 from simlab.inputs.tables import COPIES, NAME, Column
 from simlab.playtests.model import Sitting
 from simlab.playtests.reader import Evidence, Layout, Reader
@@ -57,11 +56,7 @@ FILES = Files()
 SCORER = Scorer("toss", lambda path, given: [{"heads": 3}], lambda scores: ["3 heads"])
 COIN_GAME = Path(__file__).parents[1] / "studies" / "coin_game.py"
 GAME = adapt(run_path(COIN_GAME)["Coin"], "coins", Source("coins.py", "", "built-in"))
-GAME.extras = {
-    "files": f"{__name__}:FILES",
-    "scorer": f"{__name__}:SCORER",
-    "playtest_reader": f"{__name__}:TallyReader",
-}
+GAME.files, GAME.scorer, GAME.playtest_reader = lambda: FILES, lambda: SCORER, lambda: TallyReader
 
 
 @pytest.fixture(autouse=True)
@@ -96,8 +91,7 @@ def test_init_writes_its_files_and_its_run(command, tmp_path, monkeypatch):
         (tmp_path / name).write_text("mine")
     run = '[[run]]\ngame = "coins"\n'
     starter = Starter(tmp_path / "components", tmp_path / "templates", run, ["check tosses.toml"])
-    monkeypatch.setattr(sys.modules[__name__], "STARTER", starter, raising=False)
-    monkeypatch.setitem(GAME.extras, "starter", f"{__name__}:STARTER")
+    monkeypatch.setattr(GAME, "starter", lambda: starter, raising=False)
     assert "  simlab check tosses.toml" in command("init", "new").stdout
     for name in ("components/coins/purse.csv", "tosses.toml"):
         assert (tmp_path / "new" / name).read_text() == "mine"

@@ -7,9 +7,9 @@ afterwards, in order, so no effect can lose a card or break a limit. Seats count
 from enum import IntEnum
 from typing import Annotated, Any, cast
 
+from simlab.compile.chance import below
+from simlab.compile.jit import rule
 from simlab.engine.bots import Stream
-from simlab.engine.chance import below
-from simlab.engine.compiling import rule
 from simlab.engine.records import Record
 from simlab.games.into_the_woods.house_rules.vocabulary import EFFECTS
 from simlab.games.into_the_woods.view import NO_CARD

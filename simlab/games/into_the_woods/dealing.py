@@ -1,7 +1,7 @@
 """Setting a game up: characters, hands, the redeal and the squares."""
 
-from simlab.engine.chance import deal_key, derive, sort_by_keys, start
-from simlab.engine.compiling import rule
+from simlab.compile.chance import deal_key, derive, sort_by_keys, start
+from simlab.compile.jit import rule
 from simlab.games.into_the_woods.house_rules.records import Moment
 from simlab.games.into_the_woods.house_rules.triggers import clear_effects, waits_for_effects
 from simlab.games.into_the_woods.piles import (

@@ -7,23 +7,23 @@ from typing import Any
 
 import numpy as np
 
-from simlab.engine.chance import identity
-from simlab.engine.compiled_policies import Lineup
+from simlab.adapters.compiled.engine import INTERPRETED_SLOWDOWN, Batch, CompiledEngine
+from simlab.adapters.compiled.leads import lead_columns
+from simlab.adapters.registry import find_game, game_of
+from simlab.compile.chance import identity
+from simlab.compile.policies import Lineup
 from simlab.engine.game import Components, Retelling
 from simlab.engine.house_rules import STOPPED_CHAIN
 from simlab.engine.person import Finished, Hosted, Person
 from simlab.engine.records import fill
 from simlab.engine.setup import Policy, Setup
-from simlab.engine.standings import race_columns
 from simlab.engine.tables import Named, Optional, Rows, result_rows
-from simlab.games.compiled.engine import INTERPRETED_SLOWDOWN, Batch, CompiledEngine
 from simlab.games.into_the_woods import deck as decks
 from simlab.games.into_the_woods import view
 from simlab.games.into_the_woods.analysis.names import Names
 from simlab.games.into_the_woods.analysis.retelling import Teller
 from simlab.games.into_the_woods.components import stored_recipes
 from simlab.games.into_the_woods.dealing import SECOND_GIFT
-from simlab.games.into_the_woods.game import GAME
 from simlab.games.into_the_woods.house_rules.loading import load_house_rules, numbered_rules
 from simlab.games.into_the_woods.house_rules.own_effects import OwnEffects
 from simlab.games.into_the_woods.limits import LEVELS, MAX_VARIANTS
@@ -44,7 +44,7 @@ _PERMISSIONS = {
 
 class IntoTheWoodsEngine(CompiledEngine):
     def __init__(self, setup: Setup) -> None:
-        setup = GAME.as_played(setup)
+        setup = game_of(setup).as_played(setup)
         self.deck = decks.played_deck(setup)
         self.recipes = stored_recipes(setup.components["recipes"])
         self.ingredients = sorted({need for recipe in self.recipes for need in recipe.needs})
@@ -52,7 +52,7 @@ class IntoTheWoodsEngine(CompiledEngine):
             self.gift += (decks.card_index(self.deck, given) + 1) * SECOND_GIFT**place
         self.house_rules = numbered_rules(setup)
         file = setup.components.get("effects")
-        self._own_effects = OwnEffects(file, GAME.rules_digest) if file else None
+        self._own_effects = OwnEffects(file, game_of(setup).rules_digest) if file else None
         super().__init__(RULES, setup)
         if self._own_effects and not self._own_effects.compiled:
             self.compiled, self.slowdown = False, INTERPRETED_SLOWDOWN
@@ -115,7 +115,8 @@ class IntoTheWoodsEngine(CompiledEngine):
         """A mechanism's tags are those that its ban forbids."""
         if not names:
             return 0
-        return self.forbidden_tags(GAME.forbidding(preset_policy(GAME, "random"), names))
+        game = game_of(self.setup)
+        return self.forbidden_tags(game.forbidding(preset_policy(game, "random"), names))
 
     def load(self, state: Any) -> None:
         state.table.players = self.setup.players
@@ -155,7 +156,7 @@ class IntoTheWoodsEngine(CompiledEngine):
         tables["games"] |= {
             "winner_level": Optional(seats["level"][np.arange(len(rows)), winner], won),
             "margin": Optional(rows["margin"], won),
-            **race_columns(rows["race"]),
+            **lead_columns(rows["race"]),
             **{c.name: tallies[:, :, Happening[h]].sum(axis=1) for h, c in GAME_COUNTS.items()},
             STOPPED_CHAIN.name: Named(
                 rows["stopped_rule"],
@@ -184,9 +185,10 @@ class IntoTheWoodsEngine(CompiledEngine):
 
 def _changes(setup: Setup) -> Iterator[str]:
     """How the rules and cards differ from the shipped ones."""
-    for setting in GAME.settings(setup.components):
+    game = game_of(setup)
+    for setting in game.settings(setup.components):
         value = setup.settings[setting.key]
-        if value != setting.default and setting.key not in GAME.ignored_by_learners:
+        if value != setting.default and setting.key not in game.ignored_by_learners:
             yield f"{setting.key}={value}"
     for key, shipped in _shipped_components().items():
         if setup.components[key].text != shipped.text:
@@ -195,7 +197,7 @@ def _changes(setup: Setup) -> Iterator[str]:
 
 @cache
 def _shipped_components() -> Components:
-    return GAME.load_components({})
+    return find_game("into-the-woods").load_components({})
 
 
 def _emptied(log: Any) -> tuple[Any, Any]:

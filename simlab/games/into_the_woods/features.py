@@ -8,9 +8,9 @@ place and meaning, so new inputs go after the last seat's.
 from itertools import count, islice
 from math import prod
 
-from simlab.engine.bits import highest_bit, lowest_bit
-from simlab.engine.chance import derive
-from simlab.engine.compiling import inlined, rule
+from simlab.compile.bits import highest_bit, lowest_bit
+from simlab.compile.chance import derive
+from simlab.compile.jit import inlined, rule
 from simlab.games.into_the_woods.house_rules.powers import (
     card_rules,
     character_rules,

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from simlab.engine.digest import code_digest
-from simlab.engine.game import CardTrial, Components, Engine, Game, Idle, StudiedCard
+from simlab.engine.game import Components, Engine, Game, Idle, StudiedCard
 from simlab.engine.house_rules import Vocabulary, house_rule_key
 from simlab.engine.orders import ordered_tags
 from simlab.engine.policy_file import is_shared, shipped_presets
@@ -24,11 +23,11 @@ from simlab.games.into_the_woods.idle_settings import idle_settings
 from simlab.games.into_the_woods.limits import LEVELS, MAX_CARDS
 from simlab.games.into_the_woods.tables import TABLES
 from simlab.inputs.quoted_names import text_of
-from simlab.notices import notice
+from simlab.notices import notice_once
 from simlab.players.roster import learned_effort, with_shared_players
 from simlab.players.search import simulations_per_round
 
-RULES_DIGEST = code_digest("players", "games/compiled", "games/into_the_woods")
+RULES_DIGEST = code_digest("players", "adapters/compiled", "games/into_the_woods")
 #: The most cards in a hand, and in the woods, that the built-in planner sees one by one.
 PLANNED_HAND, PLANNED_WOODS = 4, 62
 _PLANNER_CAVEAT = (
@@ -63,14 +62,6 @@ class IntoTheWoods(Game):
     ignored_by_learners = ("study.opening_card", "rules.max_rounds", *(s.key for s in house.SEATS))
     learners = 8
     generated = ("deck",)
-    extras = {
-        "profile": f"{__package__}.analysis.measures:PROFILE",
-        "review": f"{__package__}.analysis.review:HINTS",
-        "starter": f"{__package__}.workspace.starter:STARTER",
-        "files": f"{__package__}.workspace.files:FILES",
-        "playtest_reader": f"{__package__}.playtests.reader:LogReader",
-        "yardstick": f"{__package__}.playtests.yardstick:YARDSTICK",
-    }
 
     @property
     def tables(self) -> Mapping[str, Table]:
@@ -100,7 +91,9 @@ class IntoTheWoods(Game):
 
     def engine(self, setup: Setup) -> Engine:
         # Imported late: Numba is slow to load, and reading a run does not need it.
-        return import_module(f"{__package__}.engine").IntoTheWoodsEngine(setup)
+        from simlab.games.into_the_woods.engine import IntoTheWoodsEngine
+
+        return IntoTheWoodsEngine(setup)
 
     def load_components(self, paths: Mapping[str, Path]) -> dict[str, Source]:
         return lists.load(paths)
@@ -109,7 +102,7 @@ class IntoTheWoods(Game):
         house.check(setup)
         deck.check_deal(setup)
         known = [restriction.name for restriction in self.restrictions]
-        for name in ordered_tags(setup.lineup):
+        for name in ordered_tags(setup):
             if name not in known:
                 raise unknown("mechanism", name, known)
         return setup
@@ -144,27 +137,27 @@ class IntoTheWoods(Game):
         path = Path(__file__).parent / "weights" / f"{min(players, max(self.player_counts))}.npz"
         return path if path.exists() else None
 
-    def card_trials(self, setup: Setup) -> tuple[Mapping[str, Value], list[CardTrial]]:
-        cards = [card for card in deck.played_deck(setup) if card.copies]
-        trials = [CardTrial(c.name, "given", {"study.opening_card": c.name}) for c in cards]
-        for card in cards:
-            change = {"study.junk_card": card.name}
-            changed = replace(setup, settings={**setup.settings, **change})
-            has_rule = setup.settings[house_rule_key("card", card.name)]
-            if card.type not in ("ingredient", "potion") and not has_rule:
-                continue
-            if hopeless := deck.hopeless_characters(changed):
-                notice(f"{card.name} is not tried as junk: {hopeless[0]} could not win.")
-            else:
-                trials.append(CardTrial(card.name, "replaced", change))
-        return {}, trials
-
     def studied_cards(self, setup: Setup) -> list[StudiedCard]:
-        cards = [card for card in deck.played_deck(setup) if card.copies]
-        return [StudiedCard(card.name, True, False, card.copies) for card in cards]
+        return [
+            StudiedCard(card.name, True, False, card.copies, self._can_be_junk(setup, card))
+            for card in deck.played_deck(setup)
+            if card.copies
+        ]
+
+    def _can_be_junk(self, setup: Setup, card: lists.Card) -> bool:
+        has_rule = setup.settings[house_rule_key("card", card.name)]
+        if card.type not in ("ingredient", "potion") and not has_rule:
+            return False
+        changed = replace(setup, settings={**setup.settings, **self.replacing(card.name)})
+        if hopeless := deck.hopeless_characters(changed):
+            notice_once(f"{card.name} is not tried as junk: {hopeless[0]} could not win.")
+        return not hopeless
 
     def giving(self, cards: Sequence[str]) -> Mapping[str, Value]:
-        return {"study.opening_card": text_of(cards)}
+        return {"study.opening_card": text_of(cards)} if cards else {}
+
+    def replacing(self, card: str) -> Mapping[str, Value]:
+        return {"study.junk_card": card}
 
     def generate(self, kind: str, seed: int, components: Components) -> dict[str, Source]:
         return generate_deck(seed)
@@ -202,6 +195,3 @@ def _blind_spots(setup: Setup) -> Iterator[str]:
             "In woods this full, the built-in policies plan with only three cards of each square, "
             "the first by name. That can favour a character."
         )
-
-
-GAME = IntoTheWoods()

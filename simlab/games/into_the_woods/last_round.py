@@ -1,7 +1,7 @@
 """Who wins: the first seat home, or under `rules.finish_round` the best of that round."""
 
-from simlab.engine.bits import bit_count, lowest_bit
-from simlab.engine.compiling import inlined, rule
+from simlab.compile.bits import bit_count, lowest_bit
+from simlab.compile.jit import inlined, rule
 from simlab.games.into_the_woods.state import NOBODY, Game
 from simlab.games.into_the_woods.view import TieBreak, is_needed
 

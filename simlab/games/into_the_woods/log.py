@@ -2,16 +2,16 @@
 
 from typing import Annotated
 
-from simlab.engine.compiling import inlined, rule
-from simlab.engine.records import Record
-from simlab.engine.standings import (
+from simlab.adapters.compiled.leads import (
     MAX_ROUNDS,
-    Race,
-    RaceResult,
+    Leads,
+    LeadSummary,
     end_round,
-    finish_race,
-    start_race,
+    start_leads,
+    summarise_leads,
 )
+from simlab.compile.jit import inlined, rule
+from simlab.engine.records import Record
 from simlab.games.into_the_woods.limits import MAX_PLAYERS
 from simlab.games.into_the_woods.state import MAX_EVENTS, NOBODY, Event, Game, Tally, Turn
 from simlab.games.into_the_woods.view import NO_CARD, missing
@@ -20,7 +20,7 @@ _ROOM = 4096
 
 
 class Log(Record):
-    race: Race
+    race: Leads
     last_places: Annotated[list[int], MAX_ROUNDS]
     event_count: int
     turn_count: int
@@ -38,7 +38,7 @@ class GameRow(Record):
     winner: int
     margin: int
     stopped_rule: int
-    race: RaceResult
+    race: LeadSummary
     seats: Annotated[list[SeatRow], MAX_PLAYERS]
 
 
@@ -68,7 +68,7 @@ def _keep_events(game: Game, log: Log) -> bool:
 @inlined
 def _end_round(game: Game, log: Log) -> None:
     if log.race.rounds == 0:
-        start_race(log.race)
+        start_leads(log.race)
     for index in range(game.table.players):
         log.race.standing[index] = -steps_from_winning(game, index)
     end_round(log.race, game.table.players, log.last_places)
@@ -86,7 +86,7 @@ def steps_from_winning(game: Game, index: int) -> int:
 @rule
 def measures(game: Game, log: Log, row: GameRow) -> None:
     row.winner, row.stopped_rule = game.winner, game.effects.stopped
-    finish_race(log.race, game.winner != NOBODY, log.last_places, row.race)
+    summarise_leads(log.race, game.winner != NOBODY, log.last_places, row.race)
     for index in range(game.table.players):
         seat, behind = row.seats[index], -log.race.standing[index]
         seat.character, seat.level = game.characters[index], game.table.seats[index].level

@@ -1,7 +1,7 @@
 """The legal options at each decision."""
 
-from simlab.engine.bits import lowest_bit
-from simlab.engine.compiling import inlined, rule
+from simlab.compile.bits import lowest_bit
+from simlab.compile.jit import inlined, rule
 from simlab.games.into_the_woods.house_rules.deeds import has_effects_to_do, has_requests, who_picks
 from simlab.games.into_the_woods.house_rules.powers import (
     hand_limit,

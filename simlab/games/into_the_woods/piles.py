@@ -1,7 +1,7 @@
 """Moving cards about. Piles are kept sorted, so they betray nothing of the order of drawing."""
 
-from simlab.engine.chance import derive, sort_by_keys
-from simlab.engine.compiling import inlined, rule
+from simlab.compile.chance import derive, sort_by_keys
+from simlab.compile.jit import inlined, rule
 from simlab.games.into_the_woods.state import Chance, Game, Happening, note
 from simlab.games.into_the_woods.view import INDEX_SHIFT, NO_CARD, Discards, Pile
 

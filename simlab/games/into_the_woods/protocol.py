@@ -1,12 +1,12 @@
 """Into the Woods in the terms of the turn protocol."""
 
+from simlab.adapters.compiled.rules import COMPILED, CompiledRules
+from simlab.compile.chance import derive
+from simlab.compile.jit import inlined, rule
+from simlab.compile.policies import Interface
+from simlab.compile.record_copies import copy_first_bytes
 from simlab.engine.bots import Stream
-from simlab.engine.chance import derive
-from simlab.engine.compiled_policies import Interface
-from simlab.engine.compiling import inlined, rule
-from simlab.engine.record_copies import copy_first_bytes
 from simlab.engine.turns import OVER, TurnRules
-from simlab.games.compiled.rules import COMPILED, CompiledRules
 from simlab.games.into_the_woods import dealing, log
 from simlab.games.into_the_woods.features import features
 from simlab.games.into_the_woods.game import RULES_DIGEST

@@ -1,6 +1,6 @@
 """A turn of Into the Woods, in the order it is played: what each chosen option does."""
 
-from simlab.engine.compiling import inlined, rule
+from simlab.compile.jit import inlined, rule
 from simlab.games.into_the_woods.house_rules.deeds import has_effects_to_do, play_effect
 from simlab.games.into_the_woods.house_rules.powers import hand_limit, has_room_to_store
 from simlab.games.into_the_woods.house_rules.records import Moment

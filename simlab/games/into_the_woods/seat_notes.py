@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from simlab.engine.compiling import inlined
-from simlab.engine.records import Record
+from simlab.compile.jit import inlined
+from simlab.engine.records import Record, Single
 from simlab.games.into_the_woods.view import FACE_SHIFT, Seat, View
-from simlab.players.brain import Count, Inputs, Short, Single
+from simlab.players.brain import Count, Inputs, Short
 from simlab.players.network import show
 
 #: A hand and its way home show 22 inputs at most.

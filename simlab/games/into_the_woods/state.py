@@ -3,8 +3,8 @@
 from enum import IntEnum
 from typing import Annotated
 
+from simlab.compile.jit import inlined
 from simlab.engine.bots import Stream
-from simlab.engine.compiling import inlined
 from simlab.engine.records import Record
 from simlab.games.into_the_woods.house_rules.records import Effects, HouseRules
 from simlab.games.into_the_woods.limits import (

@@ -1,7 +1,7 @@
 """The tables that Into the Woods logs."""
 
 from simlab.engine.house_rules import STOPPED_CHAIN
-from simlab.engine.tables import GAMES, PLAYERS, RACE_COLUMNS, SEAT, SUBJECT, Column, table
+from simlab.engine.tables import GAMES, LEAD_COLUMNS, PLAYERS, SEAT, SUBJECT, Column, table
 
 #: Columns of `players` that count a `Happening`, by its name.
 COUNTS = {
@@ -26,7 +26,7 @@ TABLES = {
         Column("decisions", "int", "Choices among two or more options."),
         Column("winner_level", "int", "Empty if capped or shared."),
         Column("margin", "int", "The runner-up's steps home, plus half a lap per missing card."),
-        *RACE_COLUMNS,
+        *LEAD_COLUMNS,
         *GAME_COUNTS.values(),
         STOPPED_CHAIN,
     ),

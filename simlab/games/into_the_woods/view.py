@@ -6,10 +6,10 @@ A card is a number that the functions below take apart. Seats count from 0 here.
 from enum import IntEnum
 from typing import Annotated
 
-from simlab.engine.bits import bit_count as bit_count
-from simlab.engine.bits import highest_bit as highest_bit
-from simlab.engine.bits import lowest_bit as lowest_bit
-from simlab.engine.compiling import inlined as inlined
+from simlab.compile.bits import bit_count as bit_count
+from simlab.compile.bits import highest_bit as highest_bit
+from simlab.compile.bits import lowest_bit as lowest_bit
+from simlab.compile.jit import inlined as inlined
 from simlab.engine.records import Record
 from simlab.games.into_the_woods.limits import (
     LEVELS,

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from simlab.engine.chance import start
-from simlab.engine.compiling import EntryPoint
+from simlab.compile.chance import start
+from simlab.compile.jit import EntryPoint
 from simlab.engine.records import Record, fill
 from simlab.engine.setup import Setup, Source
 from simlab.games.woodlands.board import COLOURS, PATH, SIDE

@@ -2,4 +2,4 @@
 
 from simlab.engine.digest import code_digest
 
-RULES_DIGEST = code_digest("games/woodlands")
+RULES_DIGEST = code_digest("adapters/compiled", "games/woodlands")

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from simlab.engine.chance import identity
-from simlab.engine.compiled_policies import Interface, Lineup
-from simlab.engine.compiling import EntryPoint
+from simlab.compile.chance import identity
+from simlab.compile.jit import EntryPoint
+from simlab.compile.policies import Interface, Lineup
 from simlab.engine.game import Engine, PolicyFailure, Retelling
 from simlab.engine.records import fill
 from simlab.engine.setup import Setup

@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from simlab.engine.game import CardTrial, Components, Engine, Game, Idle
+from simlab.engine.game import Components, Engine, Game, Idle, StudiedCard
 from simlab.engine.house_rules import Vocabulary
 from simlab.engine.policy_file import shipped_presets
 from simlab.engine.settings import Setting, Value
@@ -14,6 +13,7 @@ from simlab.engine.setup import Setup, Source
 from simlab.engine.tables import Table
 from simlab.errors import SimlabError
 from simlab.games.woodlands import deck, settings
+from simlab.games.woodlands.analysis.idle_assumptions import idle_assumptions
 from simlab.games.woodlands.data import loading
 from simlab.games.woodlands.data.chapters import NO_EXPERT, printed_puzzle
 from simlab.games.woodlands.data.stories import EXPERTS, Story
@@ -55,21 +55,6 @@ class Woodlands(Game):
     second_opinion = "route_builder"
     why_no_person = "it has no turns, since all players lay their tiles at once against a timer"
     generated = ("treasure", "tiles", "overlays")
-    extras = {
-        "profile": f"{__package__}.analysis.measures:PROFILE",
-        "chapters": f"{__package__}.analysis.chapters",
-        "review": f"{__package__}.analysis.review:HINTS",
-        "starter": f"{__package__}.workspace.starter:STARTER",
-        "files": f"{__package__}.workspace.files:FILES",
-        "scorer": f"{__package__}.workspace.position_files:SCORER",
-        "to_difficulty": f"{__package__}.workspace.difficulty:make_to_difficulty",
-        "print_sheets": f"{__package__}.workspace.print_sheets:print_sheets",
-        "draw_boards": f"{__package__}.analysis.boards:boards_with_key",
-        "playtest_reader": f"{__package__}.playtests.reader:ScoreSheetReader",
-        "yardstick": f"{__package__}.playtests.yardstick:YARDSTICK",
-        "fitter": f"{__package__}.playtests.fitter:FITTER",
-        "idle_assumptions": f"{__package__}.analysis.idle_assumptions:idle_assumptions",
-    }
 
     @property
     def tables(self) -> Mapping[str, Table]:
@@ -90,7 +75,9 @@ class Woodlands(Game):
 
     def engine(self, setup: Setup) -> Engine:
         # Imported late: Numba is slow to load, and reading a run does not need it.
-        return import_module(f"{__package__}.engine").WoodlandsEngine(setup)
+        from simlab.games.woodlands.engine import WoodlandsEngine
+
+        return WoodlandsEngine(setup)
 
     def load_components(self, paths: Mapping[str, Path]) -> dict[str, Source]:
         return loading.load(paths)
@@ -127,7 +114,9 @@ class Woodlands(Game):
             settings={key: value for key, value in setup.settings.items() if key not in idle},
         )
         if any(source.origin == "supplied" for source in setup.components.values()):
-            import_module(f"{__package__}.checking").refuse_explosions(setup, puzzles)
+            from simlab.games.woodlands.checking import refuse_explosions
+
+            refuse_explosions(setup, puzzles)
         return setup
 
     def warnings(self, setup: Setup) -> list[str]:
@@ -135,6 +124,9 @@ class Woodlands(Game):
 
     def idle_settings(self, setup: Setup) -> list[Idle]:
         return list(deck.idle_settings(setup))
+
+    def idle_assumptions(self, setup: Setup) -> set[str]:
+        return idle_assumptions(setup)
 
     def vocabulary(self, components: Components) -> Vocabulary:
         return VOCABULARY
@@ -149,24 +141,28 @@ class Woodlands(Game):
         per_seat = sum(layouts(policy.dials) for policy in setup.lineup) / len(setup.lineup)
         return setup.players * 5 * (1e-5 + 1.8e-7 * per_seat)
 
-    def card_trials(self, setup: Setup) -> tuple[Mapping[str, Value], list[CardTrial]]:
-        cards = [card.name for card in deck.played_deck(setup) if card.copies]
+    def studied_cards(self, setup: Setup) -> list[StudiedCard]:
+        cards = [card for card in deck.played_deck(setup) if card.copies]
         if not cards:
             raise SimlabError(
                 "There are no treasure cards to study: rules.treasure_cards is false, or every "
                 "card has 0 copies."
             )
-        return {"study.gift": settings.BLANK}, [
-            CardTrial(c, "given", {"study.gift": c}) for c in cards
-        ]
+        return [StudiedCard(card.name, True, False, card.copies) for card in cards]
+
+    def giving(self, cards: Sequence[str]) -> Mapping[str, Value]:
+        if len(cards) > 1:
+            raise SimlabError(f"{self.title} has no card study that tries two cards together.")
+        return {"study.gift": cards[0] if cards else settings.BLANK}
 
     def generate(self, kind: str, seed: int, components: Components) -> dict[str, Source]:
         if kind == "tiles":
             return {"tiles": generate_tiles(seed, components["tiles"])}
         if kind == "treasure":
             return {"treasure": generate_treasure(seed, components["treasure"])}
-        spare = import_module(f"{__package__}.spare_overlays").spare_overlays
-        return dict(spare(components, loading.chapter_names(components), seed))
+        from simlab.games.woodlands.spare_overlays import spare_overlays
+
+        return dict(spare_overlays(components, loading.chapter_names(components), seed))
 
 
 def _idle_readings(story: Story) -> set[str]:
@@ -176,6 +172,3 @@ def _idle_readings(story: Story) -> set[str]:
     idle |= set() if any(goal.enter for goal in goals) else {"rules.repeat_contact"}
     idle |= set() if any(goal.passage for goal in goals) else {"rules.bats"}
     return idle - {reading.split("=")[0] for c in story.chapter for reading in c.under}
-
-
-GAME = Woodlands()

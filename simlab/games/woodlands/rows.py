@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from simlab.adapters.compiled.leads import lead_columns
 from simlab.engine.house_rules import STOPPED_CHAIN, Clause
 from simlab.engine.setup import Setup
-from simlab.engine.standings import race_columns
 from simlab.engine.tables import OUTCOMES, Named, Optional, Rows, seat_rows
 from simlab.games.woodlands.data.chapters import Puzzle
 from simlab.games.woodlands.data.tiles import read_tiles
@@ -60,7 +60,7 @@ def _game_rows(played: Played, deals: Any) -> Rows:
         "story": Named(np.zeros(len(deals), int), [played.setup.settings["story"]]),
         "building_seconds": seconds.sum(axis=1).round(1),
         **{name: games[name] for name in ("margin", "tie_broken", "supply_exceeded")},
-        **race_columns(games["race"]),
+        **lead_columns(games["race"]),
         "gift_chapter": Optional(games["gift_chapter"], games["gift_chapter"] > 0),
         STOPPED_CHAIN.name: _stopped_chains(played),
     }

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable, Mapping
 from functools import cache
 
-from simlab.engine.compiling import cache_folder
+from simlab.compile.jit import cache_folder
 from simlab.engine.setup import Source
 from simlab.engine.stand_ins import is_unedited_toml
 from simlab.games.woodlands.digest import RULES_DIGEST

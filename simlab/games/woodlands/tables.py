@@ -1,7 +1,7 @@
 """The tables that Woodlands logs."""
 
 from simlab.engine.house_rules import STOPPED_CHAIN
-from simlab.engine.tables import GAMES, PLAYERS, RACE_COLUMNS, SEAT, SUBJECT, Column, table
+from simlab.engine.tables import GAMES, LEAD_COLUMNS, PLAYERS, SEAT, SUBJECT, Column, table
 
 CHAPTER = Column("chapter", "text", "Such as `robin-3`.")
 TABLES = {
@@ -10,7 +10,7 @@ TABLES = {
         Column("building_seconds", "float", "Simulated time spent laying tiles, in all."),
         Column("margin", "int", "The best score less the second best."),
         Column("tie_broken", "bool", "White gems decided the winner."),
-        *RACE_COLUMNS,
+        *LEAD_COLUMNS,
         Column("supply_exceeded", "bool", "Players held more gems or keys than the box has."),
         Column("gift_chapter", "int", "In a card study: the chapter after which the card came."),
         STOPPED_CHAIN,

@@ -7,7 +7,7 @@ count from 0 here.
 from enum import IntEnum
 from typing import Annotated
 
-from simlab.engine.compiling import inlined, rule
+from simlab.compile.jit import inlined, rule
 from simlab.engine.records import Record
 from simlab.games.woodlands.board import MAX_PLAYERS
 

@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from simlab.engine.chance import derive
-from simlab.engine.compiling import inlined, rule
+from simlab.compile.chance import derive
+from simlab.compile.jit import inlined, rule
+from simlab.compile.vectors import WIDTH
 from simlab.players.ppo import tokens as kinds
 from simlab.players.ppo.network import (
     ADD,
@@ -35,7 +36,6 @@ from simlab.players.ppo.network import (
     Network,
     Workspace,
 )
-from simlab.players.ppo.vectors import WIDTH
 
 #: However much the view shows, the rest is kept for the options.
 _VIEW_ROOM = MAX_EMBEDDINGS * 3 // 4

@@ -11,14 +11,13 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from simlab.engine.bits import lowest_bit
-from simlab.engine.compiling import inlined, rule
-from simlab.engine.record_copies import record_copy
-from simlab.engine.records import Record
+from simlab.compile.bits import lowest_bit
+from simlab.compile.jit import inlined, rule
+from simlab.compile.record_copies import record_copy
+from simlab.compile.vectors import WIDTH, Vector, add_scaled, dot, greater_bits, keep_where_positive
+from simlab.engine.records import Record, Single
 from simlab.engine.turns import MAX_SEATS
-from simlab.players.brain import Single, single
-from simlab.players.network import add_scaled
-from simlab.players.ppo.vectors import WIDTH, Vector, dot, greater_bits, keep_where_positive
+from simlab.players.brain import single
 from simlab.players.weights import Arrays
 
 MAX_ROWS = 1 << 15

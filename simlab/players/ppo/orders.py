@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from simlab.players.ppo.option_tokens import verb_of
@@ -15,6 +16,7 @@ _SHARE_OF_MANY = 0.2
 _URGES = (0.3, 0.6, 0.9)
 
 
+@lru_cache(maxsize=64)
 def order_tokens(forbidden: Collection[str], required: Collection[str]) -> bytes:
     """A seat knows its own orders, so that it can plan round them. Its rivals do not."""
     return b"".join(

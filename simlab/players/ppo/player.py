@@ -1,6 +1,6 @@
 """The trained policy at the table."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -50,7 +50,7 @@ class Player:
         settings: Mapping[str, Any],
         encoder: Encoder,
         observe: Callable[[State, int], Any],
-        orders: Callable[[Mind, int], tuple[Collection[str], Collection[str]]],
+        orders: Callable[[Mind, int], tuple[tuple[str, ...], tuple[str, ...]]],
     ) -> None:
         """`orders` gives the tags that a seat is forbidden, and those that it has to take."""
         self._learners, self._encode = _loaded(weights), encoder.encode

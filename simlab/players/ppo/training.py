@@ -57,6 +57,7 @@ class Hyperparameters:
     #: The share of seats that are urged to one kind of move.
     urged_share: tuple[float, float] = (0.5, -1.5)
     league_share: float = 0.25
+    drilled_share: float = 0.5
     #: The share of a phase for which its plan is compulsory.
     committed_share: float = 0.75
 
@@ -216,6 +217,8 @@ class Trainer:
     def _orders(self, progress: float, plan: str) -> Orders:
         if self.phase.against:
             return Orders()
+        if self.phase.drills and self.chance.random() < self.hyper.drilled_share:
+            return Orders(required=frozenset([self.chance.choice(self.phase.drills)]))
         urged_share = _at(progress, self.hyper.urged_share)
         orders = practice_orders(self.chance, self.seen.tags, self.seen.verbs, urged_share)
         return replace(orders, required=frozenset([plan]), is_once=True) if plan else orders

@@ -6,10 +6,10 @@ Each takes its records as arrays of one, which Numba takes in much faster.
 import math
 from typing import Annotated, Any
 
-from simlab.engine.chance import derive
-from simlab.engine.compiling import EntryPoint, inlined, rule
+from simlab.compile.chance import derive
+from simlab.compile.jit import EntryPoint, inlined, rule
+from simlab.compile.record_copies import record_copy
 from simlab.engine.digest import code_digest
-from simlab.engine.record_copies import record_copy
 from simlab.engine.records import Record
 from simlab.players.ppo.graph import lay_out
 from simlab.players.ppo.network import (

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from simlab.adapters.registry import plug_in
+from simlab.engine.game import Game
 from simlab.engine.setup import Setup
-from simlab.experiment.plan import Arm, Cell, Study
-from simlab.games.registry import BUILT_IN, find_game
+from simlab.experiment.plan import Arm, Cell, Study, assignments
 from simlab.inputs.text import fold
 from simlab.stats.batches import batches
-from simlab.stats.wording import assignments
 from simlab.store.run import Run
 
 #: More games of bots add nothing beside the few that people play.
@@ -30,9 +30,8 @@ class Bots:
     @property
     def changed(self) -> dict[str, object]:
         """The settings that are not at their defaults, and the dials that were turned."""
-        if self.study.game not in BUILT_IN:  # only its code knows the defaults
+        if not (game := plug_in(self.study.game, Game)):  # only its code knows the defaults
             return dict(self.study.part.set)
-        game = find_game(self.study.game)
         found: dict[str, object] = {}
         for setup in (arm.setup for arm in self.arms):
             defaults = {s.key: s.default for s in game.settings(setup.components)}

@@ -4,27 +4,28 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from simlab.adapters.registry import plug_in, plug_ins
 from simlab.errors import SimlabError
 from simlab.experiment.plan import Arm
-from simlab.games.registry import BUILT_IN, built_in_extras
+from simlab.playtests.against_bots.yardstick import YARDSTICK as AGAINST_BOTS
 from simlab.playtests.beside_bots import gaps
 from simlab.playtests.beside_bots.bots import Bots, candidates, choose
 from simlab.playtests.beside_bots.figures import Side
 from simlab.playtests.beside_bots.yardstick import (
     Comparison,
+    HasYardstick,
     Likeness,
     Row,
     Yardstick,
     columns_of,
-    yardstick_of,
 )
 from simlab.playtests.description import games_counted
 from simlab.playtests.model import Playtests, Sitting
+from simlab.report.wording import amount, number
 from simlab.shell import command_line
 from simlab.stats.estimates import FEWEST_DEALS
 from simlab.stats.measures import SHARE
 from simlab.stats.scope import frames
-from simlab.stats.wording import amount, number
 from simlab.store.provenance import caveats
 from simlab.store.run import Run
 
@@ -35,10 +36,20 @@ Sides = Mapping[str, Side]
 def unchanged_arms(run: Run) -> list[Arm]:
     return [
         arm
-        for game, yardstick in built_in_extras("yardstick").items()
-        for bots in candidates(run, game, yardstick.own_studies)
+        for game, hooks in plug_ins(HasYardstick).items()
+        for bots in candidates(run, game, hooks.yardstick().own_studies)
         for arm in bots.arms
     ]
+
+
+def yardstick_of(tests: Playtests) -> Yardstick:
+    if tests.against_bots:
+        return AGAINST_BOTS
+    if game := plug_in(tests.game, HasYardstick):
+        return game.yardstick()
+    raise SimlabError(
+        f"Games of {tests.game} can be checked, but not compared. Leave out --against."
+    )
 
 
 def compare(tests: Playtests, run: Run) -> list[Comparison]:
@@ -119,7 +130,7 @@ def _compare(
 
 def _run_command(game: str, yardstick: Yardstick, *flags: str) -> str:
     """A log does not say where a designer's own game is."""
-    words = ["simlab", "run", game if game in BUILT_IN else "GAME", *flags]
+    words = ["simlab", "run", game if plug_in(game, HasYardstick) else "GAME", *flags]
     if yardstick.suggested_policies:
         words += ["--policies", ",".join(yardstick.suggested_policies)]
     return command_line(words)

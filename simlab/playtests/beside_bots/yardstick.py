@@ -3,14 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from pkgutil import resolve_name
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Protocol, TypeVar, runtime_checkable
 
 import pandas as pd
 
 from simlab.engine.setup import Setup
-from simlab.errors import SimlabError
-from simlab.games.registry import find_game
 from simlab.playtests.beside_bots.bots import Bots, OwnStudies
 from simlab.playtests.beside_bots.figures import Side
 from simlab.playtests.model import Playtests, S
@@ -88,13 +85,9 @@ class Yardstick(ABC, Generic[S, OwnSide]):
         return ()
 
 
-def yardstick_of(tests: Playtests) -> Yardstick:
-    if tests.against_bots:
-        return resolve_name("simlab.playtests.against_bots.yardstick:YARDSTICK")
-    game = tests.game
-    if yardstick := find_game(game).extra("yardstick"):
-        return yardstick
-    raise SimlabError(f"Games of {game} can be checked, but not compared. Leave out --against.")
+@runtime_checkable
+class HasYardstick(Protocol):
+    def yardstick(self) -> Yardstick: ...
 
 
 def columns_of(estimate: Estimate, unit: str) -> Row:

@@ -3,11 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic
+from typing import Any, Generic, Protocol, runtime_checkable
 
+from simlab.adapters.registry import find_game
 from simlab.engine.setup import Setup
 from simlab.errors import SimlabError
-from simlab.games.registry import find_game
 from simlab.playtests.model import Playtests, S
 
 #: A value for each of `Fitter.unknowns`, by its key.
@@ -68,10 +68,15 @@ class Fitter(ABC, Generic[S]):
         return []
 
 
+@runtime_checkable
+class HasFitter(Protocol):
+    def fitter(self) -> Fitter: ...
+
+
 def fitter_of(game: str) -> Fitter:
     found = find_game(game)
-    if fitter := found.extra("fitter"):
-        return fitter
+    if isinstance(found, HasFitter):
+        return found.fitter()
     raise SimlabError(
         f"The players of {found.title} have no dials of human skill, so there is nothing to fit. "
         "To see which bot people resemble, use --against RUN in place of --fit."

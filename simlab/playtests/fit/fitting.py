@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from simlab.adapters.registry import find_game
 from simlab.engine.game import Game
 from simlab.engine.setup import Setup
 from simlab.errors import SimlabError
@@ -15,7 +16,6 @@ from simlab.experiment.files import make_experiment
 from simlab.experiment.model import DEFAULT_SEED
 from simlab.experiment.plan import FRESH_DEALS
 from simlab.experiment.setups import Setups
-from simlab.games.registry import find_game
 from simlab.inputs.text import fold
 from simlab.notices import notice
 from simlab.outputs import UsersFileError, write_new

@@ -10,8 +10,8 @@ from simlab.playtests.fit.fitter import Fitter, Values
 from simlab.playtests.fit.posterior import Posterior
 from simlab.playtests.fit.tables import NEXT_TO_NOTHING
 from simlab.playtests.model import Playtests
+from simlab.report.wording import number
 from simlab.stats.estimates import FEWEST_DEALS
-from simlab.stats.wording import number
 
 _MOST_MISSES = 3
 

@@ -6,6 +6,8 @@ const steps = unpacked(game.values);
 const last = steps.length - 1;
 const turnStarts = [...steps.keys()].filter((n) => n === 0 || steps[n].turn !== steps[n - 1].turn);
 const ADDRESS_DELAY_MS = 300; // browsers limit how often the address may change
+// The longest names first, so that "Red gem" is not taken for "Red".
+const cards = game.cards.filter(([, numbers]) => numbers).sort(([a], [b]) => b.length - a.length);
 let at = 0;
 let addressTimer;
 
@@ -42,12 +44,19 @@ function inColourOf(seat, element) {
   return element;
 }
 
+// Of the card that a text names.
+function numbersOf(text) {
+  const padded = ` ${text.replace(/[,:()]/g, " ")} `;
+  const card = cards.find(([name]) => text === name || padded.includes(` ${name} `));
+  return card && make("span", "numbers", ` ${card[1]}`);
+}
+
 function bar({ option, value, length, is_chosen }) {
   const filled = make("div", "bar");
   filled.style.width = `${length}%`;
   const mark = make("span", "", is_chosen && "✓");
   if (is_chosen) Object.assign(mark, { role: "img", ariaLabel: "chosen" });
-  const words = [mark, make("span", "option", option), make("span", "value", value)];
+  const words = [mark, make("span", "", make("span", "option", option), numbersOf(option)), make("span", "value", value)];
   return make("li", is_chosen && "chosen", ...words, value && make("div", "track", filled));
 }
 
@@ -55,11 +64,14 @@ function narration(told) {
   if (typeof told === "string") return make("p", "", told);
   const remark = told.remark && make("p", told.slipped ? "slip" : "note", told.remark);
   const bars = make("ul", "bars", ...told.bars.map(bar));
-  return make("div", "", make("p", "deed", told.deed), remark, bars);
+  const whose = make("p", "note", "What this player thought each of its options worth:");
+  return make("div", "", make("p", "deed", told.deed), remark, whose, bars);
 }
 
 function token({ text, seat, is_marked }) {
   const element = is_marked ? make("span", "token marked", "★ ", text) : make("span", "token", text);
+  const numbers = numbersOf(text);
+  if (numbers) element.title = numbers.textContent.trim();
   return inColourOf(seat, element);
 }
 
@@ -116,7 +128,8 @@ function show(index) {
   at = index;
   const step = steps[at];
   byId("turn").textContent = step.turn;
-  byId("told").replaceChildren(...step.told.map(narration));
+  const parting = at + 1 === game.parting ? [make("p", "warning", "Here the two games part.")] : [];
+  byId("told").replaceChildren(...parting, ...step.told.map(narration));
   byId("table").replaceChildren(...step.areas.map(area));
   byId("count").textContent = `Step ${at + 1} of ${last + 1}`;
   Object.assign(byId("slider"), { max: last + 1, value: at + 1, ariaValueText: step.turn });

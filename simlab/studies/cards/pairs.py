@@ -1,69 +1,167 @@
-"""Whether two cards are worth more, or less, than their parts, on fresh deals."""
+"""Screens all pairs of cards at once, and tests the likeliest for synergy on fresh deals."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 from scipy.special import expit, logit
 
-from simlab.prose import counted
-from simlab.report.document import (
-    Block,
-    Text,
-    chart,
-    deals,
-    numbers,
-    table,
-    verdicts,
-    with_interval,
-)
-from simlab.stats.claims import CANT_TELL, Claim, judged
+from simlab.engine.game import StudiedCard
+from simlab.errors import SimlabError
+from simlab.stats import random_bans
+from simlab.stats.batches import batches
 from simlab.stats.estimates import Bounds, Estimate
-from simlab.stats.measures import SHARE, measure
-from simlab.stats.scope import Results, Scope, estimate_columns, frames
-from simlab.stats.wording import amount, number, setting_of
-from simlab.studies.cards.budget import PAIRING
-from simlab.studies.cards.trials import (
-    GIVEN,
-    Trials,
-    tests_in,
-)
-from simlab.studies.common.answer import Answer, per_table
+from simlab.stats.finding import Finding
+from simlab.stats.interactions import covering_sets, strongest_interactions, usual_interaction
+from simlab.stats.measures import SHARE, Measure
+from simlab.studies.cards.screening import judged_by
+from simlab.studies.design import FORBIDDEN, GIVEN, Design, Treatment
+from simlab.studies.race import MIXING, PAIRING, Budget, Race
+from simlab.studies.sample import Sample
 
+TOPIC = "combination"
+_FINALISTS = 3
+#: A mix holds this share of the cards, unless so many gifts would bring a win share this high.
+_SHARE_IN_A_MIX, _NEARLY_CERTAIN = 0.3, 0.9
+#: Each pair meets about this often, in at most so many mixes for each card.
+_MEETINGS, _MIXES_PER_CARD = 5, 4
+#: Of a longer list, only the cards of most worth are screened.
+_MOST_CARDS, _MOST_ROWS = 100, 100_000
 #: In a small deck any two cards overlap a little, so a pair must do more than the usual one.
 _TIMES_THE_USUAL = 2
-#: Suspects and pairs each have half of a study's 5% of false findings. A suspect is tested on one
-#: side only, which halves its share already.
+#: Single cards and pairs each have half of a study's 5% of false findings.
 _TESTS_PER_PAIR = 2
+#: A row for each observation: the cards that it had, its result, and its weight.
+Rows = tuple[Any, Any, Any]
 
 
-def inside_bounds(shares: Any, games: Any) -> Any:
+def _names(cards: Sequence[StudiedCard]) -> tuple[str, list[str]]:
+    """How the pairs are tried, and of which cards."""
+    for how in (FORBIDDEN, GIVEN):
+        names = [card.name for card in cards if judged_by(card) == how and not card.is_staple]
+        if len(names) > 1:
+            return how, names
+    raise SimlabError("--pairs needs at least two cards to study.")
+
+
+def check(design: Design, players: int, cards: Sequence[StudiedCard]) -> None:
+    how, names = _names(cards)
+    if how == GIVEN:  # it refuses if a hand has no room for two
+        design.setup(players, design.game.giving(names[:2]))
+
+
+def screen(
+    race: Race, design: Design, sample: Sample, cards: Sequence[StudiedCard], budget: Budget
+) -> list[dict[str, Any]]:
+    """Enters the arms that test the likeliest pairs, and gives those."""
+    how, names = _names(cards)
+    worths = {name: worth.value for name in names if (worth := sample.worth(how, name))}
+    kept = set(sorted(worths, key=worths.__getitem__)[-_MOST_CARDS:])
+    names = [name for name in names if name in kept]
+    pairs, usual = list(combinations(names, 2)), 0.0
+    among = len(pairs)
+    if among > _FINALISTS:
+        if sample.banned_arms:
+            run, arms = sample.scope.run, sample.banned_arms
+            held, results = random_bans.residuals(run, arms, sample.payoff, names, _MOST_ROWS)
+            weights = np.ones(len(results))
+            usual = usual_interaction(held, results, weights)
+        elif dealt := sample.profile.dealt_cards:
+            held, results, weights = _from_the_deal(sample, dealt, names)
+        else:
+            held, results, weights = _from_mixes(race, design, sample, how, names, budget)
+            usual = usual_interaction(held, results, weights)
+            results, weights = _on_an_even_scale(sample, how, results, weights)
+        among = int(np.triu(held.T @ held, 1).astype(bool).sum())
+        best = strongest_interactions(held, results, weights, _FINALISTS)
+        pairs = [(names[first], names[second]) for _, first, second in best]
+    corners = {Treatment(how, own): 1.0 for pair in pairs for own in _corners(*pair)}
+    race.enter(PAIRING, design.entries(PAIRING, sample.players, corners), budget)
+    about = {"players": sample.players, "how": how, "among": among, "usual": usual}
+    return [{**about, "cards": list(pair)} for pair in pairs]
+
+
+def _corners(first: str, second: str) -> list[tuple[str, ...]]:
+    return [(), (first,), (second,), (first, second)]
+
+
+def _from_the_deal(sample: Sample, dealt: Measure, names: Sequence[str]) -> Rows:
+    """Opening hands are dealt at random, so the control's own games are an experiment."""
+    arm, columns = sample.arms(sample.usage)[0], {name: n for n, name in enumerate(names)}
+    hands, results = [], []
+    for batch in batches(sample.scope.run, arm):
+        held = np.zeros((len(batch.places), arm.setup.players, len(names)), dtype=bool)
+        for (card, seat), times, _ in dealt.samples(batch):
+            if card in columns:
+                held[:, seat - 1, columns[card]] = times > 0
+        hands.append(held[batch.played].reshape(-1, len(names)))
+        results.append(sample.payoff.of_rows(batch["players"]))
+        if sum(map(len, results)) >= _MOST_ROWS:
+            break
+    return np.concatenate(hands), np.concatenate(results), np.ones(sum(map(len, results)))
+
+
+def _from_mixes(
+    race: Race, design: Design, sample: Sample, how: str, names: Sequence[str], budget: Budget
+) -> Rows:
+    """Each arm gives, or forbids, several cards at once."""
+    singles = [sample.change(Treatment(how, (name,))).estimate for name in names]
+    size = _mix_size(sample, how, singles)
+    sets = covering_sets(len(names), size, _MEETINGS, _MIXES_PER_CARD * len(names))
+    mixes = [Treatment(how, tuple(names[index] for index in members)) for members in sets]
+    treatments = dict.fromkeys([Treatment(how), *mixes], 1.0)
+    race.enter(MIXING, design.entries(MIXING, sample.players, treatments), budget)
+    mixed = Sample(race.play(), sample.players, MIXING.name)
+    changes = [*singles, *(mixed.change(mix).estimate for mix in mixes)]
+    tried = [(), *((name,) for name in names), *(mix.names for mix in mixes)]
+    games = [change.deals for change in changes]
+    return (
+        np.array([[name in cards for name in names] for cards in tried]),
+        np.array([0, *(change.value for change in changes)]),
+        np.array([max(games), *games], dtype=float),
+    )
+
+
+def _mix_size(sample: Sample, how: str, singles: Sequence[Estimate]) -> int:
+    """Fewer gifts where, with more, the seat would win whatever they were."""
+    size = max(2, round(_SHARE_IN_A_MIX * len(singles)))
+    if how == GIVEN and sample.outcome(how).unit == SHARE:
+        changes = np.array([0, np.median([single.value for single in singles])])
+        (without, with_one), _ = _on_an_even_scale(sample, how, changes, singles[0].deals)
+        while size > 2 and expit(without + size * (with_one - without)) > _NEARLY_CERTAIN:
+            size -= 1
+    return size
+
+
+def _on_an_even_scale(sample: Sample, how: str, changes: Any, games: Any) -> tuple[Any, Any]:
+    """Points as they are, and win shares as log-odds, each with its weight."""
+    if sample.outcome(how).unit != SHARE:
+        return changes, games
+    shares = _inside_bounds(sample.result(Treatment(how)).value + changes, games)
+    return logit(shares), games * shares * (1 - shares)
+
+
+def _inside_bounds(shares: Any, games: Any) -> Any:
     return np.clip(shares, 1 / (games + 2), 1 - 1 / (games + 2))
 
 
-def mean_of(trials: Trials, stage: str, how: str, *cards: str) -> float:
-    (found,) = measure(trials.scope.run, [trials.arm(stage, how, *cards)], [trials.of_subject(how)])
-    return found.estimate.value
-
-
-def synergy(trials: Trials, how: str, first: str, second: str) -> tuple[Estimate, float]:
+def _synergy(sample: Sample, how: str, first: str, second: str) -> tuple[Estimate, float]:
     """How far the two together exceed what their parts predict, and the seat's result with both.
 
     Win shares flatten near their bounds, so a pair must beat the prediction both as a sum of
     shares and as a sum of log-odds. The smaller excess is given, with both intervals.
     """
-    corners = [(), (first,), (second,), (first, second)]
-    means = np.array([mean_of(trials, PAIRING, how, *cards) for cards in corners])
-    signs = np.array([1, -1, -1, 1])
-    added = trials.sum_of(PAIRING, how, dict(zip(corners, signs.tolist(), strict=True)))
-    if trials.yardstick.unit != SHARE:
+    corners, signs = _corners(first, second), np.array([1, -1, -1, 1])
+    means = np.array([sample.result(Treatment(how, cards)).value for cards in corners])
+    added = sample.sum_of(how, dict(zip(corners, signs.tolist(), strict=True)))
+    if sample.outcome(how).unit != SHARE:
         return added, means[-1].item()
-    shares = inside_bounds(means, added.deals)
+    shares = _inside_bounds(means, added.deals)
     predicted = expit(-signs[:3] @ logit(shares[:3])).item()
     slopes = signs * predicted * (1 - predicted) / (shares * (1 - shares))
-    weights = dict(zip(corners, [*slopes[:3].tolist(), 1], strict=True))
-    by_odds = trials.sum_of(PAIRING, how, weights)
+    by_odds = sample.sum_of(how, dict(zip(corners, [*slopes[:3].tolist(), 1], strict=True)))
     by_odds = by_odds.shifted(means[-1].item() - predicted - by_odds.value)
 
     def interval(alpha: float) -> Bounds:
@@ -74,103 +172,28 @@ def synergy(trials: Trials, how: str, first: str, second: str) -> tuple[Estimate
     return replace(smaller, interval=interval, pulls=None), means[-1].item()
 
 
-def analyse(scope: Scope, results: Results) -> None:
-    rows = []
-    for context, _ in scope.by_context():
-        trials = Trials(scope, context)
-        pairs = scope.study.outcome[trials.key]["pairs"]
-        # A repeat by `robust` has no such arms.
-        if pairs := [pair for pair in pairs if trials.has(PAIRING, pair["how"], *pair["cards"])]:
-            rows += _judge(trials, pairs, results)
-    results.tables |= frames({"card_pairs": rows})
-
-
-def _judge(
-    trials: Trials, pairs: Sequence[Mapping[str, Any]], results: Results
-) -> list[dict[str, Any]]:
-    unit, tests = (
-        trials.yardstick.unit,
-        _TESTS_PER_PAIR * tests_in(trials.scope.study.outcome, "pairs"),
-    )
-    place, rows = f"With {setting_of(trials.context)}", []
-    claims: dict[str, Claim] = {}
-    for pair in pairs:
+def findings(screening: Sample, pairs: Sequence[Mapping[str, Any]]) -> Iterator[Finding]:
+    """Of those at its player count that have their games."""
+    sample = replace(screening, stage=PAIRING.name)
+    for pair in (pair for pair in pairs if pair["players"] == sample.players):
         how, (first, second) = pair["how"], pair["cards"]
-        excess, both = synergy(trials, how, first, second)
-        name, margin = f"{first} + {second}", trials.margin
+        if not sample.has(*(Treatment(how, cards) for cards in _corners(first, second))):
+            continue
+        excess, both = _synergy(sample, how, first, second)
+        margin = sample.margin(how)
         if pair["usual"] * excess.value > 0:
             margin = max(margin, _TIMES_THE_USUAL * abs(pair["usual"]))
-        only = () if "," in name else ("--only", f"{first},{second}")
-        claim = trials.scope.claim(
-            trials.cells[:1],
-            topic="combination",
-            subject=name,
-            context=trials.context,
+        only = () if "," in first + second else ("--only", f"{first},{second}")
+        yield sample.scope.finding(
+            sample.cells(Treatment(how)),
+            topic=TOPIC,
+            subject=f"{first} + {second}",
+            context=sample.context,
             effect=excess,
             margin=margin,
-            unit=unit,
-            tests=tests,
-            sentence=f"{place}, {first} and {second} {_reading(how, excess, both, unit)}",
+            unit=sample.outcome(how).unit,
+            tests=_TESTS_PER_PAIR * len(pairs),
+            reference=both - excess.value,
+            facts={**pair, "both": both},
             closer=("cards", "--pairs", *only, "--precision", "0.01"),
         )
-        if name not in claims or (claim.is_finding and not claims[name].is_finding):
-            claims[name] = claim
-        rows.append(
-            {**trials.context, "pair": name, "first": first, "second": second, "how": how}
-            | {"baseline": both - excess.value, "changed": both}
-            | estimate_columns(excess, unit)
-            | judged(excess, margin, tests)
-        )
-    results.claims += claims.values()
-    results.verdicts += [claim.sentence for claim in claims.values() if claim.is_finding]
-    if not any(claim.is_finding for claim in claims.values()):
-        is_open = any(claim.verdict == CANT_TELL for claim in claims.values())
-        results.verdicts.append(
-            f"{place}, no pair is shown to be worth more or less than its parts"
-            f"{', though more games may show one' if is_open else ''}. Of "
-            f"{counted(pairs[0]['among'], 'pair')} screened, the likeliest {len(claims)} went "
-            "on to fresh deals; the screening can miss a modest one."
-        )
-    return rows
-
-
-def _reading(how: str, excess: Estimate, both: float, unit: str) -> str:
-    """Under bans the figures seem to point the wrong way, so the reason comes before them."""
-    worth = f"are worth {'more' if excess.value > 0 else 'less'} together than apart"
-    result = f"{'wins' if unit == SHARE else 'scores'} {number(both, unit)}"
-    figures = (
-        f"where their single effects predict {number(both - excess.value, unit)}: "
-        f"{amount(excess, unit, signed=True)} on fresh deals."
-    )
-    if how == GIVEN:
-        return f"{worth}: a seat that is given both {result}, {figures}"
-    if excess.value > 0:
-        return (
-            f"{worth}. Either card is of less use without the other, so once one is forbidden, "
-            f"losing the second hurts less: a seat that is forbidden both still {result}, {figures}"
-        )
-    return (
-        f"{worth}. Either card can stand in for the other, so once one is forbidden, losing the "
-        f"second hurts more: a seat that is forbidden both {result}, {figures}"
-    )
-
-
-def blocks(answer: Answer) -> Iterator[Block]:
-    if "card_pairs" not in answer.results.tables:
-        return
-    for where, frame in per_table(answer, answer.results.tables["card_pairs"]):
-        columns = {"Pair": "pair", "Both": "how", "Result": numbers(frame, "changed")}
-        columns |= {"Parts predict": numbers(frame, "baseline")}
-        columns |= {"Beyond the parts": with_interval(frame, signed=True), "Deals": deals(frame)}
-        title = f"{where}: the likeliest pairs, on fresh deals"
-        yield table(title, frame, columns | {"Verdict": verdicts(frame)})
-        unit = "percentage points" if frame["unit"].iloc[0] == SHARE else "points"
-        axis = f"Worth beyond the parts ({unit})"
-        yield chart(
-            title, "intervals", frame, "pair", axis, series="how", line=0, line_label="none"
-        )
-    yield Text(
-        "Above 0, two cards strengthen each other; below, they overlap. That holds for bans too: "
-        "forbidding one card of a combination already spoils it, so the second ban hurts less.",
-        "note",
-    )

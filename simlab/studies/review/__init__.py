@@ -6,10 +6,10 @@ from pydantic import Field
 from typer import Option
 
 from simlab.inputs.toml import Model
-from simlab.studies.common.flags import typed
-from simlab.studies.common.kind import StudyKind
-from simlab.studies.common.subject import RESTRICTED
-from simlab.studies.review import analysis, conduct, pages, sitting
+from simlab.studies.design import RESTRICTED
+from simlab.studies.flags import typed
+from simlab.studies.kind import StudyKind
+from simlab.studies.review import analysis, stages
 
 
 class ReviewOptions(Model):
@@ -20,12 +20,12 @@ def command(
     target: str,
     effort: Annotated[
         float | None,
-        Option(metavar="N", help="N times the games, training and cures. 1 takes 2 to 8 minutes."),
+        Option(metavar="N", help="N times the games, training and cures. 1 takes up to 6 minutes."),
     ] = None,
 ) -> dict[str, Any]:
     """It writes a report, and a game to watch for each problem, into the run's folder.
 
-    Example: simlab review into-the-woods
+    Example: simlab review into-the-woods --open
     """
     return {"review": typed(effort=effort)}
 
@@ -34,16 +34,11 @@ STUDY = StudyKind(
     command=command,
     options=ReviewOptions,
     budget_options=("effort",),
-    arms=conduct.first_arms,
-    play_on=conduct.play_on,
+    arms=stages.first_arms,
+    play_on=stages.play_on,
+    budget=stages.budget,
     analyse=analysis.analyse,
-    title="what is wrong, and what cures it",
-    blocks=pages.blocks,
-    own_summary=pages.in_the_terminal,
-    own_report=pages.in_a_report,
-    report_place=5,
-    writes_report=True,
     chooses_policies=True,
-    is_baseline=sitting.is_baseline,
+    is_baseline=analysis.is_baseline,
     subject_name=RESTRICTED,
 )

@@ -1,128 +1,166 @@
-"""A finished review's claims and tables. Its pages are made from those tables alone."""
+"""What a review has found, finished or not, as data. The report words it."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from typing import Any
 
-from simlab.prose import listed
-from simlab.stats.claims import MATTERS
+from simlab.stats.finding import Finding, Standing, standing
+from simlab.stats.headlines import health_measures, label_of, side_measures, win_rate_measures
+from simlab.stats.measures import Measured, contrast
 from simlab.stats.scope import Results, Scope, estimate_columns, frames
-from simlab.studies.review.budget import STAGES
-from simlab.studies.review.cases import Case, problems_among, sitting_for, stored_cases
-from simlab.studies.review.curing import Cure
-from simlab.studies.review.probe import FINE, UNSETTLED, WRONG, Remark
-from simlab.studies.review.proof import NONE_FOUND, Proof, side_effects
-from simlab.studies.review.sitting import Sitting
-from simlab.studies.review.words import sentence
+from simlab.studies.cures import Proof, stored_proofs
+from simlab.studies.design import AT_RANDOM, ORDINARY, TABLE
+from simlab.studies.hypothesis import Hypothesis, Note, Survey, Tested, stored_tests
+from simlab.studies.race import PROVING, SCREENING
+from simlab.studies.review import overview
+from simlab.studies.review.checks import CHECKS, targets
+from simlab.studies.review.hooks import hooks_of
+from simlab.studies.review.players import STALLING, distrust
+from simlab.studies.sample import Sample
 
-UNFINISHED = "The review has not finished, so nothing is confirmed yet."
-AS_IT_IS, WITH_THE_CURES = "as it is", "with the cures"
-MAY_BE_SMALL = "It may be too small to act on."
-_NOT_TRIED = "No cure was tried. A higher --effort tries more."
-Row = dict[str, Any]
+
+@dataclass
+class Review:
+    """The `data` of its results. Hypotheses go by their places in the run's outcome."""
+
+    outcome: Mapping[str, Any]
+    is_finished: bool
+    #: Whether it is judged by other targets than it was played for.
+    is_judged_again: bool = False
+    #: By player count, as `distrust` gives it.
+    doubts: dict[int, str] = field(default_factory=dict)
+    tested: dict[int, Tested] = field(default_factory=dict)
+    notes: list[Note] = field(default_factory=list)
+    problems: list[list[int]] = field(default_factory=list)
+    proofs: dict[int, Proof] = field(default_factory=dict)
+
+    @property
+    def change(self) -> dict[str, Any]:
+        """The settings of all the cures that help."""
+        cures = (proof.cure for proof in self.proofs.values() if proof.works)
+        return {key: value for cure in cures for key, value in cure.change.items()}
+
+
+def is_baseline(role: Mapping[str, Any]) -> bool:
+    return role == {"stage": SCREENING.name, "how": ORDINARY}
+
+
+def is_distrusted(hypothesis: Hypothesis, doubt: str) -> bool:
+    """Where games do not end, only that is judged."""
+    return bool(doubt) and not (doubt == STALLING and isinstance(hypothesis, targets.Stalls))
+
+
+def problems_among(tested: Mapping[int, Tested]) -> list[list[int]]:
+    """The places of each at its player counts, the clearest first. Topics take turns at the top.
+
+    Those that only the cures raised come last.
+    """
+    topics: dict[str, dict[str, list[int]]] = {}
+    wrong = (place for place, one in tested.items() if one.finding.is_reported)
+    for place in sorted(wrong, key=lambda place: -tested[place].finding.weight):
+        finding = tested[place].finding
+        topics.setdefault(finding.topic, {}).setdefault(finding.subject, []).append(place)
+    turns = zip_longest(*(subjects.values() for subjects in topics.values()))
+    problems = [problem for turn in turns for problem in turn if problem]
+    return sorted(problems, key=lambda places: bool(tested[places[0]].hypothesis.rules))
 
 
 def analyse(scope: Scope) -> Results:
-    outcome = scope.study.outcome
-    if not outcome or any(scope.run.played(arm) == 0 for arm in map(scope.arm, scope.cells)):
-        return Results(verdicts=[UNFINISHED])
-    cases = stored_cases(scope, outcome["probes"])
-    proofs = _proofs(cases, [Cure(**one) for one in outcome["cures"]])
-    watched = {one["probe"]: one for one in outcome["watch"]}
-    rows: dict[str, list[Row]] = {"problems": [], "pictures": [], "cures_tried": []}
-    for rank, counts in enumerate(problems_among(cases), start=1):
-        place = cases.index(counts[0])
-        proof = proofs.get(place)
-        rows["problems"].append({"rank": rank, **_problem(counts, proof, watched.get(place, {}))})
-        rows["pictures"] += [{"rank": rank, **row} for row in _pictures(counts[0], proof)]
-        rows["cures_tried"] += [{"rank": rank, **row} for row in _tried(proof)]
-    rows["checks"] = [*map(_check, cases), *(Remark(*one)._asdict() for one in outcome["remarks"])]
-    rows["side_effects"] = []
-    for players in sorted({p.case.probe.players for p in proofs.values() if p.cure.change}):
-        cured = [p.case for p in proofs.values() if p.case.probe.players == players]
-        rows["side_effects"] += side_effects(scope, players, cured)
-    verdicts = [f"{row['problem']} {row['evidence']} {row['cure']}" for row in rows["problems"]]
-    claims = [case.claim for case in cases if case.tests]
-    return Results(frames(rows), claims, verdicts or ["Nothing is shown to be wrong."])
+    study = scope.study
+    review = Review(study.outcome or study.so_far, is_finished=bool(study.outcome))
+    counts = sorted({cell.context["players"] for cell in scope.cells})
+    samples = [Sample(scope, players, SCREENING.name) for players in counts]
+    if not review.outcome or not any(sample.has(TABLE) for sample in samples):
+        return Results(data=review)
+    checks = (*CHECKS, *hooks_of(study.game).checks)
+    kinds = [kind for check in checks for kind in check.kinds]
+    review.tested = stored_tests(scope, review.outcome["hypotheses"], kinds)
+    review.notes = list(map(Note.of, review.outcome.get("notes", ())))
+    played_for = review.outcome.get("targets") or study.part.targets.model_dump(mode="json")
+    if played_for != scope.targets.model_dump(mode="json") and review.tested:
+        _judge_again(review, samples)
+    _admit_doubts(review, samples)
+    review.problems = problems_among(review.tested)
+    review.proofs = stored_proofs(review.tested, review.outcome["cures"])
+    as_it_is = [one for one in review.tested.values() if not one.hypothesis.rules]
+    suspects = [one for one in as_it_is if not isinstance(one.hypothesis, Survey)]
+    tables = overview.tables(samples, review.outcome, suspects)
+    tables |= frames(
+        {"side_effects": [row for one in samples for row in _side_effects(review, one)]}
+    )
+    return Results(tables, list(map(with_its_player, suspects)), review)
 
 
-def _proofs(cases: Sequence[Case], cures: Sequence[Cure]) -> dict[int, Proof]:
-    """By their probes' places. The cures at one player count were proved together."""
-    together: dict[int, dict[str, Any]] = {}
-    for cure in cures:
-        together.setdefault(cases[cure.probe].probe.players, {}).update(cure.change)
-    return {
-        cure.probe: Proof(cases[cure.probe], cure, together[cases[cure.probe].probe.players])
-        for cure in cures
+def _judge_again(review: Review, samples: Sequence[Sample]) -> None:
+    """A new target did not pick its hypothesis by the deals, so the screening can confirm it."""
+    review.is_judged_again = True
+    found = [one for sample in samples if sample.has(TABLE) for one in targets.on_targets(sample)]
+    review.notes = [note for note in review.notes if note.topic not in targets.TOPICS]
+    review.notes += [one for one in found if isinstance(one, Note)]
+    first_free = len(review.outcome["hypotheses"])
+    review.tested = {
+        place: one
+        for place, one in review.tested.items()
+        if one.hypothesis.topic not in targets.TOPICS or one.hypothesis in found
     }
+    known = [one.hypothesis for one in review.tested.values()]
+    new = [one for one in found if isinstance(one, Hypothesis) and one not in known]
+    for place, hypothesis in enumerate(new, start=first_free):
+        review.tested[place] = Tested(samples[0].scope, hypothesis, len(new), is_unpicked=True)
 
 
-def _problem(counts: Sequence[Case], proof: Proof | None, watched: Mapping[str, Any]) -> Row:
-    case, *others = counts
-    also = f" Likewise with {listed([other.where for other in others])}." if others else ""
-    outcome = proof.outcome if proof else ""
-    if outcome and others:
-        outcome += f" This was tried only with {case.where}."
-    return {
-        "topic": case.probe.topic,
-        "subject": case.probe.subject,
-        "players": case.probe.players,
-        "problem": sentence(case.reading.problem),
-        "evidence": f"With {case.where}, {case.reading.evidence}.{also}",
-        "sureness": _sureness(case),
-        "matters": case.claim.verdict == MATTERS,
-        "cure": proof.advice if proof else _NOT_TRIED,
-        "outcome": outcome,
-        "result": proof.result if proof else "",
-        "settings": proof.cure.change if proof else {},
-        "command": proof.command if proof else "",
-        "game_id": watched.get("game_id", case.probe.example(case.sitting)),
-        "replay": watched.get("file", ""),
-    }
+def _admit_doubts(review: Review, samples: Sequence[Sample]) -> None:
+    doubts = {sample.players: distrust(sample) for sample in samples if sample.has(TABLE)}
+    review.doubts = {players: doubt for players, doubt in doubts.items() if doubt}
+    for one in review.tested.values():
+        one.has_weak_players = is_distrusted(one.hypothesis, doubts.get(one.hypothesis.players, ""))
+    for place, note in enumerate(review.notes):
+        if review.doubts and note.standing is Standing.FINE:
+            review.notes[place] = note._replace(standing=Standing.OPEN)
 
 
-def _sureness(case: Case) -> str:
-    again = f"It is hardly a fluke: {case.claim.effect.deals:,} fresh deals showed it again."
-    return again if case.claim.verdict == MATTERS else f"{again} {MAY_BE_SMALL}"
+def with_its_player(tested: Tested) -> Finding:
+    """A closer look must seat the player that the round-robin chose."""
+    finding, study = tested.finding, tested.scope.study
+    if not (finding.rivals or study.part.policies or study.outcome.get("beaten")):
+        return finding
+    return replace(finding, rivals=(tested.sample.first_arm.setup.lineup[0].name, *finding.rivals))
 
 
-def _check(case: Case) -> Row:
-    reading = case.reading
-    text = {
-        WRONG: reading.problem,
-        FINE: reading.all_clear,
-        UNSETTLED: reading.evidence,
-    }[case.standing]
-    if reading.excuse and case.tests and case.claim.stands_out:
-        text = reading.excuse
-    # Of those that speak for all, only the nearest to trouble is quoted.
-    nearness = reading.worst.bounds()[1] / reading.margin if case.probe.speaks_for_all else None
-    where: Row = {"topic": case.probe.topic, "subject": case.probe.subject}
-    where |= {"players": case.probe.players, "where": case.where}
-    said = {"heading": case.probe.heading, "standing": case.standing, "text": text}
-    return {**said, **where, "nearness": nearness, **estimate_columns(reading.effect, reading.unit)}
+def _side_effects(review: Review, sample: Sample) -> Iterator[dict[str, Any]]:
+    """Of all the cures at that player count together. The most telling come first."""
+    proofs = [p for p in review.proofs.values() if p.problem.hypothesis.players == sample.players]
+    if not (names := [proof.cure.proved_in for proof in proofs if proof.cure.proved_in]):
+        return
+    scope, unchanged = sample.scope, replace(sample, stage=PROVING.name)
+    mended, table, arm = replace(unchanged, rules=names[-1]), sample.untreated, sample.first_arm
+    if not (mended.has(TABLE) and unchanged.has(TABLE)):
+        return
+    aimed_at = {proof.problem.hypothesis.topic for proof in proofs}
+    wanted = [
+        *side_measures(table, arm),
+        *win_rate_measures(table, arm),
+        *health_measures(table, arm),
+    ]
+    wanted = [measure for measure in wanted if measure.name not in aimed_at]
+    measured = contrast(scope.run, scope.pairs(mended.cells(TABLE), unchanged.cells(TABLE)), wanted)
+    if mended.has(AT_RANDOM) and unchanged.has(AT_RANDOM):
+        of_luck = mended.outcome(AT_RANDOM.how)
+        of_luck = replace(of_luck, label=f"{of_luck.label} of a player who chooses at random")
+        pairs = scope.pairs(mended.cells(AT_RANDOM), unchanged.cells(AT_RANDOM))
+        measured += contrast(scope.run, pairs, [of_luck])
 
+    def interest(found: Measured) -> tuple[bool, float]:
+        """That a changed card changes the scores is no news."""
+        margins = abs(found.estimate.value) / scope.margin(found.measure)
+        return found.measure.unit != "points", margins
 
-def _pictures(case: Case, proof: Proof | None) -> Iterator[Row]:
-    sittings: dict[str, Sitting] = {AS_IT_IS: case.sitting}
-    if proof and proof.result != NONE_FOUND:
-        sittings[WITH_THE_CURES] = proof.sitting
-    for rules, sitting in sittings.items():
-        picture = case.probe.picture(sitting)
-        frame = {"axis": picture.axis, "line": picture.line, "line_label": picture.line_label}
-        for name, figure in picture.figures.items():
-            yield {"rules": rules, "label": name, **estimate_columns(figure, picture.unit), **frame}
-
-
-def _tried(proof: Proof | None) -> Iterator[Row]:
-    stages = {stage.name: stage for stage in STAGES}
-    for stage, rules, words in proof.cure.tried if proof else ():
-        assert proof
-        probe = proof.case.probe
-        reading = probe.read_under_a_cure(
-            sitting_for(proof.case.scope, probe, stages[stage], rules)
+    for found in sorted(measured, key=interest, reverse=True):
+        shown = standing(found.estimate, scope.margin(found.measure), len(measured))
+        yield (
+            {"players": sample.players, "measure": found.measure.name, "label": label_of(found)}
+            | {"baseline": found.baseline, "changed": found.changed}
+            | estimate_columns(found.estimate, found.measure.unit)
+            | {"stands_out": shown.stands_out}
         )
-        yield {
-            "change": words or "only the other cures",
-            "outcome": reading.overdone or reading.evidence,
-            "deals": reading.effect.deals,
-        }

@@ -10,8 +10,8 @@ from simlab.errors import SimlabError, unknown
 from simlab.experiment.model import Names, Sets
 from simlab.experiment.values import bounds_of
 from simlab.inputs.toml import Model, flatten, fold_keys
-from simlab.studies.common.flags import Only, pairs, split, typed
-from simlab.studies.common.kind import Request
+from simlab.studies.flags import Only, pairs, split, typed
+from simlab.studies.kind import Request
 from simlab.studies.registry import PLAIN, ROBUST, STUDIES
 
 #: What --study may name. A comparison is asked for by its KEY=VALUE.

@@ -1,21 +1,21 @@
 """Plays on where a finding failed at the end of a range, until its turning value is confirmed."""
 
 from simlab.notices import notice
-from simlab.studies.common.stages import Stages
+from simlab.studies.race import Race
 from simlab.studies.registry import load_study
 from simlab.studies.robust.points import Points
 from simlab.studies.robust.repeats import findings_among, read_repeats
 from simlab.studies.robust.turns import suspected_turns
 
 
-def close_in(stages: Stages) -> None:
-    study, analyse = stages.study, load_study(stages.study.kind).analyse
+def close_in(race: Race) -> None:
+    study, analyse = race.study, load_study(race.study.kind).analyse
     if not any(variation.step and variation.cells for variation in study.variations):
         return
-    scope = stages.play(study.cells)
-    if not (findings := findings_among(analyse(scope).claims)):
+    scope = race.play()
+    if not (findings := findings_among(analyse(scope).findings)):
         return
-    points, repeats = Points(stages.builder, study), read_repeats(scope, study.variations, analyse)
+    points, repeats = Points(race.builder, study), read_repeats(scope, study.variations, analyse)
     while True:
         before = len(study.variations)
         for turn in suspected_turns(findings, repeats):
@@ -28,4 +28,4 @@ def close_in(stages: Stages) -> None:
         if not any(repeat.variation.is_follow_up for repeat in repeats):
             keys = ", ".join(dict.fromkeys(one.key for one in added))
             notice(f"A finding seems to turn along {keys}. More games will say where.")
-        repeats += read_repeats(stages.play(study.cells), added, analyse)
+        repeats += read_repeats(race.play(), added, analyse)

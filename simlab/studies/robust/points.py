@@ -5,12 +5,11 @@ from dataclasses import replace
 from simlab.engine.settings import show
 from simlab.errors import SimlabError
 from simlab.experiment.builder import MAX_ARMS, Builder
-from simlab.experiment.plan import CONFIRMING, END, FRESH_DEALS, Study, Variation, setup_digest
+from simlab.experiment.plan import CONFIRMING, END, Study, Variation, setup_digest
+from simlab.studies.race import TURNING
 from simlab.studies.robust.choosing import is_chosen
 from simlab.studies.robust.ranges import Range, dial_in, moved, ranges_of
 
-#: How far the deals that confirm a turn lie beyond those that suggested it.
-_CONFIRMING_DEALS = 100 * FRESH_DEALS
 #: The rest is kept for closing in.
 _MOST_ARMS_WITH_ENDS = MAX_ARMS * 3 // 4
 _STUDIED = "The study itself sets that."
@@ -47,7 +46,7 @@ class Points:
             self.study.variations.append(replace(point, skipped=_IDLE))
             return
         label = {like.key: point.value} | ({"deals": step} if step == CONFIRMING else {})
-        first_deal = _CONFIRMING_DEALS if step == CONFIRMING else 0
+        first_deal = TURNING.first_deal if step == CONFIRMING else 0
         builder = replace(self._builder, label=label, first_deal=first_deal)
         for cell, base, setup in zip(cells, bases, setups, strict=True):
             new = builder.cell(

@@ -117,7 +117,7 @@ def _following(own: Range, typed: dict[str, Range]) -> Range:
 
 def moved(game: Game, setup: Setup, key: str, start: float, number: float) -> Setup:
     """With that key moved from `start` to `number`, wherever that can touch the games."""
-    idle = game.extra("idle_assumptions", lambda _: ())(setup)
+    idle = game.idle_assumptions(setup)
     if (named := dial_in(key)) is None:
         if key in idle or key not in setup.settings:
             return setup

@@ -8,15 +8,21 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from simlab.engine.settings import show
 from simlab.experiment.plan import CONFIRMING, END, SEARCHING, Variation
-from simlab.stats.claims import FADES, HOLDS, REVERSES, UNSURE, Claim, retest
-from simlab.stats.scope import estimate_columns
-from simlab.studies.robust.repeats import FRESH, Repeat, retests_of
+from simlab.stats.finding import Finding
+from simlab.studies.robust.repeats import (
+    FADES,
+    FRESH,
+    HOLDS,
+    REVERSES,
+    UNSURE,
+    Repeat,
+    retest,
+    retests_of,
+)
 
 _TURNED = (FADES, REVERSES)
 #: From the study's own value to the end of the range. Three halvings find the step.
@@ -29,11 +35,11 @@ _CAUTION = 10
 class Turn:
     """A finding that failed at one end of a range, and all that was played to look into it."""
 
-    claim: Claim
+    claim: Finding
     end: Variation
     #: The finding at each value: on the deals that raised the suspicion, and on the others.
-    searched: dict[float, Claim]
-    confirmed: dict[float, Claim]
+    searched: dict[float, Finding]
+    confirmed: dict[float, Finding]
     #: How many turns are suspected.
     tests: int
 
@@ -89,7 +95,7 @@ class Turn:
             near, far = (middle, far) if self._lead(self._grid[middle]) > 0 else (near, middle)
         return near, far
 
-    def _sides(self, found: dict[float, Claim], tests: int) -> tuple[float, float]:
+    def _sides(self, found: dict[float, Finding], tests: int) -> tuple[float, float]:
         """The last value at which the finding surely holds, and the first where it has turned."""
         holds_at = self.end.start
         for number in self._grid[1:-1]:
@@ -115,39 +121,11 @@ class Turn:
         return "above" if self.end.number < self.end.start else "below"
 
     @property
-    def condition(self) -> str:
-        end, (low, high) = self.end, map(show, sorted(self.sides))
-        whose = f" for {end.reference}, the others in proportion" if end.reference else ""
-        return (
-            f"while {end.key} is {self.holds_while} about {show(self.value)}{whose} "
-            f"(the turn lies between {low} and {high}; the study has {show(end.start)})"
-        )
-
-    @property
-    def sentences(self) -> str:
-        at_end = self.confirmed[self.end.number].sentence
-        return f"It holds {self.condition}. At {self.end.value} it {self.verdict}: {at_end}"
-
-    @property
-    def row(self) -> dict[str, Any]:
-        at_end = self.confirmed[self.end.number]
-        return {
-            "finding": self.claim.sentence,
-            "key": self.end.key,
-            "reference": self.end.reference,
-            "own_value": self.end.start,
-            "holds_while": self.holds_while,
-            "turning_value": self.value,
-            "holds_at": self.sides[0],
-            "turned_at": self.sides[1],
-            "end": self.end.number,
-            "verdict": self.verdict,
-            "finding_at_end": at_end.sentence,
-            **estimate_columns(at_end.effect, at_end.unit),
-        }
+    def at_end(self) -> Finding:
+        return self.confirmed[self.end.number]
 
 
-def suspected_turns(findings: Sequence[Claim], repeats: Sequence[Repeat]) -> list[Turn]:
+def suspected_turns(findings: Sequence[Finding], repeats: Sequence[Repeat]) -> list[Turn]:
     suspects = []
     for claim in findings:
         retests = retests_of(claim, repeats)
@@ -156,7 +134,7 @@ def suspected_turns(findings: Sequence[Claim], repeats: Sequence[Repeat]) -> lis
             failed = (one.variation for one in retests.values() if one.verdict in _TURNED)
             suspects += [(claim, end, retests[FRESH].again) for end in failed if end.step == END]
 
-    def by_value(claim: Claim, end: Variation, *steps: str) -> dict[float, Claim]:
+    def by_value(claim: Finding, end: Variation, *steps: str) -> dict[float, Finding]:
         return {
             repeat.variation.number: repeat.claims[claim.key]
             for repeat in repeats

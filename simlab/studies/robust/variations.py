@@ -8,11 +8,11 @@ from simlab.engine.settings import show
 from simlab.engine.setup import Setup
 from simlab.errors import SimlabError
 from simlab.experiment.builder import Builder, TooLarge
-from simlab.experiment.plan import FRESH_DEALS, Study, Variation
+from simlab.experiment.plan import Study, Variation
 from simlab.inputs.text import fold
 from simlab.notices import notice
 from simlab.stats.profile import profile_of
-from simlab.studies.common.arms import share_out_time
+from simlab.studies.race import REPEATING, Budget, share_time
 from simlab.studies.registry import load_study
 from simlab.studies.robust.choosing import is_chosen, refuse_unknown
 from simlab.studies.robust.ranges import ranges_of
@@ -42,7 +42,7 @@ def build_variations(builder: Builder, study: Study) -> list[Variation]:
     ]
     # Arms that an assumption cannot touch are shared with the unchanged repeat.
     played: dict[tuple[str, int, bool], int] = {}
-    fresh = replace(builder, first_deal=FRESH_DEALS, played=played)
+    fresh = replace(builder, first_deal=REPEATING.first_deal, played=played)
     variations = []
     for key, value, fields in changes:
         varied = replace(fresh, label={key: value} if key else {"deals": "fresh"}, **fields)
@@ -53,7 +53,7 @@ def build_variations(builder: Builder, study: Study) -> list[Variation]:
                 kind.check_repeat(study, key, setups, [arms[cell.arm].setup for cell in cells])
             if key == POLICIES and value in profile_of(study.game).tiers:
                 most = max(arms[cell.arm].games for cell in study.cells)
-                share_out_time(varied, cells, _SECONDS_PER_TIER, most)
+                share_time(varied, cells, Budget(_SECONDS_PER_TIER, most))
             variations.append(Variation(key, value, cells))
         except TooLarge:
             raise

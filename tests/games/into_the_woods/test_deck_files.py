@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from harness.workspace import DECK, checked, edit, printed_settings, written
 
+from simlab.adapters.registry import find_game
 from simlab.errors import SimlabError
-from simlab.games.registry import find_game
 from simlab.store.provenance import components
 from simlab.workspace.generated_files import generate_files
 

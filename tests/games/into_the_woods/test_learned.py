@@ -8,7 +8,7 @@ from harness.engines import engine_for, is_clearly_positive, play
 from harness.into_the_woods import stepped, twin_of
 
 from simlab.games.into_the_woods import features
-from simlab.games.into_the_woods.game import GAME
+from simlab.games.into_the_woods.plugin import GAME
 from simlab.games.into_the_woods.weights import __main__ as recipe
 from simlab.players.brain import MAX_INPUTS
 from simlab.players.self_play import train_stage

@@ -8,6 +8,7 @@ from harness.engines import engine_for, is_near_rate, play, rules
 from harness.into_the_woods import GAME, cards_in_sight, stepped, twin_of
 
 import simlab
+from simlab.adapters.registry import find_game
 from simlab.engine.policy_file import run_module
 from simlab.games.into_the_woods import game
 from simlab.games.into_the_woods.log import steps_from_winning
@@ -218,6 +219,6 @@ def test_a_run_says_where_it_outgrows_the_planner(rule, value, warnings):
     setup = engine_for(GAME, 4, ["adaptive"], {f"rules.{rule}": value, "copies.move-4": 40}).setup
     planner = run_module(setup.lineup[0].source)
     assert (planner.SLOTS, planner.SET_BITS) == (game.PLANNED_HAND, game.PLANNED_WOODS)
-    general, *particular = game.GAME.warnings(setup)
+    general, *particular = find_game(GAME).warnings(setup)
     assert "search further ahead with two players" in general
     assert len(particular) == warnings

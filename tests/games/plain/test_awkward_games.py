@@ -6,7 +6,7 @@ from textwrap import dedent
 import pytest
 
 import simlab
-from simlab.games.plain import protocol
+from simlab.adapters.plain import protocol
 
 PICK = """
 import sys

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from simlab.runner import playing
-from simlab.studies.common import stages
+from simlab.studies import race as stages
 
 GAME = """
 from pathlib import Path

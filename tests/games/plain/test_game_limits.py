@@ -3,8 +3,8 @@
 import pytest
 
 from simlab import SimlabError
+from simlab.adapters.plain.crowded_views import FEATURES_THAT_FIT
 from simlab.experiment.files import make_experiment
-from simlab.games.plain.crowded_views import FEATURES_THAT_FIT
 from simlab.pipeline.planning import make_plan
 
 GAME = """

@@ -236,7 +236,7 @@ def test_a_game_may_mean_something_else_by_card_lists(play, game):
     text = GAME.replace('{"market": "market.csv"}', '{"suits": ["red", "blue"]}')
     cards = '[Card({"name": "Rope", "points": 1})] * 5'
     text = text.replace('settings["components.market"]', cards)
-    game.write_text(f"from simlab.games.plain.card import Card\n{text}")
+    game.write_text(f"from simlab.adapters.plain.card import Card\n{text}")
     assert worths(play(game, games=4).path) == [5]
 
 

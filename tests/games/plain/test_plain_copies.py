@@ -12,10 +12,10 @@ import numpy as np
 import pytest
 
 from simlab import SimlabError, TurnGame
+from simlab.adapters.plain.contents import contents
+from simlab.adapters.plain.members import Members
+from simlab.adapters.plain.protocol import RULES, Table
 from simlab.engine.setup import Setup
-from simlab.games.plain.contents import contents
-from simlab.games.plain.members import Members
-from simlab.games.plain.protocol import RULES, Table
 
 
 class Rolling(TurnGame):

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 import simlab
+from simlab.adapters import registry
 from simlab.engine.turns import OVER
 from simlab.experiment.model import Part
 from simlab.experiment.setups import Setups
-from simlab.games import registry
 
 HARNESS = Path(__file__).parents[2] / "harness"
 AMBUSH, FLOOD = HARNESS / "ambush.py", HARNESS / "flood.py"

@@ -9,7 +9,7 @@ import pytest
 from harness.table_games import EXAMPLES, dealt, load_game, random_moves
 
 from simlab import Pile, check_game
-from simlab.games.registry import find_game
+from simlab.adapters.registry import find_game
 
 sys.path.append(str(Path(__file__).parents[3] / "benchmarks"))
 from table_twins import GAMES, laid_out

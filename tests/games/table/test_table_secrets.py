@@ -10,8 +10,8 @@ from harness.table_games import EXAMPLES, dealt, random_moves
 
 import simlab
 from simlab import Chance, Dice, Pile, Secret, SimlabError, TableGame, check_game
-from simlab.games.plain.contents import contents
-from simlab.games.table.observations import Observation, Reader
+from simlab.adapters.plain.contents import contents
+from simlab.adapters.table.observations import Observation, Reader
 from simlab.players.ppo.encoder import Encoder
 
 

@@ -7,14 +7,14 @@ import pytest
 from harness.compiled_duel import WORTH
 
 import simlab
+from simlab.adapters.conformance import _as_lists
+from simlab.adapters.plain import protocol as plain
+from simlab.adapters.registry import find_game
+from simlab.compile.games.streams import CountedChance
+from simlab.compile.games.table import CHANCE_KEY
 from simlab.engine.person import Finished, FixedSeats, Person, Question
 from simlab.engine.settings import resolve
 from simlab.engine.setup import Setup
-from simlab.games.conformance import _as_lists
-from simlab.games.plain import protocol as plain
-from simlab.games.registry import find_game
-from simlab.games.translated.host.table import CHANCE_KEY
-from simlab.games.translated.streams import CountedChance
 from simlab.players.roster import make_policy
 
 DUEL = str(Path(__file__).parents[2] / "harness" / "compiled_duel.py")
@@ -52,6 +52,8 @@ def test_its_tables_are_those_of_the_plain_engine(monkeypatch):
     monkeypatch.setattr(plain, "Chance", lambda _, deal: CountedChance(deal, [keys[deal], 0]))
     theirs = _as_lists(plainly.play(5, range(30), True))
     del ours["games"]["decisions"], theirs["games"]["decisions"]
+    # Compiled games do not log their course round by round.
+    del ours["tags"]["first_taken"], theirs["tags"]["first_taken"], theirs["standings"]
     assert ours == theirs
     assert max(ours["games"]["lead_changes"]) > 1 and set(ours["players"]["late"]) == {1}
 

@@ -68,7 +68,7 @@ FAULTY = (
 
 @pytest.mark.parametrize(("number", "fault"), list(enumerate(FAULTS, 1)))
 def test_a_fault_in_play_names_its_line(run, number, fault, monkeypatch):
-    monkeypatch.setattr("simlab.games.translated.interpreter._MOST_LINES", 10_000)
+    monkeypatch.setattr("simlab.adapters.translated.interpreter._MOST_LINES", 10_000)
     done = run(FAULTY, "--set", f"fault={number}", games=4096)
     assert done.returncode == 2
     assert f"count.py, line {LINE + 2 * number} (`{fault}`)" in " ".join(done.stderr.split())

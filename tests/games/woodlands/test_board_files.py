@@ -6,8 +6,8 @@ import shlex
 import pytest
 from harness.workspace import checked, edit, printed_settings, written
 
+from simlab.adapters.registry import find_game
 from simlab.errors import SimlabError
-from simlab.games.registry import find_game
 from simlab.games.woodlands.workspace.position_files import score_file
 from simlab.store.provenance import components
 from simlab.workspace.check import check_file

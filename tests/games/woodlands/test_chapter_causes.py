@@ -1,14 +1,12 @@
 """What the chapter study varies, what it leaves alone, and what it then says."""
 
-from types import SimpleNamespace
-
 import pytest
 from harness.woodlands import COMPONENTS
 
 import simlab
-from simlab.games.woodlands.analysis import chapter_arms
+from simlab.adapters.registry import find_game
 from simlab.games.woodlands.data.tiles import read_tiles
-from simlab.pipeline.answers import answers
+from simlab.report.answers import answers
 
 #: The second chapter's rewards are worth little beside its fires, whatever the components.
 STORY = """story = "s"
@@ -37,7 +35,7 @@ def study(play, given):
         keys = {"set": given | dict(settings), "policies": policies, "games": games}
         played = play("woodlands", chapters=SETS | options, **keys)
         [answer] = answers(played)
-        return played, answer.results.tables, " ".join(answer.results.verdicts)
+        return played, answer.results.tables, " ".join(answer.verdicts)
 
     return run
 
@@ -47,8 +45,10 @@ def second_player(monkeypatch):
     """Makes those dials the second opinion."""
 
     def seat(**dials):
-        game = SimpleNamespace(second_opinion="other", presets=lambda: {"other": (None, dials)})
-        monkeypatch.setattr(chapter_arms, "GAME", game)
+        game = find_game("woodlands")
+        presets = {**game.presets(), "other": (game.presets()["novice"][0], dials)}
+        monkeypatch.setattr(game, "second_opinion", "other")
+        monkeypatch.setattr(game, "presets", lambda: presets)
 
     return seat
 

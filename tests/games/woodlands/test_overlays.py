@@ -17,14 +17,14 @@ from harness.woodlands import (
 )
 from reference import woodlands as reference
 
-from simlab.engine import compiling
+from simlab.compile import jit as compiling
 from simlab.errors import SimlabError
 from simlab.games.woodlands import checking, spare_overlays
 from simlab.games.woodlands.data.chapters import printed_puzzle
 from simlab.games.woodlands.data.treasure import stored_cards
-from simlab.games.woodlands.game import GAME
 from simlab.games.woodlands.generator import generate_overlay
 from simlab.games.woodlands.limits import MAX_WALK_CHOICES, MAX_WALK_STATES
+from simlab.games.woodlands.plugin import GAME
 from simlab.games.woodlands.scoring.bench import Bench
 from simlab.games.woodlands.scoring.loading import load_tile_sets
 

@@ -74,7 +74,7 @@ def test_a_policy_file_that_ignores_the_timers_reward_is_named(tmp_path):
 def test_an_assumption_that_only_a_house_rule_brings_into_play_is_not_idle():
     setups = Setups(Part(game="woodlands", set={"rules.treasure_cards": False}))
     plain, changed = (
-        setups.game.extra("idle_assumptions")(setups.make({"players": 2}, changes))
+        setups.game.idle_assumptions(setups.make({"players": 2}, changes))
         for changes in ({}, {"rules.catch_up": "leading: weaker_hand"})
     )
     assert "model.weaker_hand.seconds_per_tile" in plain - changed

@@ -4,7 +4,7 @@ import pytest
 
 import simlab
 from simlab.errors import SimlabError
-from simlab.games.woodlands.game import GAME
+from simlab.games.woodlands.plugin import GAME
 
 ALONE = {"overlay_sets": 0, "tile_sets": 0, "variants": False, "second_opinion": False}
 pytestmark = pytest.mark.usefixtures("unrendered")

@@ -22,13 +22,13 @@ _DEEDS = {
 _CARD_EVENTS = {"took": "takes", "stored": "stores", "stole": "steals", "moved_with": "moves with"}
 
 
-def _round(turns: Rows) -> Any:
+def round_of(turns: Rows) -> Any:
     return (turns["turn"] - 1) // turns.batch.arm.setup.players + 1
 
 
 def _level_held(level: int, stage: str) -> Measure:
     def value(turns: Rows) -> Any:
-        rounds = _round(turns)
+        rounds = round_of(turns)
         counted = rounds if stage == "first" else turns.of_game("rounds") - rounds + 1
         return where(counted <= _ROUNDS, turns["level"] == level)
 
@@ -42,7 +42,7 @@ def _first_reached(level: int) -> Measure:
         seats = (turns.place * MAX_PLAYERS + turns["seat"])[there]
         is_first = np.zeros(len(turns.place), dtype=bool)
         is_first[there[np.unique(seats, return_index=True)[1]]] = True
-        return where(is_first, _round(turns))
+        return where(is_first, round_of(turns))
 
     label = f"The round in which it reaches level {_LEVELS[level]}, if it does"
     return Measure("first_reached", label, "turns", value, unit="rounds")

@@ -1,6 +1,6 @@
 """What is measured in Into the Woods."""
 
-from simlab.games.into_the_woods.analysis.habits import HABITS
+from simlab.games.into_the_woods.analysis.habits import HABITS, round_of
 from simlab.stats.measures import Measure, where
 from simlab.stats.profile import HOLDER_WINS, Profile
 
@@ -18,6 +18,7 @@ def _winners_at(level: int) -> Measure:
 
 
 _STEALS, _BLOCKS = _per_game("steals", "Steals"), _per_game("blocks", "Blocks")
+_USES = ("moved_with", "drank", "stored")
 _MISSED = _per_game("missed_landings", "Missed village landings")
 PROFILE = Profile(
     health=(
@@ -60,6 +61,15 @@ PROFILE = Profile(
             Measure("capped", "Capped games", value=lambda rows: rows["outcome"] == "capped"),
         ),
     },
+    card_use=Measure(
+        "used",
+        "Played or stored, and not thrown away",
+        "cards",
+        lambda rows: where(rows["event"].isin([*_USES, "discarded"]), rows["event"].isin(_USES)),
+        ("card",),
+    ),
+    card_use_words="players use {card}, and do not throw it away, {share}",
+    progress=Measure("level", "Level", "turns", by=(round_of,), unit="level"),
     card_usage=(
         Measure(
             "holder_win_share",

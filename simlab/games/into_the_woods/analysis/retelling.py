@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import starmap
 from typing import Any
 
+from simlab.adapters.compiled.engine import Batch
 from simlab.engine.game import PolicyFailure
 from simlab.engine.person import Question
 from simlab.engine.setup import Policy, Setup
-from simlab.games.compiled.engine import Batch
 from simlab.games.into_the_woods.analysis.names import Names, facing, place
 from simlab.games.into_the_woods.analysis.table_panels import table_areas
 from simlab.games.into_the_woods.house_rules.records import NO_RULE

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from simlab.engine.compiling import inlined, rule
+from simlab.compile.jit import inlined, rule
 from simlab.games.into_the_woods.house_rules import effects as functions
 from simlab.games.into_the_woods.house_rules.effects import can_be_robbed
 from simlab.games.into_the_woods.house_rules.requests import ask_own_effect, move_card

@@ -1,6 +1,6 @@
 """What each effect of the vocabulary does to one target. Each function has its effect's name."""
 
-from simlab.engine.compiling import rule
+from simlab.compile.jit import rule
 from simlab.games.into_the_woods.house_rules.powers import is_safe
 from simlab.games.into_the_woods.house_rules.records import Deed
 from simlab.games.into_the_woods.house_rules.triggers import set_off_by_effect

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from simlab.engine.chance import identity
+from simlab.compile.chance import identity
 from simlab.engine.house_rules import Clause
 from simlab.engine.records import fill
 from simlab.engine.setup import Setup

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from simlab.engine.compiled_files import C_FUNCTION, compile_file, copy_at
+from simlab.compile.fallback import Fallback, Python, ask_python
+from simlab.compile.record_copies import copy_first_bytes, record_copy
+from simlab.compile.user_files import compile_file, copy_at
 from simlab.engine.game import PolicyFailure
-from simlab.engine.hand_over import HandOver, Python, ask_python
 from simlab.engine.policy_file import explain, run_module
-from simlab.engine.record_copies import copy_first_bytes, record_copy
 from simlab.engine.records import fill
 from simlab.engine.setup import Source
 from simlab.games.into_the_woods.act import Act
@@ -37,20 +37,18 @@ class OwnEffects:
     def __init__(self, file: Source, rules_digest: str) -> None:
         self._file, self._python = file, Python.zeros()
         self._names = [effect.name for effect in own_effects(file)]
-        #: The first, since a game plays on to its next pause.
-        self._failure: BaseException | None = None
+        self._fallback = Fallback()
         compiled = _compile(file, rules_digest)
         self.compiled = compiled is not None
-        self._hand_over = HandOver(file, self._interpret, self._python[0])
-        self._function = C_FUNCTION(compiled.address if compiled else self._interpret)
+        self._fallback.stand_by(self._python[0], self._interpret, file.name)
+        self._address = compiled.address if compiled else self._fallback.address(self._interpret)
 
     def connect(self, callback: Any) -> None:
-        address = ctypes.cast(self._function, ctypes.c_void_p).value
-        fill(callback, function=address, dials=self._python.ctypes.data)
+        fill(callback, function=self._address, dials=self._python.ctypes.data)
 
     def raise_if_failed(self) -> None:
-        if self._failure:
-            raise self._failure
+        if failure := self._fallback.take_failure():
+            raise failure
 
     def _interpret(self, view_address: int, act_address: int, _python: int) -> float:
         act = copy_at(act_address, Act.dtype)
@@ -60,11 +58,9 @@ class OwnEffects:
             with np.errstate(all="ignore"):  # chance wraps around on purpose
                 function(copy_at(view_address, View.dtype), act)
             ctypes.memmove(act_address, act.tobytes(), Act.dtype.itemsize)
-        except KeyboardInterrupt as error:  # nothing may leave a callback
-            self._failure = error
-        except BaseException as error:
+        except (Exception, SystemExit) as error:
             message = f"The effect '{name}' failed in {explain(error, self._file)}"
-            self._failure = self._failure or PolicyFailure(deal, message)
+            raise PolicyFailure(deal, message) from None
         return 0.0
 
 

@@ -1,6 +1,6 @@
 """What lasting effects make of the ordinary rules. Without house rules each costs one test."""
 
-from simlab.engine.compiling import inlined, rule
+from simlab.compile.jit import inlined, rule
 from simlab.games.into_the_woods.house_rules.records import Rule, Span
 from simlab.games.into_the_woods.house_rules.vocabulary import Power, Trigger
 from simlab.games.into_the_woods.limits import MAX_EXTRA_STEPS, MAX_PILE

@@ -1,8 +1,8 @@
 """The engine's side of an effect in Python: calling it, and moving the cards that it names."""
 
-from simlab.engine.callbacks import consult
-from simlab.engine.chance import derive, start
-from simlab.engine.compiling import inlined, rule
+from simlab.compile.callbacks import consult
+from simlab.compile.chance import derive, start
+from simlab.compile.jit import inlined, rule
 from simlab.games.into_the_woods.act import DISCARDS, HAND_OVER, MAX_REQUESTS
 from simlab.games.into_the_woods.house_rules.records import Deed
 from simlab.games.into_the_woods.limits import MAX_PILE

@@ -1,6 +1,6 @@
 """Lines up the house rules that a moment of the game sets off."""
 
-from simlab.engine.compiling import inlined, rule
+from simlab.compile.jit import inlined, rule
 from simlab.games.into_the_woods.house_rules.powers import (
     card_rules,
     character_rules,

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from joblib import Parallel, delayed
 
-from simlab.games.into_the_woods.game import GAME
+from simlab.games.into_the_woods.plugin import GAME
 from simlab.players.self_play import BY_POSITION, Method, train_stage
 from simlab.players.weights import TRAINING_ONLY, Arrays, pack
 from simlab.runner.training_groups import default_rules

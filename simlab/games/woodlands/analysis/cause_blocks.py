@@ -16,8 +16,8 @@ from simlab.report.document import (
     table,
     with_interval,
 )
+from simlab.report.wording import number
 from simlab.stats.measures import SHARE
-from simlab.stats.wording import number
 
 SHARE_AXIS = "Share of the maximum (%)"
 _MARKS = {HARD: " *", EASY: " *", DEPENDS: " (search)"}

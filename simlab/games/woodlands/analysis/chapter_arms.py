@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from simlab.adapters.registry import game_of
 from simlab.engine.game import Components
 from simlab.engine.settings import Value
 from simlab.engine.setup import Setup
@@ -15,12 +16,11 @@ from simlab.experiment.plan import IDS_PER_ARM, Cell
 from simlab.experiment.setups import EVERY_POLICY, NOTHING, Given
 from simlab.games.woodlands.analysis.measures import chapters_of
 from simlab.games.woodlands.data.chapters import find_chapter
-from simlab.games.woodlands.game import GAME
 from simlab.inputs.text import fold
 from simlab.inputs.toml import Model
 from simlab.notices import notice
 from simlab.runner.progress import progress
-from simlab.studies.common.arms import study_contexts
+from simlab.studies.contexts import study_contexts
 
 _CHAPTER_SKILLS = ("novice", "family", "expert")
 #: A chapter's own difficulty, without what other chapters bring into it.
@@ -180,10 +180,11 @@ class _Story:
 
     def second_opinion(self, role: Given, generated: Components) -> Iterator[Cell]:
         """The typical player, with every dial kept but those that make the other search."""
-        name, own = GAME.second_opinion, self._baseline.lineup[0].dials
+        game = game_of(self._baseline)
+        name, own = game.second_opinion, self._baseline.lineup[0].dials
         if not (self._options.second_opinion and _searches_as_people_do(own)):
             return
-        dials = {key: value for key, value in GAME.presets()[name][1].items() if key in own}
+        dials = {key: value for key, value in game.presets()[name][1].items() if key in own}
         if any(own[key] != value for key, value in dials.items()):
             changes = {f"policy.{EVERY_POLICY}.{key}": value for key, value in dials.items()}
             yield self.cell({**role, SEARCH: name}, self.setup(changes, generated))

@@ -14,6 +14,7 @@ from simlab.games.woodlands.board import SIDE, TILE_SIDE
 from simlab.games.woodlands.data.chapters import printed_puzzle
 from simlab.games.woodlands.data.tiles import read_tiles
 from simlab.games.woodlands.pictures import KEY, picture_of
+from simlab.report.answer import Answer
 from simlab.report.document import (
     Block,
     Chart,
@@ -26,7 +27,6 @@ from simlab.report.document import (
     with_interval,
 )
 from simlab.store.run import Run
-from simlab.studies.common.answer import Answer
 
 _WORST_GOALS = 2
 

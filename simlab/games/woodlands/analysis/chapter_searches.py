@@ -11,10 +11,10 @@ from simlab.games.woodlands.analysis.chapter_tables import rank
 from simlab.games.woodlands.analysis.measures import CHAPTER_SHARE, OVERALL_SHARE, POINTS_LOST
 from simlab.games.woodlands.analysis.split import EASY, HARD, UNSURE, against_average, side
 from simlab.prose import counted
+from simlab.report.wording import Line, number
 from simlab.stats.estimates import Estimate
 from simlab.stats.measures import SHARE, contrast
 from simlab.stats.scope import estimate_columns
-from simlab.stats.wording import Shortened, number
 
 #: A chapter that moves less than this against the others is not named, however sure the move.
 _NOTABLE_SHIFT = 0.05
@@ -94,7 +94,7 @@ class Searches:
             for chapter, shift, edge in zip(chapters, shifts, edges, strict=True)
         }
 
-    def verdicts(self, rows: Sequence[Row]) -> Iterator[str]:
+    def verdicts(self, rows: Sequence[Row]) -> Iterator[str | Line]:
         if not rows:
             yield "The chapters' order was not checked with another way of searching."
         if len(rows) < 2:
@@ -125,7 +125,7 @@ class Searches:
             f"{row['chapter']} ({number(row['sets_estimate'], SHARE, True)})"
             for row in _moved(rows, "sets_depends", "sets_estimate")
         ):
-            yield Shortened(f"Over the generated sets, it depends on the search for: {elsewhere}.")
+            yield Line(f"Over the generated sets, it depends on the search for: {elsewhere}.", "")
 
 
 def _is_notable(shift: Estimate, tests: int) -> bool:

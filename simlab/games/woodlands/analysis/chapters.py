@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
+from simlab.experiment.plan import setting_of
 from simlab.games.woodlands.analysis import chapter_tables
 from simlab.games.woodlands.analysis.chapter_arms import ChaptersOptions, arms
 from simlab.games.woodlands.analysis.chapter_blocks import blocks
@@ -15,11 +16,13 @@ from simlab.games.woodlands.analysis.chapter_searches import Searches
 from simlab.games.woodlands.analysis.measures import OVERALL_SHARE
 from simlab.games.woodlands.data.chapters import find_chapter
 from simlab.games.woodlands.workspace.goal_words import goal_in_words
+from simlab.report.answer import StudyReport
+from simlab.report.wording import Line, amount, number
+from simlab.stats.finding import Finding
 from simlab.stats.measures import SHARE, measure
 from simlab.stats.scope import Results, Scope, frames
-from simlab.stats.wording import amount, number, setting_of
-from simlab.studies.common.flags import typed
-from simlab.studies.common.kind import StudyKind
+from simlab.studies.flags import typed
+from simlab.studies.kind import StudyKind
 
 
 def command(
@@ -47,24 +50,25 @@ def command(
 
 
 def analyse(scope: Scope) -> Results:
-    results = Results()
+    """Its `data` are its verdicts, which the causes and the searches word themselves."""
+    results = Results(data=[])
     rows: dict[str, list[Row]] = defaultdict(list, chapters=[])
     for context, own in scope.grouped(lambda cell: {"players": cell.context["players"]}):
         cells = ChapterCells(scope, own)
         if not cells.in_use:
             continue
         _claim(cells, context, results)
-        if scope.claims_only:
+        if scope.findings_only:
             continue
         tables, verdicts = _answer(cells)
         for name, found in tables.items():
             rows[name] += [{**context, "skill": cells.skill, **row} for row in found]
-        results.verdicts += [verdict for verdict in verdicts if verdict not in results.verdicts]
+        results.data += [verdict for verdict in verdicts if verdict not in results.data]
     results.tables = frames(rows)
     return results
 
 
-def _answer(cells: ChapterCells) -> tuple[dict[str, list[Row]], list[str]]:
+def _answer(cells: ChapterCells) -> tuple[dict[str, list[Row]], list[str | Line]]:
     tables: dict[str, list[Row]] = defaultdict(list)
     for cell in cells.with_role():
         for name, found in chapter_tables.describe(cells.scope, cell):
@@ -91,8 +95,8 @@ def _claim(cells: ChapterCells, context: Any, results: Results) -> None:
     scope, shares = cells.scope, cells.in_use
     overall = measure(scope.run, [*map(scope.arm, cells.typical)], [OVERALL_SHARE])[0].estimate
     for chapter, share in shares.items():
-        results.claims.append(
-            scope.claim(
+        results.findings.append(
+            scope.finding(
                 cells.typical,
                 topic="chapter",
                 subject=chapter,
@@ -102,14 +106,20 @@ def _claim(cells: ChapterCells, context: Any, results: Results) -> None:
                 unit=SHARE,
                 one_sided=True,
                 tests=len(shares),
-                sentence=(
-                    f"With {setting_of(context)}, {chapter} is hard on the overlay and tiles used: "
-                    f"players score {amount(share, SHARE)} of its maximum, against "
-                    f"{number(overall.value, SHARE)} over all chapters."
-                ),
+                figure=share,
+                reference=overall.value,
                 closer=("chapters", "--overlay-sets", "12"),
             )
         )
+
+
+def _sentence(scope: Scope, finding: Finding) -> str:
+    assert finding.figure
+    return (
+        f"With {setting_of(finding.context)}, {finding.subject} is hard on the overlay and tiles "
+        f"used: players score {amount(finding.figure, SHARE)} of its maximum, against "
+        f"{number(finding.reference, SHARE)} over all chapters."
+    )
 
 
 def _extremes(cells: ChapterCells, ranks: Sequence[Row], lost: Sequence[Row]) -> str:
@@ -146,8 +156,12 @@ STUDY = StudyKind(
     default_game="woodlands",
     arms=arms,
     analyse=analyse,
-    title="chapter difficulty",
-    blocks=blocks,
-    report_place=70,
     chooses_policies=True,
+)
+REPORT = StudyReport(
+    title="chapter difficulty",
+    place=70,
+    sentence=_sentence,
+    lines=lambda answer: answer.results.data,
+    blocks=blocks,
 )

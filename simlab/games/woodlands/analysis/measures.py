@@ -128,6 +128,11 @@ def _drawn(value: Any) -> Any:
     return lambda rows: where(rows["event"] == "drew", value(rows))
 
 
+def _by_seat(rows: Rows) -> Any:
+    """Each seat's points of one game, in the order of the chapters."""
+    return rows.frame("game_id", "seat", "points").groupby(["game_id", "seat"])["points"]
+
+
 PROFILE = Profile(
     health=(
         Measure("margin", "Winning margin", unit="points"),
@@ -184,6 +189,18 @@ PROFILE = Profile(
             Measure("victim_points", "Victim's points", "players", _victim_points, unit="points"),
         )
     },
+    card_use=Measure(
+        "of_use", "Has an effect when drawn", "cards", _drawn(lambda r: ~r["dead"]), ("card",)
+    ),
+    card_use_words="when drawn, {card} has an effect {share}",
+    progress=Measure(
+        "points",
+        "Chapter points",
+        "chapters",
+        lambda rows: _by_seat(rows).cumsum().to_numpy(),
+        (lambda rows: _by_seat(rows).cumcount().to_numpy() + 1,),
+        "points",
+    ),
     card_usage=(
         Measure(
             "holder_win_share",

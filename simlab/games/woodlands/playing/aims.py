@@ -3,10 +3,10 @@
 from enum import IntEnum
 from typing import Annotated
 
-from simlab.engine.bits import bit_count, lowest_bit
+from simlab.compile.bits import bit_count, lowest_bit
+from simlab.compile.chance import fraction
+from simlab.compile.jit import inlined, rule
 from simlab.engine.bots import Stream
-from simlab.engine.chance import fraction
-from simlab.engine.compiling import inlined, rule
 from simlab.engine.records import Record
 from simlab.games.woodlands.limits import MAX_ITEMS
 from simlab.games.woodlands.playing.estimate import Wishes

@@ -7,8 +7,8 @@ look, and then grabs the timer or thinks on.
 import math
 from typing import Any
 
-from simlab.engine.chance import derive, fraction, start
-from simlab.engine.compiling import inlined, rule
+from simlab.compile.chance import derive, fraction, start
+from simlab.compile.jit import inlined, rule
 from simlab.games.woodlands.board import SPACES
 from simlab.games.woodlands.playing.estimate import POINT_LEVELS
 from simlab.games.woodlands.playing.perception import look_again, misread

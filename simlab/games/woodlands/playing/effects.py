@@ -6,7 +6,7 @@ To add an effect, write its function here and declare it in `vocabulary.py`.
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from simlab.engine.compiling import inlined, rule
+from simlab.compile.jit import inlined, rule
 from simlab.games.woodlands.playing.clauses import Clause
 from simlab.games.woodlands.playing.state import Game, choose, offer
 from simlab.games.woodlands.playing.treasure import draw_card

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from simlab.engine.bits import bit_count, lowest_bit
-from simlab.engine.compiling import inlined, rule
+from simlab.compile.bits import bit_count, lowest_bit
+from simlab.compile.jit import inlined, rule
 from simlab.games.woodlands.limits import LONGEST_CHAIN
 from simlab.games.woodlands.playing.clauses import CHALICE, MAX_HAPPENINGS, Clause
 from simlab.games.woodlands.playing.effects import apply_effect

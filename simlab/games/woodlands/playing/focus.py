@@ -1,8 +1,8 @@
 """Working on one big goal: most ideas are tiles that clear a field in the way of it."""
 
+from simlab.compile.chance import fraction
+from simlab.compile.jit import inlined, rule
 from simlab.engine.bots import Stream
-from simlab.engine.chance import fraction
-from simlab.engine.compiling import inlined, rule
 from simlab.engine.records import Record
 from simlab.games.woodlands.playing.aims import Aims, pick_a_missed_aim, terrain_now
 from simlab.games.woodlands.playing.nearness import Nearness, credit_for_nearness, fields_in_the_way

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from simlab.engine.compiling import inlined, rule
+from simlab.compile.jit import inlined, rule
 from simlab.engine.records import Record
 from simlab.games.woodlands.playing.aims import Aim, Aims, Task, target, terrain_now
 from simlab.games.woodlands.scoring.fields import (

@@ -1,8 +1,8 @@
 """Misreading: an item is seen a field off, or a hazard overlooked, until a second look."""
 
-from simlab.engine.bits import lowest_bit
-from simlab.engine.chance import below, fraction
-from simlab.engine.compiling import rule
+from simlab.compile.bits import lowest_bit
+from simlab.compile.chance import below, fraction
+from simlab.compile.jit import rule
 from simlab.games.woodlands.board import ROW
 from simlab.games.woodlands.playing.estimate import mark_wanted_ground
 from simlab.games.woodlands.playing.state import Player

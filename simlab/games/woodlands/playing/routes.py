@@ -5,8 +5,8 @@ No change is tried at random, and the quick estimate is asked only once a route 
 
 import math
 
-from simlab.engine.chance import below
-from simlab.engine.compiling import inlined, rule
+from simlab.compile.chance import below
+from simlab.compile.jit import inlined, rule
 from simlab.engine.records import Record
 from simlab.games.woodlands.board import ROW, SPACES, TILE_SIDE
 from simlab.games.woodlands.playing.aims import pick_a_missed_aim

@@ -2,11 +2,11 @@
 
 from typing import Any, NamedTuple
 
-from simlab.engine.bits import bit_count
-from simlab.engine.chance import deal_key, derive, start
-from simlab.engine.compiling import inlined, rule
+from simlab.adapters.compiled.leads import end_round, start_leads, summarise_leads
+from simlab.compile.bits import bit_count
+from simlab.compile.chance import deal_key, derive, start
+from simlab.compile.jit import inlined, rule
 from simlab.engine.records import Record
-from simlab.engine.standings import end_round, finish_race, start_race
 from simlab.games.woodlands.playing.building import absent_items, afflicted, build, sit_down
 from simlab.games.woodlands.playing.firing import (
     clear_house,
@@ -98,7 +98,7 @@ def _set_up(game: Game, kit: Kit, row: GameRow, deal: int, key: int) -> None:
             seat.gems[colour] = seat.gem_cards[colour] = 0
     gather_deck(game)
     clear_house(game)
-    start_race(game.race)
+    start_leads(game.race)
 
 
 @rule
@@ -222,4 +222,4 @@ def _final_count(game: Game, row: GameRow) -> None:
     row.margin, row.draw_count = top_score - second_score, game.draw_count
     row.stopped = game.house.stopped
     row.tie_broken = row.margin == 0 and row.winners == 1
-    finish_race(game.race, row.winners == 1, game.last_places, row.race)
+    summarise_leads(game.race, row.winners == 1, game.last_places, row.race)

@@ -4,12 +4,12 @@ import math
 from enum import IntEnum
 from typing import Annotated, Any
 
+from simlab.adapters.compiled.leads import Leads, LeadSummary
+from simlab.compile.callbacks import consult
+from simlab.compile.chance import below, fraction
+from simlab.compile.jit import inlined, rule
 from simlab.engine.bots import Callback, Stream
-from simlab.engine.callbacks import consult
-from simlab.engine.chance import below, fraction
-from simlab.engine.compiling import inlined, rule
 from simlab.engine.records import Record
-from simlab.engine.standings import Race, RaceResult
 from simlab.games.woodlands.board import MAX_PLAYERS
 from simlab.games.woodlands.limits import MAX_CHAPTERS, MAX_GOALS, MAX_OUTCOMES, MAX_TREASURE_CARDS
 from simlab.games.woodlands.playing.clauses import House
@@ -185,7 +185,7 @@ class GameRow(Record):
     #: The clause whose chain of cards was stopped, or `NONE`.
     stopped: int
     draw_count: int
-    race: RaceResult
+    race: LeadSummary
     seats: Annotated[list[SeatRow], MAX_PLAYERS]
 
 
@@ -223,7 +223,7 @@ class Game(Record):
     options: Annotated[list[Option], MAX_OUTCOMES]
     values: Annotated[list[float], MAX_OUTCOMES]
     choices_logged: int
-    race: Race
+    race: Leads
     last_places: Annotated[list[int], MAX_CHAPTERS]
     scorer: Scorer
 

@@ -3,10 +3,10 @@
 import math
 from enum import IntEnum
 
-from simlab.engine.bits import bit_count
+from simlab.compile.bits import bit_count
+from simlab.compile.chance import below, fraction
+from simlab.compile.jit import inlined, rule
 from simlab.engine.bots import Stream
-from simlab.engine.chance import below, fraction
-from simlab.engine.compiling import inlined, rule
 from simlab.engine.records import Record
 from simlab.games.woodlands.board import SPACES
 from simlab.games.woodlands.playing.aims import Aims, take_aim

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from simlab.engine.chance import derive, sort_by_keys
-from simlab.engine.compiling import inlined, rule
+from simlab.compile.chance import derive, sort_by_keys
+from simlab.compile.jit import inlined, rule
 from simlab.games.woodlands.playing.state import Chance, Draw, Game, choose, offer
 from simlab.games.woodlands.scoring.sheet import NONE
 from simlab.games.woodlands.view import GREEN, YELLOW, Action, Effect

@@ -11,8 +11,8 @@ from simlab.games.woodlands.playtests.figures import ScoredSide, chapter_figure
 from simlab.playtests.beside_bots import gaps
 from simlab.playtests.beside_bots.yardstick import Comparison, Row, columns_of
 from simlab.playtests.description import games_counted
+from simlab.report.wording import amount
 from simlab.stats.measures import SHARE
-from simlab.stats.wording import amount
 
 #: Bots order two chapters only if their shares differ by this much, and beyond chance.
 _CLEAR_ORDER = 0.02

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import special
 
+from simlab.adapters.registry import game_of
 from simlab.engine.seatings import Seating
 from simlab.engine.setup import Policy, Setup
 from simlab.games.woodlands.analysis.measures import chapters_of
-from simlab.games.woodlands.game import GAME
 from simlab.games.woodlands.house_rules import CATCH_UP
 from simlab.games.woodlands.playtests.model import CHALICE, DETAILS, GAPS, SECONDS, ScoreSheet
 from simlab.inputs.text import fold
@@ -124,8 +124,10 @@ class WoodlandsFitter(Fitter[ScoreSheet]):
 
     def play(self, setup: Setup, tables: Sequence[Values], seed: int, deals: range) -> Any:
         lineup = tuple(policy for values in tables for policy in self.table(setup, values))
-        rows = GAME.engine(_ManyTables(**{**vars(setup), "lineup": lineup})).play(
-            seed, deals, False
+        rows = (
+            game_of(setup)
+            .engine(_ManyTables(**{**vars(setup), "lineup": lineup}))
+            .play(seed, deals, False)
         )
 
         def board(column: str) -> Any:

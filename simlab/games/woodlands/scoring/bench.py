@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
+from simlab.compile.chance import start
+from simlab.compile.jit import EntryPoint, rule
 from simlab.engine.bots import Stream
-from simlab.engine.chance import start
-from simlab.engine.compiling import EntryPoint, rule
 from simlab.engine.records import Record, fill
 from simlab.errors import SimlabError
 from simlab.games.woodlands import board

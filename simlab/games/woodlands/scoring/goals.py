@@ -1,7 +1,7 @@
 """The counters that need no walk, `on` and `link`, and what any goal pays."""
 
-from simlab.engine.bits import bit_count, lowest_bit
-from simlab.engine.compiling import inlined, rule
+from simlab.compile.bits import bit_count, lowest_bit
+from simlab.compile.jit import inlined, rule
 from simlab.games.woodlands.limits import MAX_ITEMS
 from simlab.games.woodlands.scoring.fields import (
     EVERYWHERE,

@@ -6,8 +6,8 @@ free. Each field where something can go wrong is a node of its own.
 
 from typing import Annotated
 
-from simlab.engine.bits import lowest_bit
-from simlab.engine.compiling import inlined, rule
+from simlab.compile.bits import lowest_bit
+from simlab.compile.jit import inlined, rule
 from simlab.engine.records import Record
 from simlab.games.woodlands.board import ROW, SIDE
 from simlab.games.woodlands.limits import MAX_ITEMS

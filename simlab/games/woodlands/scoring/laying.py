@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
+from simlab.compile.chance import below
+from simlab.compile.jit import inlined, rule
 from simlab.engine.bots import Stream
-from simlab.engine.chance import below
-from simlab.engine.compiling import inlined, rule
 from simlab.engine.records import Record
 from simlab.games.woodlands.board import SPACES
 from simlab.games.woodlands.limits import ENCHANTED_TILES, MAX_PLAIN_TILES

@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from simlab.engine.bits import bit_count, lowest_bit
-from simlab.engine.compiling import inlined, rule
+from simlab.compile.bits import bit_count, lowest_bit
+from simlab.compile.jit import inlined, rule
 from simlab.engine.records import Record
 from simlab.games.woodlands.limits import MAX_GOALS, MAX_OUTCOMES
 from simlab.games.woodlands.scoring.fields import NOWHERE, Fields, load

@@ -6,8 +6,8 @@ same node can do everything it can, at no more cost.
 
 from typing import Annotated
 
-from simlab.engine.bits import bit_count, lowest_bit
-from simlab.engine.compiling import inlined, rule
+from simlab.compile.bits import bit_count, lowest_bit
+from simlab.compile.jit import inlined, rule
 from simlab.engine.records import Record
 from simlab.games.woodlands.limits import MAX_WALK_STATES, MAX_WALK_WORK
 from simlab.games.woodlands.scoring.graph import Graph, Node

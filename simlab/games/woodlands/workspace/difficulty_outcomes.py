@@ -5,16 +5,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from simlab.engine.settings import show
+from simlab.experiment.plan import assignments
 from simlab.experiment.setups import Setups
 from simlab.games.woodlands.data.chapters import find_chapter
 from simlab.games.woodlands.drafts import MOST_HITS, SAMPLE
 from simlab.games.woodlands.workspace.difficulty_search import Found, Task
 from simlab.games.woodlands.workspace.difficulty_targets import Target
 from simlab.inputs.text import fold
+from simlab.report.wording import amount, number
 from simlab.stats.estimates import Estimate
 from simlab.stats.measures import SHARE
 from simlab.stats.scope import estimate_columns
-from simlab.stats.wording import amount, assignments, number
 
 #: Further than this from what was wanted, a chapter has missed it.
 _TOLERANCE = 0.03

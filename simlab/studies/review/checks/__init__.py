@@ -1,27 +1,22 @@
-"""What a review looks at. A new check is a file here, and a line below."""
+"""What a review looks at. A new check is a file here, a line below, and its words in the report."""
 
-from simlab.studies.review.checks import cards, course, fairness, mechanisms, skill, strategies
-from simlab.studies.review.probe import Probe
+from simlab.studies.review.checks import (
+    cards,
+    fairness,
+    mechanisms,
+    runaway,
+    skill,
+    strategies,
+    targets,
+)
 
 #: Problems are cured in this order, since a mended card can mend a seat, but hardly the reverse.
 CHECKS = (
     cards.CHECK,
     strategies.CHECK,
     mechanisms.CHECK,
-    course.CHECK,
+    targets.CHECK,
+    runaway.CHECK,
     fairness.CHECK,
     skill.CHECK,
-)
-PROBES: tuple[type[Probe], ...] = (
-    cards.StrongCard,
-    cards.DeadCard,
-    strategies.Plan,
-    mechanisms.IdleMechanism,
-    course.Length,
-    course.Stalls,
-    course.Runaway,
-    course.Losses,
-    fairness.Edge,
-    fairness.SideShare,
-    skill.Luck,
 )

@@ -8,84 +8,77 @@ from typing import ClassVar
 from simlab.engine.game import Game
 from simlab.engine.setup import Setup
 from simlab.errors import SimlabError
-from simlab.stats.wording import amount
-from simlab.studies.cards.trials import FORBIDDEN
+from simlab.stats.finding import Finding, Standing
+from simlab.studies.design import FORBIDDEN, NO_BAN, Treatment, Treatments
+from simlab.studies.hypothesis import Hypothesis, Note, Picture
+from simlab.studies.review.check import Check
 from simlab.studies.review.checks.cards import cards_of
 from simlab.studies.review.checks.skill import skill_shows
-from simlab.studies.review.probe import UNCHECKED, Check, Picture, Probe, Reading, Remark, Trials
-from simlab.studies.review.sitting import TWIN, Sitting, Trial
-from simlab.studies.review.words import fares, size
+from simlab.studies.sample import Example, Sample
 
 IDLE = "unused mechanism"
-_MOST_MECHANISMS = 12
+_MOST_MECHANISMS, _WEIGHT_OF_ALL = 12, 5
 
 
 @dataclass(frozen=True, kw_only=True)
-class IdleMechanism(Probe):
-    heading: ClassVar[str] = "Mechanisms"
-    speaks_for_all: ClassVar[bool] = True
+class IdleMechanism(Hypothesis):
+    kind: ClassVar[str] = "idle mechanism"
 
     @property
-    def trial(self) -> Trial:
-        return Trial(FORBIDDEN, self.subject)
+    def ban(self) -> Treatment:
+        return Treatment(FORBIDDEN, (self.subject,))
 
-    def trials(self) -> Trials:
-        return {self.trial: 2, TWIN: 2}
+    def treatments(self) -> Treatments:
+        return {self.ban: 2, NO_BAN: 2}
 
-    def read(self, sitting: Sitting) -> Reading:
-        change, margin = sitting.change(self.trial), sitting.margin(FORBIDDEN)
-        unit = change.measure.unit
-        worth = size(-change.estimate.value, unit)
-        return Reading(
+    def measure(self, sample: Sample) -> Finding:
+        change, margin = sample.change(self.ban), sample.margin(FORBIDDEN)
+        return self.finding(
+            sample,
             effect=change.estimate.shifted(2 * margin),
             margin=margin,
             allowed=margin,
-            unit=unit,
-            problem=f"these players have no need of '{self.subject}'",
-            evidence=(
-                f"a seat that is forbidden '{self.subject}' {fares(change.changed, unit)}, and a "
-                f"free one {fares(change.baseline, unit)}: "
-                f"{amount(change.estimate, unit, signed=True)}"
-            ),
-            all_clear=f"each counts, and even '{self.subject}' is worth {worth}",
+            unit=change.measure.unit,
+            figure=change.estimate.shifted(0, -1),
+            closer=("restrict", "--only", self.subject),
         )
 
-    def picture(self, sitting: Sitting) -> Picture:
-        wanted = sitting.yardstick(FORBIDDEN)
-        figures = {self.subject: sitting.change(self.trial).estimate.shifted(0, -1)}
-        return Picture("What a seat loses without it", wanted.unit, figures, 0, "nothing")
+    def picture(self, sample: Sample) -> Picture:
+        loss = sample.change(self.ban).estimate.shifted(0, -1)
+        return Picture({self.subject: loss}, 0, sample.payoff.unit)
 
-    def example(self, sitting: Sitting) -> int:
-        return sitting.turned_game(self.trial, TWIN)
-
-    def study(self) -> tuple[str, ...]:
-        return ("restrict", "--only", self.subject)
+    def example(self, sample: Sample) -> Example:
+        return sample.turned_game(self.ban, NO_BAN)
 
 
 def _mechanisms(game: Game, setup: Setup) -> list[str]:
     """What can be forbidden, and is no card."""
-    cards = {card.name for card in cards_of(game, setup)}
+    cards = {card.name for card in cards_of(game, setup)} | {
+        card.name for card in game.cards(setup)
+    }
     with suppress(SimlabError):
         return [found.name for found in game.restrictions_in(setup) if found.name not in cards]
     return []
 
 
-def _trials(game: Game, setup: Setup) -> Trials:
-    bans = [Trial(FORBIDDEN, name) for name in _mechanisms(game, setup)[:_MOST_MECHANISMS]]
-    return dict.fromkeys([*bans, TWIN], 1) if bans else {}
+def _treatments(game: Game, setup: Setup) -> Treatments:
+    bans = [Treatment(FORBIDDEN, (name,)) for name in _mechanisms(game, setup)[:_MOST_MECHANISMS]]
+    return {NO_BAN: 1, **dict.fromkeys(bans, min(1, _WEIGHT_OF_ALL / len(bans)))} if bans else {}
 
 
-def _suspect(game: Game, sitting: Sitting) -> Iterator[Probe | Remark]:
-    names, heading = _mechanisms(game, sitting.first_arm.setup), IdleMechanism.heading
-    if not names:
-        yield Remark(heading, UNCHECKED, "the game's `tags` name none, other than cards")
-    elif not skill_shows(sitting):
-        yield Remark(heading, UNCHECKED, "these players are no better than chance")
+def _hypotheses(game: Game, sample: Sample) -> Iterator[Hypothesis | Note]:
+    names = _mechanisms(game, sample.first_arm.setup)
+    tried, left = names[:_MOST_MECHANISMS], names[_MOST_MECHANISMS:]
+    if names and "tags" in sample.arms(NO_BAN)[0].tables:  # a ban on a forced move bans nothing
+        tried = [name for name in tried if name in sample.use_rates]
+    if not tried:
+        yield Note(IDLE, Standing.UNCHECKED, "no mechanisms")
+    elif not skill_shows(sample):
+        yield Note(IDLE, Standing.UNCHECKED, "no skill")
     else:
-        for name in names[:_MOST_MECHANISMS]:
-            yield IdleMechanism(topic=IDLE, subject=name, players=sitting.players)
-        if left := names[_MOST_MECHANISMS:]:
-            yield Remark(heading, UNCHECKED, f"{len(left)} more, which `simlab restrict` tries")
+        yield from (IdleMechanism(topic=IDLE, subject=one, players=sample.players) for one in tried)
+        if left:
+            yield Note(IDLE, Standing.UNCHECKED, "more mechanisms", {"names": left})
 
 
-CHECK = Check(_trials, _suspect)
+CHECK = Check(_treatments, _hypotheses, (IdleMechanism,))

@@ -6,77 +6,65 @@ from typing import ClassVar
 
 from simlab.engine.game import Game
 from simlab.engine.setup import Setup
-from simlab.stats.wording import amount
-from simlab.studies.review.budget import SCREENING
-from simlab.studies.review.probe import UNCHECKED, Check, Picture, Probe, Reading, Remark, Trials
-from simlab.studies.review.sitting import SEATED, TWIN, Sitting, Trial
-from simlab.studies.review.words import fares
+from simlab.stats.finding import Finding, Standing
+from simlab.studies.design import AT_RANDOM, NO_BAN, SEATED, Treatments
+from simlab.studies.hypothesis import Hypothesis, Note, Picture
+from simlab.studies.review.check import Check
+from simlab.studies.sample import Example, Sample
 
 LUCK = "luck"
-AT_RANDOM = Trial(SEATED, "random")
 #: Skill hardly counts if choosing at random surely costs less than this many margins.
 _LEAST_WORTH_OF_SKILL = 2
 
 
 @dataclass(frozen=True, kw_only=True)
-class Luck(Probe):
-    heading: ClassVar[str] = "Skill against luck"
+class Luck(Hypothesis):
+    kind: ClassVar[str] = "luck"
 
-    def trials(self) -> Trials:
-        return {AT_RANDOM: 1, TWIN: 1}
+    def treatments(self) -> Treatments:
+        return {AT_RANDOM: 1, NO_BAN: 1}
 
-    def read(self, sitting: Sitting) -> Reading:
-        change, least = sitting.change(AT_RANDOM), _LEAST_WORTH_OF_SKILL * sitting.margin(SEATED)
-        unit = change.measure.unit
-        evidence = (
-            f"a player who chooses at random {fares(change.changed, unit)}, and a good one in "
-            f"that seat {fares(change.baseline, unit)}: "
-            f"{amount(change.estimate, unit, signed=True)}"
-        )
-        return Reading(
+    def measure(self, sample: Sample) -> Finding:
+        change, least = sample.change(AT_RANDOM), _LEAST_WORTH_OF_SKILL * sample.margin(SEATED)
+        return self.finding(
+            sample,
             effect=change.estimate.shifted(2 * least),
             margin=least,
             allowed=least,
-            unit=unit,
-            problem="luck decides, unless there is a skill that these players have not found",
-            evidence=evidence,
-            all_clear=evidence,
+            unit=change.measure.unit,
+            figure=sample.result(AT_RANDOM),
+            reference=change.baseline,
+            closer=("ladder",),
+            rivals=AT_RANDOM.names,
         )
 
-    def picture(self, sitting: Sitting) -> Picture:
-        wanted, good = sitting.yardstick(SEATED), sitting.result(TWIN)
-        figures = {"a good player": good, "at random": sitting.result(AT_RANDOM)}
-        return Picture(wanted.label, wanted.unit, figures, good.value, "no difference")
+    def picture(self, sample: Sample) -> Picture:
+        good = sample.result(NO_BAN)
+        figures = {"a good player": good, "at random": sample.result(AT_RANDOM)}
+        return Picture(figures, good.value, sample.payoff.unit)
 
-    def example(self, sitting: Sitting) -> int:
-        return sitting.turned_game(AT_RANDOM, TWIN)
-
-    def rivals(self) -> tuple[str, ...]:
-        return (AT_RANDOM.name,)
-
-    def study(self) -> tuple[str, ...]:
-        return ("ladder",)
+    def example(self, sample: Sample) -> Example:
+        return sample.turned_game(AT_RANDOM, NO_BAN)
 
 
 def plays_at_random(setup: Setup) -> bool:
-    return setup.lineup[-1].name == AT_RANDOM.name
+    return setup.lineup[-1].name in AT_RANDOM.names
 
 
-def skill_shows(sitting: Sitting) -> bool:
+def skill_shows(sample: Sample) -> bool:
     """If it does not, then whatever these players neglect says nothing of the game."""
-    first = Sitting(sitting.scope, sitting.players, SCREENING)
-    return first.has(AT_RANDOM) and first.change(AT_RANDOM).estimate.bounds()[1] < 0
+    return sample.has(AT_RANDOM) and sample.change(AT_RANDOM).estimate.bounds()[1] < 0
 
 
-def _trials(game: Game, setup: Setup) -> Trials:
-    return {} if plays_at_random(setup) else {AT_RANDOM: 1, TWIN: 1}
+def _treatments(game: Game, setup: Setup) -> Treatments:
+    return {NO_BAN: 1} if plays_at_random(setup) else {NO_BAN: 1, AT_RANDOM: 0.7}
 
 
-def _suspect(game: Game, sitting: Sitting) -> Iterator[Probe | Remark]:
-    if sitting.has(AT_RANDOM):
-        yield Luck(topic=LUCK, subject="", players=sitting.players)
+def _hypotheses(game: Game, sample: Sample) -> Iterator[Hypothesis | Note]:
+    if sample.has(AT_RANDOM):
+        yield Luck(topic=LUCK, players=sample.players)
     else:
-        yield Remark(Luck.heading, UNCHECKED, "every player chose at random")
+        yield Note(LUCK, Standing.UNCHECKED, "all at random")
 
 
-CHECK = Check(_trials, _suspect)
+CHECK = Check(_treatments, _hypotheses, (Luck,))

@@ -1,0 +1,1 @@
+"""Presents each kind of game to the runner and the studies, and finds games by name. Internal."""

@@ -1,0 +1,1 @@
+"""All that translates code for Numba, or reaches into its internals. Internal."""

@@ -1,1 +1,0 @@
-"""What a study declares, and the parts that several studies share."""
