@@ -11,7 +11,7 @@ from simlab.engine.setup import MAX_LEARNERS
 from simlab.engine.turns import MAX_SEATS
 from simlab.players.weights import Arrays
 
-MAX_LESSONS, MAX_ENTRIES = 1 << 16, 1 << 22
+MAX_SAMPLES, MAX_ENTRIES = 1 << 16, 1 << 22
 #: The inputs that a game may have, and how many of them may be other than 0 at once.
 MAX_INPUTS, MAX_SHOWN = 8192, 1024
 RECALLED = 512
@@ -40,7 +40,7 @@ class Narrow(Record):
     of: Annotated[list[Single], NARROW]
 
 
-class Outlook(Record):
+class Value(Record):
     """What each seat can expect."""
 
     of: Annotated[list[Single], MAX_SEATS]
@@ -54,7 +54,7 @@ class Network(Record):
 
     first: Annotated[list[Wide], MAX_INPUTS]
     second: Annotated[list[Narrow], WIDE + 1]
-    last: Annotated[list[Outlook], NARROW + 1]
+    last: Annotated[list[Value], NARROW + 1]
     #: Whether it estimates scores, which have no bounds, and not shares of the win.
     is_unbounded: bool
     rest_of_cache_line: Annotated[list[int], 3]
@@ -65,13 +65,13 @@ class Activity(Record):
 
     first: Wide
     second: Narrow
-    outlook: Outlook
+    value: Value
 
 
 LAYERS = ("first", "second", "last")
 
 
-class Lesson(Record):
+class Sample(Record):
     """Inputs that a seat judged by, and what they should have given. Seats count from 0."""
 
     deal: int
@@ -80,27 +80,27 @@ class Lesson(Record):
     first_entry: int
     entries: int
     #: What it expected of its best option.
-    expected: Outlook
+    expected: Value
     #: It took an option that it thought worse, so what followed says nothing of the best.
     strayed: bool
     #: The inputs are of a position before the choice. Otherwise they show what was chosen.
     is_before_choice: bool
-    target: Outlook
+    target: Value
 
 
-class Lessons(Record):
+class Samples(Record):
     count: int
     entry_count: int
     #: The last game did not fit.
     is_full: bool
-    of: Annotated[list[Lesson], MAX_LESSONS]
+    of: Annotated[list[Sample], MAX_SAMPLES]
     indexes: Annotated[list[Short], MAX_ENTRIES]
     amounts: Annotated[list[Single], MAX_ENTRIES]
 
 
 class Recalled(Record):
     key: int
-    outlook: Outlook
+    value: Value
 
 
 class Brain(Record):
@@ -109,11 +109,11 @@ class Brain(Record):
     inputs: Inputs
     activity: Activity
     #: By option, at the last glance at the real position.
-    outlooks: Annotated[list[Outlook], MAX_OPTIONS]
-    spare_outlook: Outlook
+    values: Annotated[list[Value], MAX_OPTIONS]
+    spare_value: Value
     #: The positions valued lately. A turn's decisions look at much the same ones.
     recalled: Annotated[list[Recalled], RECALLED]
-    lessons: Lessons
+    samples: Samples
 
 
 def untrained(key: int, is_unbounded: bool) -> Arrays:

@@ -11,7 +11,7 @@ from simlab.players.brain import Brain
 
 #: The imagined games: the line of play being followed, and a single move being tried.
 LINE, TRIAL = 0, 1
-MAX_WHIMS, MAX_SAMPLES = 64, 1000
+MAX_FAVOURED, MAX_SAMPLES = 64, 1000
 
 
 class Glance(Record):
@@ -40,13 +40,13 @@ class Memory(Record):
     blur: float
     #: In practice: an option this much worse than the best is one that it would not really take.
     straying: float
-    #: In practice: the share of seats that have a whim for a game, and how much it sways them.
-    whim_share: float
-    whim: float
-    #: The sets of tags that a whim may favour.
-    whim_count: int
-    whims: Annotated[list[int], MAX_WHIMS]
-    #: In practice: whether other players sit at the table, who note no lessons.
+    #: In practice: the share of seats that have a bonus for a game, and how much it sways them.
+    bonus_share: float
+    bonus: float
+    #: The sets of tags that a bonus may favour.
+    favoured_count: int
+    favoured: Annotated[list[int], MAX_FAVOURED]
+    #: In practice: whether other players sit at the table, who note no samples.
     has_rivals: bool
     luck: Stream
     here: Glance
@@ -65,7 +65,7 @@ class Judge(NamedTuple):
 
     #: (state, seat, key, mind, memory, glance): values the options that are not marked forbidden.
     glance: Callable[[State, int, int, Mind, Memory, Glance], None]
-    #: (state, choice, strayed, mind, memory): notes a lesson, just after a glance at that state.
+    #: (state, choice, strayed, mind, memory): notes a sample, just after a glance at that state.
     #: Only the learner of compiled games practises through the loop.
     note: Any = None
 

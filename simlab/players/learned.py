@@ -58,7 +58,7 @@ def _make(rules: TurnRules) -> Think:
     runtime, play_and_settle = rules.runtime, make_settle(rules)
     derive, fraction, next_key = runtime.derive, runtime.fraction, runtime.next_key
     mark_allowed, tags = make_chooser(rules).mark_allowed, rules.tags
-    judge_glance, note_lessons = _judge(rules)
+    judge_glance, note_samples = _judge(rules)
 
     @runtime.inlined
     def best_unfollowed(seen: Glance, count: int) -> int:
@@ -154,18 +154,18 @@ def _make(rules: TurnRules) -> Think:
             if mind.values[index] > mind.values[here.best]:
                 here.best = index
         blur = 1e9 if fraction(luck) < memory.exploration else memory.blur
-        # A whim favours some tags for a whole game: a plan of several steps is not found by noise.
+        # A bonus favours some tags for a whole game: a plan of several steps is not found by noise.
         favoured = 0
-        if memory.whim_count and derive(luck.key, _KEYS) % _KEYS < memory.whim_share * _KEYS:
-            favoured = memory.whims[derive(luck.key, _KEYS + 1) % memory.whim_count]
+        if memory.favoured_count and derive(luck.key, _KEYS) % _KEYS < memory.bonus_share * _KEYS:
+            favoured = memory.favoured[derive(luck.key, _KEYS + 1) % memory.favoured_count]
         for index in range(options(state)):
             blurred = mind.values[index] + blur * fraction(luck)
             if favoured and tags(state, option(state, index)) & favoured:
-                blurred += memory.whim
+                blurred += memory.bonus
             if blurred > highest:
                 choice, highest = index, blurred
         strayed = mind.values[choice] < mind.values[here.best] - memory.straying
-        note_lessons(state, choice, strayed, mind, memory)
+        note_samples(state, choice, strayed, mind, memory)
         mind.values[choice] = math.inf
 
     @runtime.inlined

@@ -36,10 +36,10 @@ def evaluate(network: Network, inputs: Inputs, seats: int, activity: Activity) -
     last = record_copy(network.last[NARROW])
     for unit in range(NARROW):
         add_scaled(last, network.last[unit], activity.second.of[unit])
-    activity.outlook = last
+    activity.value = last
     if not network.is_unbounded:
         for seat in range(seats):
-            activity.outlook.of[seat] = _as_share(activity.outlook.of[seat])
+            activity.value.of[seat] = _as_share(activity.value.of[seat])
 
 
 @inlined

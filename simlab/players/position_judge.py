@@ -8,10 +8,10 @@ from simlab.compile.jit import inlined, rule
 from simlab.engine.bots import Mind
 from simlab.engine.setup import learner_of
 from simlab.engine.turns import MAX_SEATS, OVER, State, TurnRules
-from simlab.players.brain import RECALLED, Brain, Outlook
+from simlab.players.brain import RECALLED, Brain, Value
 from simlab.players.glance import TRIAL, Glance, Judge, Memory, make_settle
-from simlab.players.lessons import note
 from simlab.players.network import evaluate
+from simlab.players.td_lambda import note
 
 #: An option that leads to luck is tried on this many redrawn copies, and on fewer further ahead.
 _LUCKY_TRIES, _LUCKY_TRIES_AHEAD = 6, 3
@@ -26,7 +26,7 @@ def make_judge(rules: TurnRules) -> Judge:
     play_and_settle = make_settle(rules)
 
     @inlined
-    def add_worth(game: State, to_move: int, mind: Mind, brain: Brain, total: Outlook) -> None:
+    def add_worth(game: State, to_move: int, mind: Mind, brain: Brain, total: Value) -> None:
         if to_move == OVER:
             for seat in range(mind.players):
                 total.of[seat] += payoff(game, seat)
@@ -39,10 +39,10 @@ def make_judge(rules: TurnRules) -> Judge:
             features(game, to_move, brain.inputs)
             network = brain.networks[_learner_of(mind.deal, brain.learners)]
             evaluate(network, brain.inputs, mind.players, brain.activity)
-            known.key, known.outlook = key, brain.activity.outlook
+            known.key, known.value = key, brain.activity.value
         for seat in range(mind.players):
             place = seat - to_move if seat >= to_move else seat - to_move + mind.players
-            total.of[seat] += known.outlook.of[place]
+            total.of[seat] += known.value.of[place]
 
     @rule
     def glance(state: State, seat: int, key: int, mind: Mind, memory: Memory, seen: Glance) -> None:
@@ -50,7 +50,7 @@ def make_judge(rules: TurnRules) -> Judge:
         for index in range(options(state)):
             if math.isnan(seen.values[index]):
                 continue
-            total = brain.spare_outlook if seen.is_ahead else brain.outlooks[index]
+            total = brain.spare_value if seen.is_ahead else brain.values[index]
             for other in range(MAX_SEATS):
                 total.of[other] = 0
             copy(trial, state)
@@ -74,12 +74,12 @@ def make_judge(rules: TurnRules) -> Judge:
     def note_position(game: State, seat: int, mind: Mind, brain: Brain, index: int) -> Any:
         brain.inputs.count = 0
         features(game, seat, brain.inputs)
-        return note(brain.lessons, brain.inputs, mind.deal, seat, brain.outlooks[index], False)
+        return note(brain.samples, brain.inputs, mind.deal, seat, brain.values[index], False)
 
     @rule
-    def note_lessons(state: State, choice: int, strayed: bool, mind: Mind, memory: Memory) -> None:
-        lesson = note_position(state, mind.seat, mind, memory.brain, memory.here.best)
-        lesson.strayed, lesson.is_before_choice = strayed, True
+    def note_samples(state: State, choice: int, strayed: bool, mind: Mind, memory: Memory) -> None:
+        sample = note_position(state, mind.seat, mind, memory.brain, memory.here.best)
+        sample.strayed, sample.is_before_choice = strayed, True
         if memory.has_rivals:  # the position that it leaves them is one that it must judge
             trial = memory.imagined[TRIAL]
             copy(trial, state)
@@ -87,4 +87,4 @@ def make_judge(rules: TurnRules) -> Judge:
             if to_move != OVER and to_move != mind.seat and surprises(trial) == surprises(state):
                 note_position(trial, to_move, mind, memory.brain, choice).is_before_choice = False
 
-    return Judge(glance, note_lessons)
+    return Judge(glance, note_samples)

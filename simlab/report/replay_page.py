@@ -21,7 +21,7 @@ from simlab.store.run import Run
 from simlab.studies.design import RESTRICTED
 
 
-class Lesson(NamedTuple):
+class Guide(NamedTuple):
     """Why a game is shown."""
 
     title: str
@@ -46,12 +46,16 @@ def write_replay(
     return told
 
 
-def write_watched_games(run: Run, game: str, pages: Mapping[Path, int], lesson: Lesson) -> None:
+def write_watched_games(run: Run, game: str, pages: Mapping[Path, int], shown_for: Guide) -> None:
     """One game, or one deal played in two ways. Its code is what this user has just run."""
     games = [replay(run, one, game, lambda files: True, with_table=True) for one in pages.values()]
     parting = _parting(*(told.steps for told in games)) if len(games) == 2 else None
     for place, (path, told) in enumerate(zip(pages, games, strict=True)):
-        guide: dict[str, Any] = {**lesson._asdict(), "about": _treatment(told), "parting": parting}
+        guide: dict[str, Any] = {
+            **shown_for._asdict(),
+            "about": _treatment(told),
+            "parting": parting,
+        }
         if len(games) == 2:
             guide["other"] = list(pages)[1 - place].name
             guide["about_other"] = _treatment(games[1 - place])

@@ -237,13 +237,24 @@ def adapted(
             Course(setups, start, length, effort.lineages, effort.seed, Phase(_LEAGUED, _ADAPTED))
             for (start, setups), (length, _) in zip(changes, lengths, strict=True)
         ]
-        starts = [pack(trained.learners) for trained in training.run(courses)]
+        starts = [
+            _best_lineages(training, setups[0], trained.learners, effort)
+            for (_, setups), trained in zip(changes, training.run(courses), strict=True)
+        ]
     courses = [
         Course(setups, _fewer(start, effort), length, effort.learners, effort.seed, Phase(_ADAPTED))
         for start, (_, setups), (_, length) in zip(starts, changes, lengths, strict=True)
     ]
     lineages = 0 if game.compiled else effort.lineages
     return [replace(pack(one.learners), lineages=lineages) for one in training.run(courses)]
+
+
+def _best_lineages(
+    training: Training, rules: Setup, members: Sequence[Arrays], effort: Effort
+) -> Weights:
+    """A plan that ripens late can outclass the others only by now."""
+    _, kept = _round_robin(training, rules, members, effort)
+    return pack([members[number] for number in sorted(kept)])
 
 
 def _fewer(start: Weights, effort: Effort) -> Weights:

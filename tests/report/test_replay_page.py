@@ -1,13 +1,10 @@
 """The replay page, in a real browser."""
 
 import math
-import os
 import re
-import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 import simlab
 from simlab.games.into_the_woods.components import FOLDER
@@ -50,16 +47,6 @@ class Count(TurnGame):
     def winners(self):
         return [1] if self.moves == 4 else None
 """
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not shutil.which("chromium") and not os.environ.get("CI"):
-        pytest.skip("needs Chromium")
-    with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        yield launched.new_context(viewport={"width": 1200, "height": 800})
-        launched.close()
 
 
 @pytest.fixture
@@ -112,7 +99,9 @@ def test_any_game_has_narration_values_and_scores_and_its_words_stay_text(counti
     assert texts(page, ".bars .value") == ["inf", "-1.500"]
     assert texts(page, ".row .label").count(MARKUP) == 2 and page.locator("img").count() == 0
     page.keyboard.press("End")
-    assert texts(page, "#told p") == ["The win goes to seat 2 after 2 rounds."]
+    assert texts(page, "#told p") == [
+        "The win goes to seat 2 after 2 rounds. That is for the highest score: 8 against 6."
+    ]
     assert texts(page, ".row div") == ["6", "8"]
 
 

@@ -49,7 +49,22 @@ class Teller:
         if table.is_lost:
             ending = "The game is lost"
         scores = self._score_areas() if self._with_table else []
-        return Step(ENDING, [*told, f"{ending} after {counted(rounds, 'round')}."], scores)
+        told.append(f"{ending} after {counted(rounds, 'round')}.{self._reason()}")
+        return Step(ENDING, told, scores)
+
+    def _reason(self) -> str:
+        """Why they won, as far as the scores tell."""
+        table = self._table
+        scores = table.scores_if_any() if table.winners else None
+        others = [score for seat, score in enumerate(scores or ()) if seat not in table.winners]
+        if not (scores and others):
+            return ""
+        own, best = min(scores[seat] for seat in table.winners), max(others)
+        if own > best:
+            return f" That is for the highest score: {own:g} against {best:g}."
+        if own == best:
+            return f" The scores are level at {own:g}, so another of the game's rules decides."
+        return " That is by a rule of the game, and not for the highest score."
 
     def _turn_name(self, move: int) -> str:
         table = self._table

@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from simlab.engine.digest import code_digest
 from simlab.engine.game import Components, Engine, Game, Idle, StudiedCard
 from simlab.engine.house_rules import Vocabulary, house_rule_key
 from simlab.engine.orders import ordered_tags
@@ -14,8 +13,8 @@ from simlab.engine.settings import Setting, Value, copies_setting
 from simlab.engine.setup import Setup, Source
 from simlab.engine.tables import Table
 from simlab.errors import unknown
+from simlab.games.into_the_woods import RULES_DIGEST, deck, settings
 from simlab.games.into_the_woods import components as lists
-from simlab.games.into_the_woods import deck, settings
 from simlab.games.into_the_woods.generator import generate_deck
 from simlab.games.into_the_woods.house_rules import settings as house
 from simlab.games.into_the_woods.house_rules.vocabulary import vocabulary
@@ -27,7 +26,6 @@ from simlab.notices import notice_once
 from simlab.players.roster import learned_effort, with_shared_players
 from simlab.players.search import simulations_per_round
 
-RULES_DIGEST = code_digest("players", "adapters/compiled", "games/into_the_woods")
 #: The most cards in a hand, and in the woods, that the built-in planner sees one by one.
 PLANNED_HAND, PLANNED_WOODS = 4, 62
 _PLANNER_CAVEAT = (

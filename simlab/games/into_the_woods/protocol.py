@@ -7,9 +7,8 @@ from simlab.compile.policies import Interface
 from simlab.compile.record_copies import copy_first_bytes
 from simlab.engine.bots import Stream
 from simlab.engine.turns import OVER, TurnRules
-from simlab.games.into_the_woods import dealing, log
+from simlab.games.into_the_woods import RULES_DIGEST, dealing, log
 from simlab.games.into_the_woods.features import features
-from simlab.games.into_the_woods.game import RULES_DIGEST
 from simlab.games.into_the_woods.house_rules.records import Effects, Waiting
 from simlab.games.into_the_woods.house_rules.vocabulary import Power
 from simlab.games.into_the_woods.last_round import share_of_the_win

@@ -98,3 +98,9 @@ def test_a_person_can_take_a_seat():
             person.answer = values.index(max(values))
     assert isinstance(event, Finished) and len(advice) >= 3 and all(advice)
     assert sum(event.tables["players"]["win_share"]) == pytest.approx(1)
+
+
+def test_a_learner_beats_random_play_in_it(play, learner_cache):
+    dials = {"policy.learned.training": 0.05, "policy.learned.learners": 1}
+    run = play(DUEL, players=2, policies=["learned", "random"], set=dials, games=400)
+    assert run.table("players").groupby("policy")["win_share"].mean()["learned"] > 0.58

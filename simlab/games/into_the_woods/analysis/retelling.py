@@ -235,5 +235,5 @@ def _ending(game: Any, result: Any) -> str:
         return f"Nobody has won after {result.rounds} rounds: the game is capped."
     if game.winner == NOBODY:
         return f"Seats {' and '.join(winners)} share the win in round {result.rounds}."
-    by_tie_break = ", by the tie-break" if game.home != game.winners else ""
-    return f"Seat {winners[0]} wins in round {result.rounds}{by_tie_break}."
+    reason = "by the tie-break" if game.home != game.winners else "home with its ingredients"
+    return f"Seat {winners[0]} wins in round {result.rounds}, {reason}."

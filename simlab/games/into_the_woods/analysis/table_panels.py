@@ -59,7 +59,11 @@ def _seat_rows(game: Any, names: Names, index: int) -> Iterator[Row]:
     short = missing(rules, seat, NO_CARD)
     yield Row("Level", NUMERALS[seat.level])
     yield Row("Is at", where)
-    yield Row("Needs", f"{' and '.join(needs)} ({f'{short} short' if short else 'has them'})")
+    each, total = rules.each_needed[seat.level], rules.total_needed[seat.level]
+    wanted = " and ".join(f"{each} {need}" for need in needs)
+    if total > 2 * each:
+        wanted = f"{total} of {' and '.join(needs)}, with at least {each} of each"
+    yield Row("Needs", f"{wanted} ({f'{short} short' if short else 'has them'})")
     hand = [
         Token(names.card(card), is_marked=bool(is_needed(seat, card))) for card in _held(seat.hand)
     ]

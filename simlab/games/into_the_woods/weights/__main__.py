@@ -11,9 +11,15 @@ from simlab.players.weights import TRAINING_ONLY, Arrays, pack
 from simlab.runner.training_groups import default_rules
 
 _LONG_COURSE = replace(BY_POSITION, later_rate=6e-4, warm_up=0)
-#: Quick games and bold whims, while there is everything to learn.
+#: Quick games and bold bonuses, while there is everything to learn.
 _FIRST_STEPS = replace(
-    _LONG_COURSE, rounds=36, look=0, trace=0.7, later_rate=1e-3, exploration=0.02, whim_share=0.4
+    _LONG_COURSE,
+    rounds=36,
+    look=0,
+    td_lambda=0.7,
+    later_rate=1e-3,
+    exploration=0.02,
+    bonus_share=0.4,
 )
 #: Players, method and stages. Each course starts from the last, since most skill carries over.
 _COURSES = (

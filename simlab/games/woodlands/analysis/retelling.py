@@ -19,7 +19,8 @@ from simlab.games.woodlands.rows import Played
 from simlab.games.woodlands.scoring.bench import Bench, Result
 from simlab.games.woodlands.scoring.sheet import NONE
 from simlab.games.woodlands.view import Action, Effect
-from simlab.steps import BLANK, ENDING, SET_UP, Choice, PageOnly, Step, TextOnly, Told
+from simlab.prose import counted
+from simlab.steps import BLANK, ENDING, SET_UP, Choice, PageOnly, Row, Step, TextOnly, Token, Told
 
 
 def retell(played: Played, with_table: bool) -> Retelling:
@@ -61,6 +62,8 @@ def _steps(played: Played, landscapes: list[list[Landscape]], with_table: bool) 
         drawn = [landscape_area(landscapes[index])] if with_table else []
         yield Step(name, told, [*drawn, sheet])
     results = [_result(game.seats[n], n) for n in seats]
+    if game.tie_broken:
+        results.append("The best scores are level, so the tie-break decides.")
     scored = len(played.puzzles) * setup.players
     yield Step(ENDING, [BLANK, *results], [score_area(played, scored, is_final=True)])
 
@@ -105,7 +108,22 @@ def _landscape(played: Played, index: int, seat: int, bench: Bench) -> Landscape
     title = f"{puzzle.name}, seat {seat + 1}: {row.points} of {puzzle.maximum()}"
     picture = picture_of(title, puzzle, tiles, faces, bool(row.side), walk)
     goals = {name: p if isinstance(p, str) else f"{p:+}" for name, p in by_goal.items()}
-    return Landscape(seat, picture, tiles.layout_text(faces), goals)
+    return Landscape(seat, picture, tiles.layout_text(faces), goals, _holdings(played, index, seat))
+
+
+def _holdings(played: Played, index: int, seat: int) -> list[Row]:
+    row, chapter = played.chapters[0, index, seat], index + 1
+    counts = zip(LOOT, (row.held + row.loot).tolist(), strict=True)
+    pieces = [counted(n, kind.replace("_", " ")) for kind, n in counts if n and kind != "card"]
+    cards = [
+        Token(played.cards[draw.card].name + " (played)" * bool(0 < draw.acts_in <= chapter))
+        for draw in played.draws[0, : played.games[0].draw_count]
+        if draw.seat == seat and draw.chapter <= chapter
+    ]
+    return [
+        Row("Holds", ", ".join(pieces) or "no gems or keys"),
+        Row("Cards", "" if cards else "none", cards),
+    ]
 
 
 def _board_told(played: Played, index: int, landscape: Landscape) -> Iterator[Told]:

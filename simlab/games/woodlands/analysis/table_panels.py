@@ -19,6 +19,8 @@ class Landscape(NamedTuple):
     tiles: str
     #: What each goal came to.
     goals: Mapping[str, str]
+    #: The seat's gems, keys and cards, once it is scored.
+    holdings: Sequence[Row]
 
 
 def overlay_area(puzzle: Puzzle) -> Area:
@@ -31,11 +33,11 @@ def landscape_area(landscapes: Sequence[Landscape]) -> Area:
     panels = [
         Panel(
             picture.title,
-            [*starmap(Row, goals.items()), _signs(picture)],
+            [*starmap(Row, goals.items()), *holdings, _signs(picture)],
             shapes=shapes_of(picture),
             seat=seat,
         )
-        for seat, picture, _, goals in landscapes
+        for seat, picture, _, goals, holdings in landscapes
     ]
     title = "Landscapes" if len(panels) > 1 else f"Seat {landscapes[0].seat + 1}'s landscape"
     return Area(title, panels, key=f"{KEY} {_WALK_KEY}")

@@ -111,8 +111,8 @@ def try_a_change(sheet: Sheet, tiles: TileSet, mind: Mind, temperature: float) -
     if is_aimed and mind.promise - mind.current.promise < mind.most_credit + hopeless:
         mind.current.promise += credit_for_nearness(board.scene, mind.aims, mind.focus.nearness)
     loss = mind.promise - mind.current.promise
-    whim = fraction(mind.luck)  # drawn even if unused, so that paired games have the same ideas
-    if loss <= 0 or (loss < hopeless and whim < math.exp(-loss / temperature)):
+    draw = fraction(mind.luck)  # drawn even if unused, so that paired games have the same ideas
+    if loss <= 0 or (loss < hopeless and draw < math.exp(-loss / temperature)):
         mind.promise, mind.focus.ideas_left = mind.current.promise, 0
         return True
     lay(tiles, board, space, replaced)

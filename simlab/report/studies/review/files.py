@@ -29,7 +29,7 @@ def write_files(answer: Answer) -> None:
 
 
 def _write_games(answer: Answer, row: Mapping[str, Any]) -> None:
-    from simlab.report.replay_page import Lesson, write_watched_games  # it imports matplotlib
+    from simlab.report.replay_page import Guide, write_watched_games  # it imports matplotlib
 
     review: Review = answer.results.data
     run, rank = answer.scope.run, row["rank"]
@@ -40,8 +40,8 @@ def _write_games(answer: Answer, row: Mapping[str, Any]) -> None:
         for place, game_id in enumerate(example)
         if game_id is not None
     }
-    lesson = Lesson(row["problem"], row["evidence"], "report.html")
-    write_watched_games(run, answer.scope.study.game, pages, lesson)
+    shown_for = Guide(row["problem"], row["evidence"], "report.html")
+    write_watched_games(run, answer.scope.study.game, pages, shown_for)
 
 
 def mended_path(answer: Answer, setup: Setup, list_name: str) -> Path:

@@ -11,9 +11,16 @@ from simlab.experiment.plan import setting_of
 from simlab.prose import counted, listed
 from simlab.report.answer import Answer
 from simlab.report.commands import closer_look
-from simlab.report.studies.topics import evidence_of, note_in_words, overdone, topic_of, words_of
+from simlab.report.studies.topics import (
+    evidence_of,
+    figure,
+    note_in_words,
+    overdone,
+    topic_of,
+    words_of,
+)
 from simlab.report.wording import Line, as_sentence, number
-from simlab.stats.finding import Standing
+from simlab.stats.finding import Finding, Standing, needs_learners
 from simlab.stats.scope import Scope, estimate_columns, frames
 from simlab.studies.cures import Proof
 from simlab.studies.hypothesis import Tested
@@ -206,6 +213,7 @@ def _check(tested: Tested) -> Row:
     finding = tested.finding
     words, standing = words_of(tested.scope, finding), _STANDINGS.get(finding.standing, WRONG)
     text = {WRONG: words.problem, FINE: words.all_clear}.get(standing) or words.evidence
+    text += _disagreement(finding) if standing == OPEN and finding.subject else ""
     # Of several that are fine, only the nearest to trouble is quoted.
     nearness = (finding.worst.bounds()[1] - finding.margin) / (finding.margin or 1)
     return (
@@ -220,6 +228,15 @@ def _check(tested: Tested) -> Row:
     )
 
 
+def _disagreement(finding: Finding) -> str:
+    """Where more games would not settle it."""
+    learners = finding.figure and finding.figure.learners
+    if not (learners and needs_learners(finding.effect, finding.margin, finding.tests)):
+        return ""
+    least, most = (figure(end(learners.shown), finding.unit) for end in (min, max))
+    return f". The learners disagree, from {least} to {most}"
+
+
 def _pictures(tested: Tested, proof: Proof | None) -> Iterator[Row]:
     words = words_of(tested.scope, tested.finding)
     samples = {
@@ -230,11 +247,11 @@ def _pictures(tested: Tested, proof: Proof | None) -> Iterator[Row]:
         if sample:
             picture = tested.hypothesis.picture(sample)
             frame = {"axis": words.axis, "line": picture.line, "line_label": words.line}
-            for name, figure in picture.figures.items():
+            for name, shown in picture.figures.items():
                 yield {
                     "rules": rules,
                     "label": name,
-                    **estimate_columns(figure, picture.unit),
+                    **estimate_columns(shown, picture.unit),
                     **frame,
                 }
 

@@ -13,16 +13,16 @@ from simlab.players.brain import (
     BIAS,
     MAX_ENTRIES,
     MAX_INPUTS,
-    MAX_LESSONS,
+    MAX_SAMPLES,
     NARROW,
     WIDE,
     Activity,
     Inputs,
-    Lesson,
-    Lessons,
     Narrow,
     Network,
-    Outlook,
+    Sample,
+    Samples,
+    Value,
     Wide,
     single,
 )
@@ -33,14 +33,14 @@ _KEPT, _TINY = single(0.99), single(1e-4)
 
 
 class Fitter(Record):
-    #: Sums over the lessons since the last step, and running means of their squares.
+    #: Sums over the samples since the last step, and running means of their squares.
     gradient: Network
     squares: Network
     #: The later layers turned round, for passing errors back.
     from_second: Annotated[list[Wide], NARROW]
     from_last: Annotated[list[Narrow], MAX_SEATS]
     rate: float
-    lessons_per_step: int
+    samples_per_step: int
     was_shown: Annotated[list[int], MAX_INPUTS]
     no_activity: Activity
     activity: Activity
@@ -49,53 +49,53 @@ class Fitter(Record):
 
 @rule
 def note(
-    lessons: Lessons, inputs: Inputs, deal: int, seat: int, expected: Outlook, strayed: bool
-) -> Lesson:
-    if lessons.count == MAX_LESSONS - 1 or lessons.entry_count + inputs.count > MAX_ENTRIES:
-        lessons.is_full = True
-    lesson = lessons.of[lessons.count]
-    if lessons.is_full:
-        return lesson  # a spare one, which does not count
-    lesson.deal, lesson.seat, lesson.expected, lesson.strayed = deal, seat, expected, strayed
-    lesson.first_entry, lesson.entries = lessons.entry_count, inputs.count
+    samples: Samples, inputs: Inputs, deal: int, seat: int, expected: Value, strayed: bool
+) -> Sample:
+    if samples.count == MAX_SAMPLES - 1 or samples.entry_count + inputs.count > MAX_ENTRIES:
+        samples.is_full = True
+    sample = samples.of[samples.count]
+    if samples.is_full:
+        return sample  # a spare one, which does not count
+    sample.deal, sample.seat, sample.expected, sample.strayed = deal, seat, expected, strayed
+    sample.first_entry, sample.entries = samples.entry_count, inputs.count
     for place in range(inputs.count):
-        lessons.indexes[lessons.entry_count + place] = inputs.indexes[place]
-        lessons.amounts[lessons.entry_count + place] = inputs.amounts[place]
-    lessons.entry_count += inputs.count
-    lessons.count += 1
-    return lesson
+        samples.indexes[samples.entry_count + place] = inputs.indexes[place]
+        samples.amounts[samples.entry_count + place] = inputs.amounts[place]
+    samples.entry_count += inputs.count
+    samples.count += 1
+    return sample
 
 
-def _set_targets(lessons: Any, ahead: Any, payoffs: Any, trace: float) -> None:
+def _set_targets(samples: Any, ahead: Any, payoffs: Any, td_lambda: float) -> None:
     """Works back from each game's payoffs, a row per deal from 0, mixing in what was expected.
 
-    `ahead` is room for one `Outlook`.
+    `ahead` is room for one `Value`.
     """
     players, deal, later = payoffs.shape[1], -1, ahead[0]
-    for number in range(len(lessons) - 1, -1, -1):
-        lesson = lessons[number]
-        if lesson.deal != deal:
-            deal = lesson.deal
+    for number in range(len(samples) - 1, -1, -1):
+        sample = samples[number]
+        if sample.deal != deal:
+            deal = sample.deal
             for seat in range(players):
                 later.of[seat] = payoffs[deal, seat]
-        trusted = 0.0 if lesson.strayed else trace
+        trusted = 0.0 if sample.strayed else td_lambda
         for seat in range(players):
-            mixed = trusted * later.of[seat] + (1 - trusted) * lesson.expected.of[seat]
-            lesson.target.of[seat] = mixed if lesson.is_before_choice else later.of[seat]
+            mixed = trusted * later.of[seat] + (1 - trusted) * sample.expected.of[seat]
+            sample.target.of[seat] = mixed if sample.is_before_choice else later.of[seat]
             later.of[seat] = mixed
 
 
-def _fit(network: Network, fitter: Fitter, lessons: Lessons, order: Any, players: int) -> None:
-    """Moves the network towards the targets of the lessons that `order` numbers."""
-    for first in range(0, len(order), fitter.lessons_per_step):
+def _fit(network: Network, fitter: Fitter, samples: Samples, order: Any, players: int) -> None:
+    """Moves the network towards the targets of the samples that `order` numbers."""
+    for first in range(0, len(order), fitter.samples_per_step):
         _turn_round(network, fitter)
-        for place in range(first, min(first + fitter.lessons_per_step, len(order))):
-            lesson, inputs = lessons.of[order[place]], fitter.inputs
+        for place in range(first, min(first + fitter.samples_per_step, len(order))):
+            sample, inputs = samples.of[order[place]], fitter.inputs
             inputs.count = 0
-            for entry in range(lesson.first_entry, lesson.first_entry + lesson.entries):
-                show(inputs, lessons.indexes[entry], lessons.amounts[entry])
+            for entry in range(sample.first_entry, sample.first_entry + sample.entries):
+                show(inputs, samples.indexes[entry], samples.amounts[entry])
             evaluate(network, inputs, players, fitter.activity)
-            _add_gradient(fitter, lesson, players)
+            _add_gradient(fitter, sample, players)
         _step(network, fitter)
 
 
@@ -109,14 +109,14 @@ def _turn_round(network: Network, fitter: Fitter) -> None:
 
 
 @rule
-def _add_gradient(fitter: Fitter, lesson: Lesson, players: int) -> None:
+def _add_gradient(fitter: Fitter, sample: Sample, players: int) -> None:
     activity, gradient, inputs = fitter.activity, fitter.gradient, fitter.inputs
-    error = record_copy(fitter.no_activity.outlook)
+    error = record_copy(fitter.no_activity.value)
     second_error = record_copy(fitter.no_activity.second)
     first_error = record_copy(fitter.no_activity.first)
     for place in range(players):
-        wanted = lesson.target.of[(lesson.seat + place) % players]
-        error.of[place] = wanted - activity.outlook.of[place]
+        wanted = sample.target.of[(sample.seat + place) % players]
+        error.of[place] = wanted - activity.value.of[place]
         add_scaled(second_error, fitter.from_last[place], error.of[place])
     _silence_idle(second_error.of, activity.second.of)
     for unit in range(NARROW):
