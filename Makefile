@@ -35,13 +35,16 @@ card-study: $(VENV)/.product
 	$(BIN)/simlab cards $(SALTMARSH_DRAFT) --pairs
 
 # The draft once more, with an edge for the first seat too. Then the sound list.
-.PHONY: planted-review fair-reviews
+.PHONY: planted-review verdicts reviews
 planted-review: $(VENV)/.product
 	$(BIN)/simlab review $(SALTMARSH_DRAFT) --set seat.1.coins=3
 	$(BIN)/simlab review examples/saltmarsh.py
 
-fair-reviews: $(VENV)/.product
-	$(BIN)/python benchmarks/fair_reviews.py
+verdicts: $(VENV)/.product
+	$(BIN)/python benchmarks/verdicts.py $(SECTIONS)
+
+reviews: $(VENV)/.product
+	$(BIN)/python benchmarks/reviews.py $(SECTIONS)
 
 .PHONY: learner
 learner: $(VENV)/.product

@@ -54,6 +54,17 @@ def fair(seeds: int, effort: float) -> Iterator[str]:
     yield tally("studies of identical cards with a finding", list(map(bool, found)), list(games))
 
 
+def long_list(seeds: int, effort: float) -> Iterator[str]:
+    """A fair game of as many cards as Splendor has."""
+    with tempfile.TemporaryDirectory() as folder:
+        cards = Path(folder, "cards.csv")
+        rows = (f"Card {number},{number % 6},{number % 6 + 1}" for number in range(90))
+        cards.write_text("\n".join(["name,cost,points", *rows]))
+        reviews = (review(seed, effort, {"components.fruit": cards}) for seed in range(seeds // 2))
+        found, games = zip(*reviews, strict=True)
+    yield tally("reviews of 90 fair cards with a finding", list(map(bool, found)), list(games))
+
+
 def planted(seeds: int, effort: float) -> Iterator[str]:
     for flaw, (settings, wanted) in FLAWS.items():
         reviews = (review(seed, effort, settings) for seed in range(seeds // len(FLAWS)))
@@ -61,7 +72,7 @@ def planted(seeds: int, effort: float) -> Iterator[str]:
         yield tally(flaw, [wanted in one for one in found], list(games))
 
 
-SECTIONS = {section.__name__: section for section in (fair, planted)}
+SECTIONS = {section.__name__: section for section in (fair, long_list, planted)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
