@@ -35,7 +35,7 @@ def _settings(found: list[dict[str, Any]]) -> str:
 
 
 def _view(name: str) -> Iterator[str]:
-    module = import_module(BUILT_IN[name].removesuffix("game") + "view")
+    module = import_module(BUILT_IN[name].removesuffix("plugin") + "view")
     yield f"### The view\n\nImport these from `{module.__name__}`."
     own = [v for v in vars(module).values() if getattr(v, "__module__", "") == module.__name__]
     records = [v for v in own if inspect.isclass(v) and issubclass(v, Record)]

@@ -263,7 +263,8 @@ def cost_curve(frame: pd.DataFrame, axis_label: str) -> Figure:
 def _name_points(plot: Any, points: Sequence[tuple[Any, Any, Any]]) -> None:
     """On the side with more room, and only where no other name is near."""
     plot.autoscale_view()
-    middle, spacing, taken = sum(plot.get_xlim()) / 2, np.ptp(plot.get_ylim()) / 18, []
+    middle, spacing = sum(plot.get_xlim()) / 2, np.ptp(plot.get_ylim()) / 18
+    taken: list[float] = []
     for name, x, y in points:
         if all(abs(y - other) > spacing for other in taken):
             taken.append(y)

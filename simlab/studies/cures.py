@@ -12,7 +12,8 @@ from simlab.errors import SimlabError
 from simlab.runner.fielding import trained_on
 from simlab.stats.estimates import Estimate
 from simlab.stats.finding import Finding
-from simlab.stats.headlines import ROUNDS
+from simlab.stats.headlines import CAPPED, ROUNDS
+from simlab.stats.measures import Measure
 from simlab.stats.scope import Scope
 from simlab.studies.design import AT_RANDOM, Design, Treatments, name_of
 from simlab.studies.hypothesis import Hypothesis, Tested, entries_for, from_data
@@ -71,10 +72,19 @@ def distinct_values(now: float, values: Iterable[float]) -> list[float]:
 
 
 def under_a_cure(hypothesis: Hypothesis, sample: Sample) -> Finding:
+    """No cure may make games endless, or of a quite different length."""
     finding, treatment = hypothesis.measure(sample), next(iter(hypothesis.searching_treatments()))
-    before = sample.screening
-    was = (before.means(ROUNDS) or before.means(ROUNDS, before.usage))[""].value
-    now = sample.means(ROUNDS, treatment)[""].value
+
+    def before_and_after(wanted: Measure) -> tuple[float, float]:
+        before = sample.screening
+        was = before.means(wanted) or before.means(wanted, before.usage)
+        return was[""].value, sample.means(wanted, treatment)[""].value
+
+    if not sample.profile.has_fixed_rounds:
+        was, now = before_and_after(CAPPED)
+        if now > was + sample.scope.targets.capped_share:
+            return replace(finding, facts={**finding.facts, "overdone": "stalls", "stalls": now})
+    was, now = before_and_after(ROUNDS)
     if hypothesis.is_about_length or abs(now - was) <= _MOST_CHANGE_OF_LENGTH * was:
         return finding
     return replace(finding, facts={**finding.facts, "overdone": "length", "rounds": (was, now)})

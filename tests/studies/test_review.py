@@ -278,6 +278,21 @@ def test_a_cooperative_game_is_judged_by_its_losses_and_not_by_seats(play, unren
     assert "Seats" not in {row["heading"] for row in rows(run, "checks")}
 
 
+def test_games_that_never_end_are_no_cure_for_losing(play, unrendered, monkeypatch, tmp_path):
+    """With fewer leaks the boat floats on for ever, and nobody wins."""
+    only_checks(monkeypatch, targets)
+    source = (HARNESS / "flood.py").read_text()
+    source = source.replace("return self.turn\n", "return 0\n").replace(
+        "loot[self.turn]", "loot[0]"
+    )
+    source = source.replace("open_information = True", "max_moves = 30")
+    source = source.replace("list(range(self.turn)) if self.turn == len(self.loot) else ", "")
+    (tmp_path / "flood.py").write_text(source)
+    run = play(tmp_path / "flood.py", players=1, policies="bailer", review={}, games=200)
+    (lost,) = rows(run, "problems")
+    assert lost["topic"] == "lost" and lost["result"] not in ("cured", "helped")
+
+
 def test_a_cure_that_leaves_some_of_the_problem_says_so(play, unrendered, monkeypatch):
     """The die gives the wolf 40% or 50%, and either is within the margin of the target."""
     only_checks(monkeypatch, targets)

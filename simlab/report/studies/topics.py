@@ -179,9 +179,11 @@ def _losses(scope: Scope, finding: Finding) -> Words:
     )
     if finding.figure.value == 1:  # they may only have failed to learn how
         problem = "these players never win, though people might"
-    target = "" if tuple(finding.facts["target"]) == ANY_CONTEST else f". {_target(finding)}"
+    target = _target(finding)
+    if tuple(finding.facts["target"]) == ANY_CONTEST:
+        target = f"The limit is {figure(finding.reference, SHARE)}"
     return Words(
-        problem, f"{ranged(finding.figure, SHARE, 'games')} are lost{target}", axis="Games lost"
+        problem, f"{ranged(finding.figure, SHARE, 'games')} are lost. {target}", axis="Games lost"
     )
 
 
@@ -268,7 +270,9 @@ _REASONS = {
 
 def topic_of(scope: Scope, name: str) -> Topic:
     hooks = plug_in(scope.study.game, HasTopics)
-    return _TOPICS[name] if name in _TOPICS or not hooks else hooks.topics()[name]
+    topics = {**(hooks.topics() if hooks else {}), **_TOPICS}
+    assert name in topics, f"the topic {name!r} needs a line in _TOPICS of {__name__}"
+    return topics[name]
 
 
 def words_of(scope: Scope, finding: Finding) -> Words:
@@ -289,6 +293,8 @@ def overdone(finding: Finding) -> str:
     """How a cure has gone too far, if it has."""
     if (how := finding.facts.get("overdone")) == "length":
         return "a game then lasts {1:.1f} rounds, not {0:.1f}".format(*finding.facts["rounds"])
+    if how == "stalls":
+        return f"{size(finding.facts['stalls'], SHARE, 'games')} then never end"
     return {
         "unused": f"{finding.subject} is then hardly ever taken",
         "strong": f"{finding.subject} is then too strong",

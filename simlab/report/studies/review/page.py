@@ -38,6 +38,7 @@ from simlab.report.wording import as_sentence
 from simlab.shell import command_line
 from simlab.stats.measures import SHARE
 from simlab.store.provenance import caveats, components
+from simlab.studies.review.checks.targets import LENGTH
 from simlab.studies.review.hooks import hooks_of
 
 MOST_LINES, NARROWEST_TERMINAL = 40, 80
@@ -216,7 +217,10 @@ def _some(texts: Sequence[str], most: int) -> str:
 def _checks_by_name(answer: Answer) -> Iterator[Point]:
     for standing, title in _HEADINGS.items():
         if headings := [name for name, own in standings(answer).items() if own == standing]:
-            yield Point(f"{title}:", f"{', '.join(headings).lower()}.", is_minor=True)
+            named = ", ".join(headings).lower()
+            if standing == UNCHECKED:
+                named = named.replace(LENGTH, f"{LENGTH} (it needs a --target)")
+            yield Point(f"{title}:", f"{named}.", is_minor=True)
 
 
 def _all_checks(answer: Answer) -> Iterator[Block]:

@@ -32,7 +32,7 @@ WRONG, FINE, OPEN, UNCHECKED = "wrong", "fine", "unsettled", "not checked"
 _STANDINGS = {Standing.FINE: FINE, Standing.OPEN: OPEN, Standing.UNCHECKED: UNCHECKED}
 #: The column `result` of the table `problems`.
 CURED, HELPED, FAILED, NONE_FOUND = "cured", "helped", "not confirmed", "none found"
-MAY_BE_SMALL = "It may be too small to act on."
+MAY_BE_SMALL = "It may be only slight."
 Row = dict[str, Any]
 
 

@@ -12,7 +12,7 @@ from typing import ClassVar
 from simlab.stats.estimates import Estimate
 from simlab.stats.finding import Finding, Standing
 from simlab.stats.headlines import CAPPED, LENGTH_SLACK, LOST, ROUNDS, minutes_measure
-from simlab.stats.measures import Measure
+from simlab.stats.measures import Measure, where
 from simlab.stats.sides import SIDE_WINS, side_targets
 from simlab.studies.design import TABLE, Treatments
 from simlab.studies.hypothesis import Hypothesis, Note, Picture
@@ -23,6 +23,10 @@ LENGTH = "length"
 TOPICS = (LENGTH, CAPPED.name, LOST.name, SIDE_WINS.name)
 #: Without a target, only a game that is hardly ever lost, or hardly ever won, is faulted.
 ANY_CONTEST = (0.05, 0.95)
+#: A game that is cut off is not thereby won.
+_LOST_IF_FINISHED = replace(
+    LOST, value=lambda rows: where(rows["outcome"] != "capped", rows["outcome"] == "lost")
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -113,7 +117,7 @@ class Losses(OnTarget):
     is_about_length: ClassVar[bool] = True
 
     def wanted(self, sample: Sample) -> Measure:
-        return LOST
+        return _LOST_IF_FINISHED
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -145,9 +149,9 @@ def on_targets(sample: Sample) -> Iterator[Hypothesis | Note]:
     if not sample.profile.has_fixed_rounds:
         yield Stalls(topic=CAPPED.name, players=players, low=0, high=targets.capped_share)
     has_one_fate = sample.shape.is_cooperative or (players == 1 and sample.shape.can_be_lost)
-    if has_one_fate or targets.lost:
+    if (has_one_fate or targets.lost) and (lost := sample.means(_LOST_IF_FINISHED).get("")):
         low, high = targets.lost or ANY_CONTEST
-        direction = _direction(sample.means(LOST)[""], low, high)
+        direction = _direction(lost, low, high)
         yield Losses(topic=LOST.name, players=players, low=low, high=high, direction=direction)
     if sample.shape.sides:
         yield from _furthest_side(sample)
