@@ -9,6 +9,7 @@ from simlab.adapters.registry import game_of
 from simlab.engine.game import Engine, PolicyFailure
 from simlab.experiment.plan import Arm
 from simlab.notices import notice
+from simlab.prose import counted
 from simlab.runner.jobs import engine_for
 
 #: Long enough to make a file worth writing, short enough to stop promptly.
@@ -28,7 +29,7 @@ def announce(arms: Sequence[Arm], workers: int) -> None:
     if seconds / workers > _SECONDS_WORTH_A_WARNING:
         notice(
             f"This is {len(arms):,} arms and {sum(arm.games for arm in arms):,} games: roughly "
-            f"{duration(seconds / workers)} on {workers} cores. "
+            f"{duration(seconds / workers)} on {counted(workers, 'core')}. "
             "Ctrl-C stops it and keeps what is done."
         )
 

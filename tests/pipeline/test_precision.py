@@ -23,7 +23,7 @@ def test_precision_gives_up_when_no_game_has_a_winner(play):
 @pytest.mark.parametrize(
     "study",
     [
-        {"sweep": {"rules.length": "1..100"}, "precision": 0.001},
+        {"sweep": {"rules.length": "1..50", "rules.padding": "0..3"}, "precision": 0.001},
         {
             "tune": {"move": {"rules.length": "1..50"}, "goals": {"rounds": "<3"}},
             "games": 4_000_000,

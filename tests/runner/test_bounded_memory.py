@@ -47,7 +47,7 @@ def test_a_stage_of_training_leaves_no_records_to_the_garbage_collector(game, mo
 
     def train():
         if game == WOODS:
-            method = replace(self_play.BY_POSITION, rounds=1, lessons_per_round=50)
+            method = replace(self_play.BY_POSITION, rounds=1, samples_per_round=50)
             self_play.train_stage(game_of(setup), None, [setup], 1, 0, 1, method=method)
         else:
             training.train_stage(game_of(setup), None, [setup], 1, 0, 1, Phase(work=0.001))

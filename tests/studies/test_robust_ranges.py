@@ -86,7 +86,15 @@ def test_a_range_can_be_narrowed_or_added(command, tmp_path):
 def test_a_turn_that_other_deals_do_not_show_is_neither_a_turn_nor_a_pass(first_seat_wins, verdict):
     def claim(wins, basis=""):
         edge = rate(wins, 1000).shifted(-0.5)
-        return Finding("seat", "1", {}, edge, 0.02, "share", "", (), (basis,))
+        return Finding(
+            topic="seat",
+            subject="1",
+            context={},
+            effect=edge,
+            margin=0.02,
+            unit="share",
+            basis=(basis,),
+        )
 
     def repeat(wins, step):
         variation = Variation("x" * bool(step), "3", [], step=step, number=3.0, start=15.0)

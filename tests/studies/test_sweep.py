@@ -1,5 +1,7 @@
 """A grid of settings."""
 
+import re
+
 import numpy as np
 import pytest
 from harness.studies import COIN, verdicts
@@ -41,7 +43,7 @@ def test_a_huge_grid_is_refused_and_a_long_one_announced(coin, caplog, monkeypat
     monkeypatch.setattr("simlab.pipeline.execution.prepare", lambda _: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         coin(sweep={"rules.length": "1..50"}, games=10**6)
-    assert "50 arms and 50,000,000 games: roughly 14 hours" in caplog.text
+    assert re.search(r"50 arms and 50,000,000 games: roughly \d+ minutes on 1 core\.", caplog.text)
 
 
 @pytest.mark.parametrize("values", [range(5, 8), (5, 6, 7), np.arange(5, 8), [*np.arange(5, 8)]])

@@ -17,6 +17,7 @@ from simlab import CompiledGame
 class Drawn(CompiledGame):
     name = "drawn"
     player_counts = (2,)
+    open_information = True
     luck: Random
     row: Annotated[list[int], 8]
     points: Annotated[list[int], 2]
