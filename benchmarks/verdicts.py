@@ -11,10 +11,13 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import simlab
 from simlab.notices import silenced
 
+#: Drawing them would take most of the time.
+WITHOUT_PAGES = patch("simlab.pipeline.execution._write_files")
 HARNESS = Path(__file__).parents[1] / "tests" / "harness"
 IDENTICAL = {f"card.{name}.{cell}": 3 for name in "abcdefgh" for cell in ("cost", "points")}
 IDENTICAL |= {f"card.{name}.cost": 1 for name in "abcdefgh"}
@@ -30,7 +33,7 @@ FLAWS: dict[str, tuple[dict[str, Any], tuple[str, str]]] = {
 
 def found_in(game: str, seed: int, **keys: Any) -> tuple[set[tuple[str, str]], int]:
     """The findings, and the games played."""
-    with tempfile.TemporaryDirectory() as folder, silenced():
+    with tempfile.TemporaryDirectory() as folder, silenced(), WITHOUT_PAGES:
         run = simlab.run(HARNESS / game, out=Path(folder, "run"), jobs=1, seed=seed, **keys)
         rows = simlab.findings(run)
         return set(zip(rows["topic"], rows["subject"], strict=True)), run.games_played
@@ -54,6 +57,15 @@ def fair(seeds: int, effort: float) -> Iterator[str]:
     yield tally("studies of identical cards with a finding", list(map(bool, found)), list(games))
 
 
+def fair_learners(seeds: int, effort: float) -> Iterator[str]:
+    """Each review trains its own, so the luck of training is drawn again."""
+    keys = {"review": {"effort": effort}, "players": 2, "policies": "learned"}
+    dials = ({"policy.learned.training_seed": seed} for seed in range(seeds // 2))
+    reviews = (found_in("orchard.py", seed, set=own, **keys) for seed, own in enumerate(dials))
+    found, games = zip(*reviews, strict=True)
+    yield tally("reviews by learners with a finding", list(map(bool, found)), list(games))
+
+
 def long_list(seeds: int, effort: float) -> Iterator[str]:
     """A fair game of as many cards as Splendor has."""
     with tempfile.TemporaryDirectory() as folder:
@@ -72,7 +84,7 @@ def planted(seeds: int, effort: float) -> Iterator[str]:
         yield tally(flaw, [wanted in one for one in found], list(games))
 
 
-SECTIONS = {section.__name__: section for section in (fair, long_list, planted)}
+SECTIONS = {section.__name__: section for section in (fair, fair_learners, long_list, planted)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -40,6 +40,9 @@ from simlab.studies.race import Race
 from simlab.studies.registry import load_study
 from simlab.studies.robust.closing_in import close_in
 
+#: Grading the players, analysis and idle workers come on top of a budget.
+_LEEWAY = 1.45
+
 
 @dataclass(frozen=True)
 class Execution:
@@ -156,8 +159,9 @@ def _announced(plan: Plan, how: Execution, workers: int) -> AbstractContextManag
         announce(list(_expected_arms(plan, how)), workers)
         return nullcontext()
     seconds = budget(_builder(plan, study, how), study)
+    longest = duration(_LEEWAY * seconds / workers)
     notice(
-        f"This takes up to about {duration(seconds / workers)} on {counted(workers, 'core')}, "
+        f"This takes up to about {longest} on {counted(workers, 'core')}, "
         "and less if all is well. Ctrl-C stops it, and shows what it has."
     )
     return one_bar(seconds)

@@ -15,6 +15,8 @@ from simlab.runner.preparing import duration
 
 T = TypeVar("T")
 _SECONDS_OF_SILENCE, _SECONDS_BETWEEN_LINES = 2, 10
+#: Its time was stated at the start, and its first parts are slow, so none is guessed from them.
+_OF_A_BUDGET = "parts of its budget used"
 #: Takes seconds of work, where one bar stands for all that a command does.
 _whole: ContextVar[Callable[[float], None] | None] = ContextVar("whole", default=None)
 
@@ -45,7 +47,7 @@ def progress(
 @contextmanager
 def one_bar(seconds: float) -> Iterator[None]:
     """All progress within it counts towards that much work. It ends early if less is needed."""
-    with progress(100, 100, "Working", "parts of its budget used") as advance:
+    with progress(100, 100, "Working", _OF_A_BUDGET) as advance:
         done, shown = 0.0, 0
 
         def count(work: float) -> None:
@@ -75,7 +77,7 @@ def _lines(total: int, to_play: int, what: str) -> Iterator[Callable[[int], None
         done, now = done + games, time.monotonic()
         if now - last_line >= _SECONDS_BETWEEN_LINES and done < to_play:
             last_line, left = now, (now - started) * (to_play - done) / done
-            notice(f"{so_far()}; about {duration(left)} left.")
+            notice(so_far() + (f"; about {duration(left)} left." if what != _OF_A_BUDGET else "."))
 
     # On a timer, since even the first step may be long.
     first_line = threading.Timer(_SECONDS_OF_SILENCE, lambda: notice(f"{so_far()}."))

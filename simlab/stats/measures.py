@@ -152,13 +152,24 @@ def _with_pulls(run: Run, pools: Sequence[Sequence[Arm]], found: Measured) -> Me
 
 
 def _pulls(run: Run, pools: Sequence[Sequence[Arm]], wanted: Measure, group: Group) -> pd.Series:
-    arms, parts, played = [arm for sides in pools for arm in sides], [], []
-    for places in batch_ranges(arms):
-        columns, games = _batch_columns(run, pools, places, [wanted])
+    parts, played, deals = [], [], []
+    for alike, arms, places in _batches_of(pools):
+        columns, games = _batch_columns(run, alike, places, [wanted])
         data = columns.get((0, group), np.zeros_like(games))
         parts.append(_per_game(data, games) if wanted.per_game else data)
         played.append(games[1] > 0)
-    return pulls_of(np.hstack(parts), np.hstack(played), arms[0].first_deal)
+        deals.append(arms[0].first_deal + np.array(places, dtype=np.int64))
+    return pulls_of(np.hstack(parts), np.hstack(played), np.hstack(deals))
+
+
+def _batches_of(
+    pools: Sequence[Sequence[Arm]],
+) -> Iterator[tuple[list[Sequence[Arm]], list[Arm], range]]:
+    """The pools that share their deals, all their arms, and a range of their places."""
+    for first_deal in dict.fromkeys(sides[0].first_deal for sides in pools):
+        alike = [sides for sides in pools if sides[0].first_deal == first_deal]
+        arms = [arm for sides in alike for arm in sides]
+        yield from ((alike, arms, places) for places in batch_ranges(arms))
 
 
 def _per_game(columns: Any, games: Any) -> Any:
@@ -172,10 +183,9 @@ def _gather(
     moments: dict[Key, Moments] = {}
     # A group of a per-game measure counts 0 in every game without it, in earlier batches too.
     nothing_yet = Moments()
-    arms = [arm for sides in pools for arm in sides]
-    for places in batch_ranges(arms):
+    for alike, arms, places in _batches_of(pools):
         played_by = learners_at(arms, places)
-        columns, games = _batch_columns(run, pools, places, measures)
+        columns, games = _batch_columns(run, alike, places, measures)
         for key in [*columns, *(key for key in moments if key not in columns)]:
             if measures[key[0]].per_game:
                 data = _per_game(columns.get(key, 0), games)

@@ -20,13 +20,13 @@ class Change(NamedTuple):
     is_paired: bool
 
 
-def pulls_of(columns: Any, played: Any, first_deal: int) -> pd.Series:
+def pulls_of(columns: Any, played: Any, deals: Any) -> pd.Series:
     """`columns` are sums and counts by deal, and for a difference the baseline's after them."""
     sums, counts = columns[0::2], columns[1::2]
     sizes = counts.sum(axis=1, keepdims=True)
     sides = (sums - counts * sums.sum(axis=1, keepdims=True) / sizes) / sizes
     pulls = sides[0] - sides[1:].sum(axis=0)
-    return pd.Series(pulls[played], first_deal + np.flatnonzero(played))
+    return pd.Series(pulls[played], deals[played])
 
 
 def change_between(before: Estimate, after: Estimate, same_seed: bool) -> Change:

@@ -22,7 +22,7 @@ def weighted_sum(run: Run, terms: Sequence[tuple[float, Arm]], wanted: Measure) 
 
     def pulls() -> Any:
         data = np.hstack([columns for _, columns in _sides(run, terms, wanted)])
-        return pulls_of(data, data[1] > 0, arms[0].first_deal)
+        return pulls_of(data, data[1] > 0, arms[0].first_deal + np.arange(data.shape[1]))
 
     return None if moments.is_empty else replace(moments.difference(is_share=False), pulls=pulls)
 

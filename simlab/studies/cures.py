@@ -11,7 +11,7 @@ from simlab.engine.setup import Policy, Setup
 from simlab.errors import SimlabError
 from simlab.runner.fielding import trained_on
 from simlab.stats.estimates import Estimate
-from simlab.stats.finding import Finding
+from simlab.stats.finding import Finding, Standing
 from simlab.stats.headlines import CAPPED, ROUNDS
 from simlab.stats.measures import Measure
 from simlab.stats.scope import Scope
@@ -39,6 +39,8 @@ _MOST_CHANGE_OF_LENGTH = 0.4
 #: To tell levers apart, a trial must measure a problem to this share of its size.
 _RESOLUTION = 0.6
 _GAMES_OF_REHEARSAL = 10
+#: Beside a problem that surely matters, one that may be slight gets this share of its games.
+_SHARE_OF_A_SLIGHT_ONE = 0.25
 
 
 @dataclass
@@ -102,15 +104,24 @@ class Mended:
     #: Who has trained for them.
     players: dict[int, Policy] = field(default_factory=dict)
     _trained_for: dict[int, str] = field(default_factory=dict)
+    #: By a problem's place.
+    _shares: dict[int, float] = field(default_factory=dict)
 
     def search(
         self, problems: Mapping[int, Tested], levers_for: LeversFor, budget: Budget
     ) -> list[Cure]:
-        """By each problem's place among the hypotheses."""
-        weights = {place: self._weight(one.hypothesis) for place, one in problems.items()}
+        """By each problem's place among the hypotheses. A slight one may be left without a try."""
+        weights = {}
+        for place, one in problems.items():
+            matters = one.finding.standing is Standing.MATTERS
+            share = 1 if matters else _SHARE_OF_A_SLIGHT_ONE
+            weight = share * self._weight(one.hypothesis)
+            if matters or self.proves_any or not weight or self.affordable(one, budget):
+                self._shares[place], weights[place] = share, weight
         cures = []
-        for place, problem in problems.items():
-            hypothesis, share = problem.hypothesis, weights[place] / (sum(weights.values()) or 1)
+        for place, weight in weights.items():
+            problem, share = problems[place], weight / (sum(weights.values()) or 1)
+            hypothesis = problem.hypothesis
             earlier = self.changes.setdefault(hypothesis.players, {})
             setup = self.design.setup(hypothesis.players, earlier, hypothesis.variant)
             search = _CureSearch(self, problem, dict(earlier), Cure(place))
@@ -121,6 +132,15 @@ class Mended:
                 earlier |= change.settings
             cures.append(search.cure)
         return cures
+
+    def affordable(self, problem: Tested, budget: Budget) -> int:
+        """How many levers can be told apart. Trying more would only pick by luck."""
+        part, effect = self.race.study.part, problem.finding.effect
+        low, high = effect.bounds()
+        games = effect.deals * ((high - low) / 2 / (_RESOLUTION * effect.value)) ** 2
+        cost = self.design.game.seconds_per_game(problem.sample.first_arm.setup)
+        seconds = max(games, 1) * len(problem.hypothesis.searching_treatments()) * cost
+        return 100 if part.games or part.precision else int(budget.seconds / 3 / seconds)
 
     def _weight(self, hypothesis: Hypothesis) -> float:
         return (
@@ -159,12 +179,12 @@ class Mended:
             retest = hypotheses[cure.problem].under(together)
             cure.retest, cure.together = retest.as_data(), dict(together)
             cure.proved_in = name_of(together)
-            entries += entries_for(
-                self.design, retest, PROVING, retest.treatments(), together, player
-            )
+            share = self._shares[cure.problem] / max(self._shares.values())
+            arms = {key: share * weight for key, weight in retest.treatments().items()}
+            entries += entries_for(self.design, retest, PROVING, arms, together, player)
             if cure.change and cure.change != together and not retest.rules:
                 cure.proved_alone_in = name_of(cure.change)
-                halved = {key: weight / 2 for key, weight in retest.treatments().items()}
+                halved = {key: weight / 2 for key, weight in arms.items()}
                 entries += entries_for(self.design, retest, PROVING, halved, cure.change, player)
         for players, change in self.changes.items():
             both = watched(self.design.setup(players)) if change else {}
@@ -182,6 +202,8 @@ class _CureSearch:
     #: The cures so far at its player count.
     earlier: dict[str, Any]
     cure: Cure
+    #: By label: how far a change falls short of its lever's strongest, from 0 to 1.
+    _mildness: dict[str, float] = field(default_factory=dict)
 
     @property
     def hypothesis(self) -> Hypothesis:
@@ -191,13 +213,16 @@ class _CureSearch:
         levers = [own for lever in offered if (own := list(filter(self._is_playable, lever)))]
         if levers and self.mended.is_blind_to(self.hypothesis):
             return levers[0][-1]
+        most = max(_LEVERS_KEPT, self.mended.affordable(self.problem, budget))
         levers = [
             [
                 change._replace(size=_PRICE_OF_A_LEVER * place + _PRICE_OF_STRENGTH * strength)
                 for strength, change in enumerate(lever, start=1)
             ]
-            for place, lever in enumerate(levers[: self._affordable(budget)])
+            for place, lever in enumerate(levers[:most])
         ]
+        for lever in levers if self.hypothesis.is_about_a_component else ():
+            self._mildness |= {one.label: 1 - n / len(lever) for n, one in enumerate(lever, 1)}
         batches = 2 if len(levers) > _LEVERS_KEPT else 1
         each = budget.share(1 / (batches + _SHARE_OF_THE_RUN_OFF))
         search = Search(self.mended.race, self._entries, self._loss)
@@ -209,21 +234,8 @@ class _CureSearch:
             (trial.stage.name, self._name(trial.change), trial.change.label)
             for trial in search.trials
         ]
-        before = self.problem.finding.worst.value / self._scale(self.problem.finding)
-        is_hopeful = best.loss.value <= max(_MOST_LEFT * before, _GONE)
+        is_hopeful = best.loss.value <= max(_MOST_LEFT * self._before, _GONE)
         return best.change if is_hopeful or self.mended.proves_any else None
-
-    def _affordable(self, budget: Budget) -> int:
-        """How many levers can be told apart. Trying more would only pick by luck."""
-        part, finding = self.mended.race.study.part, self.problem.finding
-        low, high = finding.effect.bounds()
-        games = (
-            finding.effect.deals * ((high - low) / 2 / (_RESOLUTION * finding.effect.value)) ** 2
-        )
-        cost = self.mended.design.game.seconds_per_game(self.problem.sample.first_arm.setup)
-        seconds = max(games, 1) * len(self.hypothesis.searching_treatments()) * cost
-        is_fixed = part.games or part.precision
-        return 100 if is_fixed else max(_LEVERS_KEPT, int(budget.seconds / 3 / seconds))
 
     def _changes(self, levers: list[Lever], tried: Mapping[str, Trial]) -> Iterator[list[Change]]:
         """Every lever at its strongest, and then the likeliest at each strength."""
@@ -251,6 +263,11 @@ class _CureSearch:
     def _scale(self, finding: Finding) -> float:
         return finding.margin or self.hypothesis.slack(finding)
 
+    @property
+    def _before(self) -> float:
+        """The problem, in margins."""
+        return self.problem.finding.worst.value / self._scale(self.problem.finding)
+
     def _loss(self, change: Change, stage: Stage, scope: Scope) -> Estimate:
         """What is left of the problem, in margins."""
         retest = self.hypothesis.under({**self.earlier, **change.settings})
@@ -259,7 +276,10 @@ class _CureSearch:
         # Of many changes a mild one often looks enough by luck, so it must be gone with room.
         room = (left.bounds()[1] - left.value) / 2
         floor = _GONE - min(room, _GONE)
-        price = _PRICE_OF_OVERDOING if "overdone" in after.facts else 0
+        # Where a trial can hardly see the problem, the milder change is likely to leave more of it.
+        doubt = min(1, (2 * room / self._before) ** 2)
+        price = doubt * self._before * self._mildness.get(change.label, 0)
+        price += _PRICE_OF_OVERDOING if "overdone" in after.facts else 0
         return left.shifted(max(0, floor - left.value) + price)
 
     def _is_playable(self, change: Change) -> bool:

@@ -21,6 +21,8 @@ from simlab.studies.race import Entry, Race, Stage
 RESTRICTED = "restricted"
 ORDINARY, FORBIDDEN, REQUIRED = "ordinary", "forbidden", "required"
 GIVEN, REPLACED = "given", "replaced"
+#: Of two seats, the other one has the ban.
+RIVAL_FORBIDDEN = "forbidden to the rival"
 #: Another policy takes the seat; or some policies have the table to themselves.
 SEATED, MATCH = "seated", "match"
 #: Every seat has random bans among the names; and the same deals with the bans moved.
@@ -201,6 +203,8 @@ class Design:
         if how == FORBIDDEN:
             return with_subject_forbidden(game, free, names) if names else free
         subject, *others = free.lineup
+        if how == RIVAL_FORBIDDEN:
+            return replace(free, lineup=(subject, game.forbidding(others[0], names)))
         subject = replace(subject, dials={**subject.dials, REQUIRED_ONCE.key: text_of(names)})
         return replace(free, lineup=(subject, *others))
 

@@ -46,6 +46,8 @@ class Hypothesis(ABC):
     rules: str = ""
     #: Whether it is confirmed by players who have practised for it.
     is_practised: bool = False
+    #: If it is one of only so many, such as the seats, the screening's deals help to confirm it.
+    picks: int = 0
 
     @abstractmethod
     def treatments(self) -> Treatments:
@@ -89,7 +91,8 @@ class Hypothesis(ABC):
     def sample(self, scope: Scope, stage: str, rules: str | None = None) -> Sample:
         if rules is None:
             rules = PRACTISED if self.is_practised and stage == CONFIRMING.name else self.rules
-        return Sample(scope, self.players, stage, rules, self.variant)
+        with_screening = bool(self.picks) and stage == CONFIRMING.name
+        return Sample(scope, self.players, stage, rules, self.variant, with_screening)
 
     def as_data(self) -> dict[str, Any]:
         return {"kind": self.kind, **asdict(self)}
@@ -197,7 +200,7 @@ def confirmed(
         return entries_for(design, one, CONFIRMING, treatments, change, seated, rules)
 
     screened = [one.measure(one.sample(scope, SCREENING.name)) for one in hypotheses]
-    tests = race.confirm(screened, entries, budget)
+    tests = race.confirm(screened, entries, budget, [one.picks for one in hypotheses])
     scope = race.play()
     return [Tested(scope, one, count) for one, count in zip(hypotheses, tests, strict=True)]
 

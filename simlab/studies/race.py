@@ -45,8 +45,9 @@ _FEWEST_GAMES = 8
 MOST_GAMES = 30_000
 #: What logging in detail adds to a game's cost.
 _IN_DETAIL = 1.3
-#: A question that is merely open gets this share of the games, as does a problem of many margins.
-_SMALLER_SHARE, _GLARING = 0.5, 3
+#: Of the fresh games: what stands out in the screening gets more. What seems under half a margin
+#: gets fewer, as does a problem of many margins.
+_LARGER_SHARE, _SMALLER_SHARE, _GLARING = 2, 0.5, 3
 _MOST_CONFIRMED = 20
 
 
@@ -144,11 +145,15 @@ def add_arms(
     return [cells[key] for key in wanted]
 
 
-def second_looks(screened: Sequence[Finding]) -> dict[int, tuple[float, int]]:
+def second_looks(
+    screened: Sequence[Finding], picks: Sequence[int] = ()
+) -> dict[int, tuple[float, int]]:
     """By the place of each that is not settled: its share of the games, and its number of tests.
 
-    Each is tested on one side only. The likely problems share a chance of 2.5% that any is falsely
-    confirmed, and so do the open questions. So the whole race has 5%.
+    Each is tested on one side only. The likely problems, which seem a margin large, share a chance
+    of 2.5% that any is falsely confirmed, and the other questions 1.25%. Those with `picks` keep
+    the deals that picked them, so all that might have been picked share another 2.5%. An obvious
+    one has a test of its own.
     """
 
     def nearness(place: int) -> float:
@@ -163,13 +168,23 @@ def second_looks(screened: Sequence[Finding]) -> dict[int, tuple[float, int]]:
     ]
     kept = sorted(sorted(unsettled, key=nearness, reverse=True)[:_MOST_CONFIRMED])
     is_likely = {place: screened[place].effect.value >= screened[place].margin for place in kept}
-    return {
-        place: (
-            1 if is_likely[place] and screened[place].weight < _GLARING else _SMALLER_SHARE,
-            sum(other == is_likely[place] for other in is_likely.values()),
-        )
-        for place in kept
-    }
+    counted = [
+        place for place in kept if not (screened[place].is_obvious or (picks and picks[place]))
+    ]
+
+    def share(place: int) -> float:
+        finding = screened[place]
+        if finding.is_reported:
+            return _LARGER_SHARE if finding.weight < _GLARING else _SMALLER_SHARE
+        return 1 if finding.effect.value >= finding.margin / 2 else _SMALLER_SHARE
+
+    def tests(place: int) -> int:
+        if place not in counted:
+            return 1 if screened[place].is_obvious else sum(picks)
+        alike = sum(is_likely[other] == is_likely[place] for other in counted)
+        return alike if is_likely[place] else 2 * alike
+
+    return {place: (share(place), tests(place)) for place in kept}
 
 
 def finalists(losses: Mapping[Key, Estimate], most: int) -> list[Key]:
@@ -212,12 +227,13 @@ class Race:
         screened: Sequence[Finding],
         entries_of: Callable[[int], Iterable[Entry]],
         budget: Budget,
+        picks: Sequence[int] = (),
     ) -> list[int]:
         """Enters fresh deals for what the screening left open. Gives each one's number of tests.
 
         With 0 it has no fresh deals, and so cannot be confirmed.
         """
-        looks = second_looks(screened)
+        looks = second_looks(screened, picks)
         entries = [
             entry._replace(weight=share * entry.weight)
             for place, (share, _) in looks.items()

@@ -27,6 +27,7 @@ from simlab.studies.design import (
     MOVED_BANS,
     NO_BAN,
     NO_GIFT,
+    RIVAL_FORBIDDEN,
     TABLE,
     Treatment,
     role_of,
@@ -71,13 +72,16 @@ class Sample:
     rules: str = ""
     #: Without one, all variants are pooled.
     variant: str = ""
+    #: Whether the screening's arms count as well as its own stage's.
+    with_screening: bool = False
 
     @cached_property
     def _cells(self) -> dict[tuple[str, str], list[Cell]]:
         found: dict[tuple[str, str], list[Cell]] = {}
+        stages = (self.stage, SCREENING.name) if self.with_screening else (self.stage,)
         for cell in self.scope.cells:
             role, context = cell.role, cell.context
-            is_own = (role["stage"], role.get("rules", "")) == (self.stage, self.rules)
+            is_own = role["stage"] in stages and role.get("rules", "") == self.rules
             is_own = is_own and context["players"] == self.players
             if is_own and (not self.variant or self.variant == variant_of(context)):
                 found.setdefault((role["how"], role.get("what", "")), []).append(cell)
@@ -186,7 +190,9 @@ class Sample:
 
     def worth(self, how: str, card: str) -> Estimate | None:
         """From an arm of its own, or else from the random bans."""
-        treatment = Treatment(how, (card,))
+        treatment, mirror = Treatment(how, (card,)), Treatment(RIVAL_FORBIDDEN, (card,))
+        if how == FORBIDDEN and self.has(treatment, mirror):
+            return self.change(treatment, mirror).estimate.shifted(0, -1 / 2)
         if self.has(treatment, treatment.control):
             return self.change(treatment).estimate.shifted(0, SIGNS[how])
         if how == FORBIDDEN and self.has(Treatment(BANS), Treatment(MOVED_BANS)):
@@ -209,11 +215,11 @@ class Sample:
     def use_rates(self) -> dict[str, Estimate]:
         return self.means(self.profile.card_use, self.usage)
 
-    def sum_of(self, how: str, weights: Mapping[tuple[str, ...], float]) -> Estimate:
-        """Of the treated seat's results with those cards, and with none."""
+    def sum_of(self, how: str, weights: Mapping[Treatment, float]) -> Estimate:
+        """Of the treated seat's results."""
         terms = []
-        for cards, weight in weights.items():
-            arms = self.arms(Treatment(how, cards)) if weight else []
+        for treatment, weight in weights.items():
+            arms = self.arms(treatment) if weight else []
             terms += [(weight / len(arms), arm) for arm in arms]
         found = weighted_sum(self.scope.run, terms, self.outcome(how))
         assert found, "only arms with games are asked"

@@ -70,7 +70,10 @@ def test_a_paired_interval_covers_the_truth(later_deals):
         moments, columns = Moments(), np.array([wins * shown, shown], dtype=float)
         moments.add(*columns)
         played = np.ones(len(wins), dtype=bool)
-        return replace(moments.mean(is_share=True), pulls=lambda: pulls_of(columns, played, 0))
+        return replace(
+            moments.mean(is_share=True),
+            pulls=lambda: pulls_of(columns, played, np.arange(len(played))),
+        )
 
     def covers():
         luck, shown = chance.random(later_deals), chance.random(later_deals) < 0.5

@@ -13,6 +13,7 @@ import simlab
 from simlab.experiment.plan import Grade
 from simlab.runner import fielding
 from simlab.stats.finding import Standing
+from simlab.studies.design import FORBIDDEN, Treatment
 from simlab.studies.review.checks.runaway import baseline
 
 HARNESS = Path(__file__).parent.parent / "harness"
@@ -191,7 +192,7 @@ def test_a_slow_game_gets_few_games_and_the_budget_is_stated(play, monkeypatch, 
     monkeypatch.setattr("simlab.adapters.plain.adapter.PlainGame.seconds_per_game", lambda *_: 0.2)
     with caplog.at_level(logging.INFO, "simlab"):
         run = play(ORCHARD, review={}, policies="picker", players=2)
-    assert "up to about 6 minutes on 1 core" in caplog.text
+    assert "up to about 9 minutes on 1 core" in caplog.text
     assert 100 < 0.2 * run.games_played <= 360
 
 
@@ -205,3 +206,15 @@ def test_a_run_grows_in_step_with_the_card_list(play, tmp_path):
         sizes.append((run.path / "manifest.json").stat().st_size)
         assert len(run.plan.arms) < 40 and len(table_of(run, "cards")) == cards
     assert sizes[1] < 4 * sizes[0] and sizes[1] < 1_000_000
+
+
+def test_a_ban_on_either_rival_gives_the_worth_that_a_control_does_but_more_sharply(
+    orchard, no_cures
+):
+    run = orchard([*FAIR, ("Melon", 2, 7)])
+    (melon,) = (one for one in review_of(run).tested.values() if one.hypothesis.subject == "Melon")
+    mirrored = melon.sample.worth(FORBIDDEN, "Melon")
+    plain = melon.sample.change(Treatment(FORBIDDEN, ("Melon",))).estimate.shifted(0, -1)
+    assert melon.hypothesis.is_mirrored and melon.finding.stands_out
+    (low, high), (sharp_low, sharp_high) = plain.bounds(), mirrored.bounds()
+    assert low < mirrored.value < high and sharp_high - sharp_low < 0.6 * (high - low)

@@ -134,6 +134,12 @@ def test_a_good_card_that_the_player_shuns_is_not_called_dead(play, pedlar):
     assert not found(run) and conclusions["A"] == "overlooked by these players"
 
 
+def test_no_price_is_confirmed_for_a_card_that_harms_even_when_free(play, pedlar):
+    game = pedlar([*FAIR[:-1], ("H", 4, -1)], without=["tags"], for_points=True)
+    proof = proof_of(play(game, cards={}, policies="shrewd", games=60))
+    assert proof.after.facts["overdone"] == "harmful" and not proof.works
+
+
 def test_the_only_card_worth_buying_is_needed_and_not_overpowered(play, pedlar):
     """All give the same, but only one can be had at a profit. No column is called cost."""
     game = pedlar([("A", 0, 3), *((name, 2.4, 3) for name in "BCDE")], for_points=True)

@@ -12,8 +12,10 @@ MARGIN, RACES = 2, 1500
 
 
 def drawn(chance, truth, error):
-    value = chance.normal(truth, error)
+    return known(chance.normal(truth, error), error)
 
+
+def known(value, error):
     def interval(alpha):
         half = Z[alpha] * error
         return value - half, value + half
@@ -21,7 +23,7 @@ def drawn(chance, truth, error):
     return Estimate(value, 100, interval)
 
 
-Z = {0.05 / tests: stats.norm.isf(0.025 / tests) for tests in range(1, 21)}
+Z = {0.05 / tests: stats.norm.isf(0.025 / tests) for tests in range(1, 41)}
 
 
 def finding(effect, tests=1):
@@ -46,6 +48,20 @@ def test_of_races_among_nothing_but_noise_at_most_one_in_twenty_confirms_any(can
     assert 0 < false <= stats.binom.ppf(0.99, RACES, 0.05)
 
 
+def test_seats_keep_the_deals_that_picked_them_and_still_seldom_give_a_fluke():
+    """Six pairs of seats. The one that leads in the screening is suspected."""
+    chance, false = np.random.default_rng(3), 0
+    for _ in range(RACES):
+        first = [abs(chance.normal(0, 4)) for _ in range(6)]
+        screened = [finding(known(value, 4)) for value in first]
+        pooled = (
+            finding(known((3 * first[place] + chance.normal(0, 4 * 3**0.5)) / 4, 2 * 3**0.5), tests)
+            for place, (_, tests) in second_looks(screened, [2] * 6).items()
+        )
+        false += any(one.stands_out for one in pooled)
+    assert 0 < false <= stats.binom.ppf(0.99, RACES, 0.025)
+
+
 def test_one_true_effect_among_forty_is_confirmed():
     chance, truths = np.random.default_rng(2), [3 * MARGIN] + [0] * 39
     assert sum(0 in confirmed(chance, truths, 2) for _ in range(200)) >= 190
@@ -56,7 +72,7 @@ def test_what_the_screening_has_cleared_gets_no_more_games():
     screened = [
         finding(drawn(chance, *truth)) for truth in ((0, 0.01), (-2, 5), (30, 0.01), (3, 0.01))
     ]
-    assert second_looks(screened) == {1: (0.5, 1), 2: (0.5, 2), 3: (1, 2)}
+    assert second_looks(screened) == {1: (0.5, 2), 2: (0.5, 2), 3: (2, 2)}
 
 
 def test_the_hopeless_drop_out_and_the_best_seldom_does():

@@ -258,7 +258,7 @@ def _suspect_row(tested: Tested) -> Row:
     figure = finding.figure
     if isinstance(hypothesis, OutlyingCard):
         named = {"how": hypothesis.how, "measure": "gap", "label": _MEASURED[hypothesis.how]}
-        named["against"] = " and ".join(hypothesis.peers)
+        named["against"] = " and ".join(hypothesis.peers) or "the usual card"
         figure = finding.effect.shifted(0, hypothesis.side)
     conclusion = finding.topic if finding.stands_out else str(finding.standing)
     if finding.standing is Standing.FINE:

@@ -95,7 +95,7 @@ def _outlying(scope: Scope, finding: Finding) -> Words:
         f"{deed} {worth}. For {peer} that is {figure(finding.reference, unit)}",
         f"{card} was suspected, and is cleared",
         "What a seat loses without it" if is_ban else "What a free copy gains",
-        "nothing",
+        "",
     )
 
 
@@ -215,7 +215,7 @@ def _idle(scope: Scope, finding: Finding) -> Words:
         f"a seat that may not use {name} loses {worth}",
         f"each counts, and even {name} is worth {worth}",
         "What a seat loses without it",
-        "nothing",
+        "",
     )
 
 
@@ -298,6 +298,7 @@ def overdone(finding: Finding) -> str:
     return {
         "unused": f"{finding.subject} is then hardly ever taken",
         "strong": f"{finding.subject} is then too strong",
+        "harmful": "even a free copy seems to do harm, so no price can save it",
         "dearest": "no card is that dear, and a gift cannot show that anyone would pay it",
     }.get(str(how), "")
 

@@ -4,14 +4,23 @@ Any useful card is missed when it is forbidden, and welcome when it is given. So
 by its gap to ordinary ones, which is nil in a deck of identical cards.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, NamedTuple
 
-from simlab.stats.estimates import Estimate, largest_gap, mean_of
+from simlab.stats.estimates import Estimate, exactly, largest_gap, mean_of
 from simlab.stats.finding import Finding, Standing
 from simlab.stats.measures import SHARE, Measure, of_first_policy
-from simlab.studies.design import FORBIDDEN, GIVEN, NO_BAN, REQUIRED, Treatment, Treatments
+from simlab.studies.design import (
+    FORBIDDEN,
+    GIVEN,
+    NO_BAN,
+    REQUIRED,
+    RIVAL_FORBIDDEN,
+    Treatment,
+    Treatments,
+)
 from simlab.studies.hypothesis import Hypothesis, Picture, Survey
 from simlab.studies.race import CONFIRMING, PROVING, SCREENING
 from simlab.studies.sample import SIGNS, Example, Sample
@@ -21,6 +30,8 @@ OVERPOWERED, NEEDED, DEAD, COST = "overpowered card", "needed card", "dead card"
 _SHARE_OF_THE_USUAL, _HIGHEST_UNUSED_RATE = 0.2, 0.05
 #: Gifts only tell an overpowered card from a needed one. Neighbouring cures differ by little.
 _WEIGHT_OF_A_GIFT, _WEIGHT_OF_A_SEARCH = 0.3, 2
+#: Beside mirrored bans, the arm without a ban only shows how the card is used.
+_SHARE_OF_THE_CONTROL = 0.5
 #: Too weak is no cure, and counts the more since other cards gain as this one weakens.
 _WEIGHT_OF_WEAKNESS = 2
 _NEVER = Estimate(0, 0, lambda _: (0, 1))
@@ -70,8 +81,11 @@ class OutlyingCard(Hypothesis):
     is_about_a_component: ClassVar[bool] = True
 
     how: str
-    #: The ordinary cards that it is set against.
+    #: The ordinary cards that it is set against. It has none if their worth is small, and known.
     peers: Sequence[str]
+    #: Of two rivals, one gains what the other loses. So giving each the ban in turn shows twice the
+    #: effect that a control would, and needs a third of the games.
+    is_mirrored: bool = False
     #: It should be worth `scale` times their mean, for its copies, plus `offset` for its cost.
     scale: float = 1
     offset: float = 0
@@ -91,14 +105,22 @@ class OutlyingCard(Hypothesis):
     def _arm(self, card: str) -> Treatment:
         return Treatment(self.how, (card,))
 
+    def _against(self, card: str) -> Treatment:
+        return Treatment(RIVAL_FORBIDDEN, (card,)) if self.is_mirrored else self._arm(card).control
+
+    def _arms(self, cards: Sequence[str], weight: float) -> Treatments:
+        arms = {arm: weight for card in cards for arm in (self._arm(card), self._against(card))}
+        arms.setdefault(self._arm(self.subject).control, _SHARE_OF_THE_CONTROL * weight)
+        return arms
+
     def treatments(self) -> Treatments:
-        own = self._arm(self.subject)
-        return dict.fromkeys([own, *map(self._arm, self.peers), own.control], 1)
+        if not self.peers:
+            return self.searching_treatments()
+        return self._arms([self.subject, *self.peers], 2 / 3 if self.is_mirrored else 1)
 
     def searching_treatments(self) -> Treatments:
         """A cure hardly changes what the peers are worth."""
-        own = self._arm(self.subject)
-        return dict.fromkeys([own, own.control], _WEIGHT_OF_A_SEARCH)
+        return self._arms([self.subject], _WEIGHT_OF_A_SEARCH)
 
     def confirming_treatments(self) -> Treatments:
         return {**dict.fromkeys(self._gifts, _WEIGHT_OF_A_GIFT), **self.treatments()}
@@ -129,8 +151,7 @@ class OutlyingCard(Hypothesis):
         if _is_under_a_cure(sample):
             facts |= self._overdone(sample)
             if sample.stage != PROVING.name or self.is_on_curve:
-                weighted = effect if effect.value > 0 else effect.shifted(0, _WEIGHT_OF_WEAKNESS)
-                largest = largest_gap([weighted], 0)
+                largest = largest_gap([effect if effect.value > 0 else self._weakness(effect)], 0)
         return self.finding(
             sample,
             topic=NEEDED if self._is_only_needed(sample, margin) else self.topic,
@@ -145,8 +166,15 @@ class OutlyingCard(Hypothesis):
             closer=("cards",) if self.is_on_curve else _only(self.subject, *self.peers),
         )
 
+    def _weakness(self, effect: Estimate) -> Estimate:
+        """Of a card that seems weaker than the others. Off a curve, only what is shown counts."""
+        luck = 0 if self.is_on_curve else min(0, effect.bounds()[1]) - effect.value
+        return effect.shifted(luck).shifted(0, _WEIGHT_OF_WEAKNESS)
+
     def _gap(self, sample: Sample) -> Estimate:
         """Allowing for copies may only narrow it, though the peers be worth less than nothing."""
+        if not self.peers:
+            return _worth(sample, self.how, self.subject).shifted(-self.offset)
         if sample.has(*self.treatments()):
             gaps = (self._paired_gap(sample, scale) for scale in dict.fromkeys((self.scale, 1)))
             return min(gaps, key=lambda gap: gap.bounds()[0])
@@ -158,9 +186,13 @@ class OutlyingCard(Hypothesis):
         return worth.shifted(-usual.value) if is_search else worth.minus(usual)
 
     def _paired_gap(self, sample: Sample, scale: float) -> Estimate:
-        weights: dict[tuple[str, ...], float] = {(self.subject,): 1, (): scale - 1}
-        weights |= {(peer,): -scale / len(self.peers) for peer in self.peers}
-        return sample.sum_of(self.how, weights).shifted(-self.offset, SIGNS[self.how])
+        shares = {self.subject: 1, **dict.fromkeys(self.peers, -scale / len(self.peers))}
+        weights: dict[Treatment, float] = defaultdict(float)
+        for card, share in shares.items():
+            weights[self._arm(card)] += share
+            weights[self._against(card)] -= share
+        factor = SIGNS[self.how] / (2 if self.is_mirrored else 1)
+        return sample.sum_of(self.how, weights).shifted(-self.offset, factor)
 
     def _is_only_needed(self, sample: Sample, margin: float) -> bool:
         if not (self._gifts and sample.stage == CONFIRMING.name and sample.has(*self._gifts)):
@@ -169,6 +201,8 @@ class OutlyingCard(Hypothesis):
         return lead.bounds()[1] < margin and lead.value < sample.margin(GIVEN)
 
     def _overdone(self, sample: Sample) -> dict[str, str]:
+        if self.side < 0 and _worth(sample, self.how, self.subject).value < 0:
+            return {"overdone": "harmful"}
         if not self.usual_use:
             return {"overdone": "dearest"} if self.is_dearer_than_any else {}
         is_unused = sample.use_rates.get(self.subject, _NEVER).value < unused_below(self.usual_use)
@@ -176,6 +210,7 @@ class OutlyingCard(Hypothesis):
 
     def picture(self, sample: Sample) -> Picture:
         worths = {card: _worth(sample, self.how, card) for card in (self.subject, *self.peers)}
+        worths |= {} if self.peers else {"an ordinary card": exactly(self.offset)}
         return Picture(worths, 0, sample.outcome(self.how).unit)
 
     def example(self, sample: Sample) -> Example:

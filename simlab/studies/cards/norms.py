@@ -17,6 +17,8 @@ FEWEST_CARDS, _FEWEST_ON_A_CURVE, _CARDS_TO_WEIGH_A_COST = 3, 5, 4
 #: A gift stands out from this many times the others' scatter.
 _SCATTERS = 2.5
 _PEERS = 2
+#: The share of a tolerated gap by which the usual worth may be off, if no peers play.
+_KNOWN_TO = 0.25
 _ERRORS_IN_AN_INTERVAL = 2 * 1.96
 
 
@@ -64,6 +66,13 @@ class Norm:
         bounds = (self.worths[card].bounds() for card in self.cards)
         luck = median(high - low for low, high in bounds) / _ERRORS_IN_AN_INTERVAL
         return math.sqrt(max(0, self.line.scatter**2 - luck**2))
+
+    def is_slight(self, card: str, tolerance: float) -> bool:
+        """Whether what it should be worth is surely small, and well enough known to stand in."""
+        worths = [self.worths[name] for name in self.cards]
+        room = math.hypot(*(worth.bounds()[1] - worth.value for worth in worths)) / len(worths)
+        most = max(self.expected(card), fmean(worth.value for worth in worths)) + room
+        return most < tolerance and room < _KNOWN_TO * tolerance
 
     def peers(self, card: str) -> list[str]:
         """They are near the norm, and near its price."""

@@ -153,8 +153,9 @@ def _synergy(sample: Sample, how: str, first: str, second: str) -> tuple[Estimat
     Win shares flatten near their bounds, so a pair must beat the prediction both as a sum of
     shares and as a sum of log-odds. The smaller excess is given, with both intervals.
     """
-    corners, signs = _corners(first, second), np.array([1, -1, -1, 1])
-    means = np.array([sample.result(Treatment(how, cards)).value for cards in corners])
+    corners = [Treatment(how, cards) for cards in _corners(first, second)]
+    signs = np.array([1, -1, -1, 1])
+    means = np.array([sample.result(corner).value for corner in corners])
     added = sample.sum_of(how, dict(zip(corners, signs.tolist(), strict=True)))
     if sample.outcome(how).unit != SHARE:
         return added, means[-1].item()

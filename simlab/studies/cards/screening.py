@@ -48,6 +48,8 @@ _MOST_FURTHER_GIFTS = 60
 _LEAST_WEIGHT, _MOST_WEIGHT = 3, 12
 _WEIGHT_OF_ALL_ARMS, _WEIGHT_OF_A_STAPLE = 24, 0.25
 _MOST_SUSPECTS, _MOST_UNUSED = 5, 4
+#: Where more are in doubt, a suspect must seem to have this share of the gap that stands out.
+_LEAST_SUSPECT = 0.75
 #: Players who ignore more of a family than this have not explored it. A script has less leeway.
 _MOST_IGNORED, _MOST_IGNORED_BY_A_SCRIPT = 0.6, 0.34
 
@@ -87,6 +89,7 @@ class Screening:
         self.game, self.sample, self.cards = game, sample, cards
         self.rates = sample.use_rates
         setup = sample.arms(sample.usage)[0].setup
+        self._is_a_duel = setup.players == 2 and game.is_zero_sum(setup)
         self._player, self._listed = setup.lineup[-1], {c.name: c for c in game.cards(setup)}
         # Of all the game's cards, whichever of them are studied.
         self._families: dict[str, list[str]] = defaultdict(list)
@@ -147,6 +150,10 @@ class Screening:
         gap = norm.worths[card].shifted(-norm.expected(card)).shifted(0, side)
         return gap.bounds()[1] - tolerance(self.sample, norm.how, norm.reach(card))
 
+    def _seeming(self, norm: Norm, card: str) -> float:
+        """Its gap, as a share of what is tolerated."""
+        return norm.gap(card) / tolerance(self.sample, norm.how, norm.reach(card))
+
     def _strong(self, how: str) -> Iterator[Hypothesis]:
         judged = [
             (norm, name)
@@ -154,10 +161,13 @@ class Screening:
             for name, card in norm.cards.items()
             if norm.how == how == judged_by(card)
         ]
-        judged.sort(key=lambda pair: -self._room(*pair))
-        suspects = [pair for pair in judged[:_MOST_SUSPECTS] if self._room(*pair) >= 0]
+        judged.sort(key=lambda pair: -self._seeming(*pair))
+        suspects = [pair for pair in judged if self._room(*pair) >= 0]
+        if len(suspects) > _MOST_SUSPECTS:  # clearing a few would settle nothing
+            suspects = [p for p in suspects[:_MOST_SUSPECTS] if self._seeming(*p) >= _LEAST_SUSPECT]
         yield from (self._outlying(norm, card, OVERPOWERED, 1) for norm, card in suspects)
-        if others := judged[len(suspects) :]:
+        named = {card for _, card in suspects}
+        if others := [(norm, card) for norm, card in judged if card not in named]:
             norms = {card: [norm.expected(card), norm.reach(card)] for norm, card in others}
             yield NoOtherIsStrong(topic=OVERPOWERED, how=how, norms=norms, **self._place)
 
@@ -179,20 +189,22 @@ class Screening:
         return {"players": self.sample.players, "rules": self.sample.rules}
 
     def _outlying(self, norm: Norm, name: str, topic: str, side: int) -> OutlyingCard:
-        card = norm.cards[name]
+        card, is_ban = norm.cards[name], norm.how == FORBIDDEN
+        needs_peers = not (is_ban and norm.is_slight(name, tolerance(self.sample, norm.how, 0)))
         return OutlyingCard(
             topic=topic,
             subject=name,
             how=norm.how,
-            peers=norm.peers(name),
+            peers=norm.peers(name) if needs_peers else (),
+            is_mirrored=is_ban and self._is_a_duel,
             scale=norm.scale(name),
-            offset=norm.offset(name),
+            offset=norm.offset(name) if needs_peers else max(0, norm.expected(name)),
             reach=norm.reach(name),
             side=side,
             is_on_curve=bool(norm.weights),
             prices=self._prices(norm, name),
             usual_use=self._usual_use[card.family] if name in self.rates else 0,
-            gift_peer=self._gift_peer(norm, card),
+            gift_peer=self._gift_peer(norm, card) if needs_peers else "",
             **self._place,
         )
 

@@ -22,6 +22,8 @@ WEAK, STALLING = "weak", "stalling"
 #: A rival may take this many times as long for a game as the first choice.
 _SLOWEST_RIVAL = 3
 _MOST_SCRIPTS, _MOST_SHOWN = 5, 8
+#: Of the budget, where the matches choose nobody.
+_SHARE_FOR_A_PICTURE = 0.4
 
 
 def hold_round_robin(race: Race, design: Design, budget: Budget) -> list[str]:
@@ -35,7 +37,8 @@ def hold_round_robin(race: Race, design: Design, budget: Budget) -> list[str]:
         tables = combinations(entrants, 1 if is_alone else 2) if len(entrants) > 1 else ()
         matches = {Treatment(MATCH, table): 1.0 for table in tables}
         entries += design.entries(AUDITION, players, matches)
-    race.enter(AUDITION, entries, budget)
+    is_contested = any(len(names) > 1 for names in candidates.values())
+    race.enter(AUDITION, entries, budget.share(1 if is_contested else _SHARE_FOR_A_PICTURE))
     scope = race.play()
     for players, names in candidates.items():
         sample = Sample(scope, players, AUDITION.name)

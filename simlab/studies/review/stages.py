@@ -10,7 +10,7 @@ from simlab.engine.setup import Setup
 from simlab.experiment.builder import Builder
 from simlab.experiment.plan import Cell, Study
 from simlab.runner.fielding import training_seconds
-from simlab.studies.cards.hypotheses import DeadCard
+from simlab.studies.cards.hypotheses import DeadCard, OutlyingCard
 from simlab.studies.cards.screening import Screening, catalogue, with_practice
 from simlab.studies.cures import Cure, Mended, Proof
 from simlab.studies.design import (
@@ -35,10 +35,12 @@ from simlab.studies.review.players import distrust, hold_round_robin
 from simlab.studies.sample import Sample
 
 #: Seconds on one core at the usual effort, for all that follows the first training, if any.
-_WITHOUT_TRAINING, _AFTER_TRAINING = 360, 270
+_WITHOUT_TRAINING, _AFTER_TRAINING = 360, 230
 #: Each stage's share of the time that is left when it begins.
-_ROUND_ROBIN, _SCREENING, _CONFIRMING, _SEARCHING, _PROVING = 0.07, 0.34, 0.4, 0.35, 0.6
+_ROUND_ROBIN, _SCREENING, _CONFIRMING, _SEARCHING, _PROVING = 0.07, 0.34, 0.4, 0.35, 0.7
 _SCREENING_AGAIN, _CONFIRMING_AGAIN = 0.55, 0.6
+#: Where nothing stands out in the screening, less is kept back for cures.
+_CONFIRMING_A_SOUND_GAME = 0.65
 _FIRST_GAMES, _PROBLEMS_CURED = 2, 4
 #: With time for fewer games, no cure is sought for a problem that the cures have raised.
 _GAMES_FOR_A_CURE = 4000
@@ -92,14 +94,19 @@ class _Review:
         self._cure(mended, 0)
         first_new = len(self.tested)
         self._screen_cards_again(mended)
-        part, pace = self.race.study.part, self.design.game.seconds_per_game(self._fullest)
-        if part.games or part.precision or self._budget(1).seconds > _GAMES_FOR_A_CURE * pace:
+        pace = self.design.game.seconds_per_game(self._fullest)
+        if self._is_fixed or self._budget(1).seconds > _GAMES_FOR_A_CURE * pace:
             self._cure(mended, first_new)
         self.race.finish(self._as_data())
 
     def _budget(self, share: float) -> Budget:
         left = _seconds(self.race.builder, self.race.study)[1] - self.race.spent
         return Budget(share * left, MOST_GAMES * self.race.study.part.options.effort)
+
+    @property
+    def _is_fixed(self) -> bool:
+        """Whether the user has said how many games, so that time is no limit."""
+        return bool(self.race.study.part.games or self.race.study.part.precision)
 
     @property
     def _fullest(self) -> Setup:
@@ -152,8 +159,18 @@ class _Review:
 
     def _confirm(self, trusted: Sequence[Hypothesis]) -> None:
         race, scope = self.race, self.race.play()
-        hypotheses, practised = with_practice(race, self.design, trusted)
-        budget = self._budget(_CONFIRMING)
+        screened = [(one, one.measure(one.sample(scope, SCREENING.name))) for one in trusted]
+        strong = [
+            one
+            for one, finding in screened
+            if isinstance(one, OutlyingCard) and finding.effect.value >= finding.margin
+        ]
+        is_flawed = strong or any(finding.is_reported for _, finding in screened)
+        # Where single cards count for little, there is no time to judge both kinds.
+        is_urgent = any(not one.peers for one in strong) and not self._is_fixed
+        wanted = list(map(self._unpractised, trusted)) if is_urgent else trusted
+        hypotheses, practised = with_practice(race, self.design, wanted)
+        budget = self._budget(_CONFIRMING if is_flawed else _CONFIRMING_A_SOUND_GAME)
         results = iter(confirmed(race, self.design, scope, hypotheses, budget, practised=practised))
         self.tested = [
             next(results) if one.hypothesis in trusted else replace(one, has_weak_players=True)
@@ -208,11 +225,14 @@ class _Review:
             if one.finding.is_reported or isinstance(one.hypothesis, DeadCard)
         }
         for one in cards.CHECK.hypotheses(self.design.game, sample):
-            if isinstance(one, Note) or (one.subject and one.subject in known):
-                continue
-            if isinstance(one, DeadCard) and one.peer and self._fullest.lineup[0].weights:
-                one = replace(one, doubt="unpractised")
-            yield one
+            if not (isinstance(one, Note) or (one.subject and one.subject in known)):
+                yield self._unpractised(one)
+
+    def _unpractised(self, one: Hypothesis) -> Hypothesis:
+        """A card that learners ignore is then left open."""
+        if isinstance(one, DeadCard) and one.peer and self._fullest.lineup[0].weights:
+            return replace(one, doubt=one.doubt or "unpractised")
+        return one
 
 
 def _watched(setup: Setup) -> Treatments:

@@ -113,7 +113,8 @@ def _problem(answer: Answer, rank: int, counts: Sequence[Tested], proof: Proof |
     if outcome and others:
         outcome += f" This was tried only with {setting_of(finding.context)}."
     matters = finding.standing is Standing.MATTERS
-    deals = f"{finding.effect.deals:,} {'' if tested.is_unpicked else 'fresh '}deals"
+    is_fresh = not (tested.is_unpicked or tested.hypothesis.picks)
+    deals = f"{finding.effect.deals:,} {'fresh ' * is_fresh}deals"
     has_replay = (
         not answer.results.data.is_judged_again and (scope.run.path / replay_name(rank)).is_file()
     )
