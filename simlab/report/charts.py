@@ -166,9 +166,8 @@ def intervals(
             legend |= {label(kind): drawn} if len(kinds) > 1 else {}
         if line is not None:
             at = part[line].iloc[0] if isinstance(line, str) else line
-            legend[line_label] = plot.axvline(
-                at * scale, color="#555555", linestyle="--", linewidth=1
-            )
+            marked = plot.axvline(at * scale, color="#555555", linestyle="--", linewidth=1)
+            legend |= {line_label: marked} if line_label else {}
         for band in range(0, len(names) * (len(kinds) > 1), 2):
             plot.axhspan(band - 0.5, band + 0.5, color="#f3f3f3", zorder=0)
         plot.set_title(label(title, 40 if len(parts) == 1 else 100 // columns))

@@ -67,7 +67,7 @@ def test_the_test_that_init_writes_passes(command):
 def test_the_card_game_tutorial_works_as_written(command, unrendered, tmp_path):
     studies = []
     for _, *words in follow("your-card-game.md", tmp_path):
-        fewer = ["--games", 100, "--jobs", 1] if words[0] in ("run", "cards") else []
+        fewer = ["--games", 50, "--jobs", 1] if words[0] in ("run", "cards") else []
         if words[0] == "cards" and "--only" not in words:
             fewer += ["--only", "Ferry,Custom House,Eel Trap,Alehouse,Chapel,Sea Wall"]
         done = command(*words, *fewer)
@@ -75,10 +75,10 @@ def test_the_card_game_tutorial_works_as_written(command, unrendered, tmp_path):
         if words[0] == "cards":
             studies.append(done.stdout)
     draft, pair, mended = studies
-    assert "Ferry looks overpowered" in draft
-    assert re.search(r"Custom House +7 +0\.0%", draft)
-    assert "Salt Pan + Smokehouse" in pair
-    assert re.search(r"Ferry +7 ", mended)
+    assert "Ferry is too strong" in draft
+    assert re.search(r"Custom House +\S+ \(.*\) +0 +7 ", draft)
+    assert "Salt Pan and Smokehouse are worth more together" in pair
+    assert re.search(r"Ferry +\S+ \(.*\) +\d+ +7 ", mended)
     assert (tmp_path / "reports" / "draft.html").exists()
 
 

@@ -54,7 +54,7 @@ def worth_chart(title: str, cards: pd.DataFrame) -> Chart:
     """Of rows of the table `cards` that have an estimate."""
     if len(cards) > MOST_CARDS_NAMED:
         return chart(title, "ranking", cards, "card", _worth(cards))
-    return chart(title, "intervals", cards, "card", _worth(cards), line=0, line_label="nothing")
+    return chart(title, "intervals", cards, "card", _worth(cards), line=0)
 
 
 def card_blocks(

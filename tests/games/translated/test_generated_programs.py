@@ -25,7 +25,8 @@ class Drawn(CompiledGame):
 
     def __init__(self, players, settings, chance):
         self.luck = chance.stream("luck")
-        self.row, self.points = [3, -1, 4], [0, 0]
+        self.row = [3, -1, 4]
+        self.points = [0, 0]
 
     def seat_to_move(self):
         return self.turn % 2
@@ -62,7 +63,7 @@ STATEMENTS = (
     "if len(self.row) < 8:\n    self.row.append({value} % 13)",
     "if len(self.row) > 2:\n    {name} = self.row.pop({value} % len(self.row))",
     "self.row.sort()",
-    "self.row = [item + 1 for item in self.row if item < {name}] or [0]",
+    "self.row[:] = [item + 1 for item in self.row if item < {name}] or [0]",
 )
 BLOCKS = (
     "if {value} > {name} or not {name}:\n{first}\nelse:\n{second}",

@@ -99,8 +99,8 @@ def in_a_report(answer: Answer) -> Iterator[Block]:
     if first or problems:
         yield first or _picture(answer, problems[0])
     yield from _checks_by_name(answer)
-    yield Text(_BRACKETS, "note")
     yield EndOfOpening()
+    yield Text(_BRACKETS, "note")
     yield from blocks(answer)
     yield Text(" ".join(caveats(answer.scope.run, answer.scope.study.game, _first_arms(answer))))
 
@@ -157,7 +157,7 @@ def _problem_part(answer: Answer, row: Row) -> Iterator[Block]:
         and "dead" not in row["topic"]
     ):
         yield Text(
-            "If every seat is meant to need this card, mark it in a column `staple`.", "note"
+            "If every seat is meant to need this card, mark it in a column named staple.", "note"
         )
     yield _picture(answer, row)
     command = command_line(["simlab", "replay", str(answer.scope.run.path), str(row["game_id"])])
@@ -234,12 +234,13 @@ def _all_checks(answer: Answer) -> Iterator[Block]:
             yield from [Text(_MEANINGS[standing], "note")] if standing in _MEANINGS else ()
         for heading in headings:
             fellows = [row for row in checks if row["heading"] == heading]
-            yield Point(f"{heading}:", f"{_seen(fellows, standing)}.", is_minor=True)
+            for text in _seen(fellows, standing):
+                yield Point(f"{heading}:", f"{text}.", is_minor=True)
     columns = {"Check": "heading", "With": "where", "Standing": "standing", "Seen": "text"}
     yield table("Every check", answer.results.tables["checks"], columns, detail=True)
 
 
-def _seen(fellows: Sequence[Row], standing: str) -> str:
+def _seen(fellows: Sequence[Row], standing: str) -> list[str]:
     """Of one heading's rows. Where each one's all-clear covers the rest, the nearest speaks."""
     own = [row for row in fellows if row["standing"] == standing]
     if standing == FINE and len(own) == len(fellows) and not own[0]["topic"].endswith(" card"):
@@ -249,7 +250,10 @@ def _seen(fellows: Sequence[Row], standing: str) -> str:
     texts = (
         f"with {r['where']}, {r['text']}" if is_named and r["where"] else r["text"] for r in own
     )
-    return _some(list(dict.fromkeys(texts)), 2 * _MOST_NAMED)
+    distinct, most = list(dict.fromkeys(texts)), 2 * _MOST_NAMED
+    if standing != OPEN:
+        return [_some(distinct, most)]
+    return distinct[:most] + [f"{len(distinct) - most} more are open"] * (len(distinct) > most)
 
 
 def _first_arms(answer: Answer) -> list[Arm]:

@@ -161,17 +161,19 @@ def _winners(answer: Answer) -> Iterator[Block]:
     if (frame := answer.results.tables.get("winners")) is None:
         return
     frame = frame.assign(clearness=frame["estimate"].abs() / (frame["high"] - frame["low"]))
-    real = frame[frame["is_real"]].sort_values("clearness", ascending=False, kind="stable")
+    frame = frame.sort_values("clearness", ascending=False, kind="stable")
+    frame = frame.assign(label=frame["label"].str.removeprefix("own_"))
+    real = frame[frame["is_real"]]
     if real.empty:
         yield Text("Winners are not shown to do anything that losers do not.")
     else:
         told = (
-            f"{row['label']}: {number(row['winners'], row['unit'])} against "
+            f"'{row['label']}', with {number(row['winners'], row['unit'])} against "
             f"{number(row['losers'], row['unit'])}"
             for row in real.head(3).to_dict("records")
         )
-        yield Text(f"Winners differ most from losers in these. {'. '.join(told)}.")
-    if len(shares := real[real["unit"] == SHARE].head(_MOST_ROWS)):
+        yield Text(f"Winners differ most from losers in {'; '.join(told)}.")
+    if len(shares := frame[frame["unit"] == SHARE].head(_MOST_ROWS)):
         axis, options = "Winners less losers, in 100", {"line": 0, "line_label": "alike"}
         shares = shares.sort_values("estimate", ascending=False)
         yield chart("Winners against losers", "intervals", shares, "label", axis, **options)
@@ -275,7 +277,9 @@ def _players(answer: Answer) -> Iterator[Block]:
     chosen = f" In a round-robin, that was not bettered by {listed(outcome['beaten'])}." * bool(
         outcome["beaten"]
     )
-    yield Text(" ".join([f"The games were played by {names}.{chosen}", *strength(answer)]))
+    yield Text(
+        " ".join([f"The games were played by the policy {names}.{chosen}", *strength(answer)])
+    )
     rows = [
         {
             "rival": mark.grade.rival,
