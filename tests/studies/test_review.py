@@ -18,7 +18,7 @@ from simlab.report.answers import answers
 from simlab.studies.cards.levers import likeliest_change
 from simlab.studies.race import PROVING, Race
 from simlab.studies.review import stages
-from simlab.studies.review.checks import fairness, mechanisms, runaway, skill, targets
+from simlab.studies.review.checks import cards, fairness, mechanisms, runaway, skill, targets
 
 HARNESS = Path(__file__).parent.parent / "harness"
 ORCHARD = HARNESS / "orchard.py"
@@ -170,6 +170,14 @@ def test_it_says_so_if_nothing_cures(tmp_path, play, unrendered, monkeypatch):
     run = play(tmp_path / "orchard.py", **{**QUICK, "review": {}, "games": 20})
     (seat,) = (row for row in rows(run, "problems") if row["topic"] == "seat")
     assert seat["cure"].startswith("No cure") and not seat["command"]
+
+
+def test_a_number_with_a_nought_too_many_is_brought_back_to_the_others(
+    play, unrendered, monkeypatch
+):
+    only_checks(monkeypatch, cards)
+    run = play(ORCHARD, **QUICK, set={"card.pear.points": 30})
+    assert rows(run, "problems")[0]["settings"] == {"card.pear.points": 3}
 
 
 def test_a_dead_card_gets_what_makes_the_others_used():

@@ -38,6 +38,9 @@ def card_levers(game: Game, problem: Tested, setup: Setup, costs_only: bool = Fa
     for heading in sorted(headings, key=lambda own: oddness.get(own, 0) * (1 if is_weak else -1)):
         now = _number(card, heading)
         values = [now * factor for factor in (_MORE if is_weak else _LESS)]
+        highest = max((_number(one, heading) for one in fellows if one is not card), default=now)
+        if not is_weak and 0 < highest < now * _LESS[-2]:  # far beyond all others, as by a typo
+            values = [*values[1:], highest]
         levers.append([_in_its_row(card, heading, value) for value in distinct_values(now, values)])
     if isinstance(hypothesis, DeadCard):
         rates = {name: rate.value for name, rate in problem.sample.use_rates.items()}

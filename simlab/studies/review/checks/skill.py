@@ -53,7 +53,14 @@ def plays_at_random(setup: Setup) -> bool:
 
 def skill_shows(sample: Sample) -> bool:
     """If it does not, then whatever these players neglect says nothing of the game."""
-    return sample.has(AT_RANDOM) and sample.change(AT_RANDOM).estimate.bounds()[1] < 0
+    if not sample.has(AT_RANDOM):
+        return False
+    change = sample.change(AT_RANDOM).estimate
+    if change.bounds()[1] < 0:
+        return True
+    # Learners may differ widely on how much it counts, and still all show it.
+    learners = change.learners
+    return bool(learners and 0 < 2 * learners.deal_error < -max(learners.shown))
 
 
 def _treatments(game: Game, setup: Setup) -> Treatments:
