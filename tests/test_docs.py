@@ -14,7 +14,7 @@ from simlab.cli import app
 from simlab.report.answers import answers
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def test_the_reference_is_current():
@@ -26,6 +26,11 @@ def test_the_reference_is_current():
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\(([^)#:]+)[#)]", page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_readme_shows_the_whole_of_its_game():
+    game = (ROOT / "examples" / "lost_cities.py").read_text("utf-8").split("\n", 2)[2]
+    assert game in (ROOT / "README.md").read_text("utf-8")
 
 
 def test_the_changelog_begins_with_this_version():
@@ -72,7 +77,7 @@ def test_the_tutorial_works_as_written(command, unrendered, tmp_path, monkeypatc
         printed[words[1]] = done.stdout
     assert "4 x Beehive (cost 2, points 6, income 2" in printed["check"]
     assert "Beehive, cost from 2 to 8" in printed["diff"]
-    assert "with Beehive" in printed["runs"] and "both cured" in printed["runs"]
+    assert "with Beehive" in printed["runs"] and "mended" in printed["runs"]
     assert "gardener likes these best" in printed["play"]
     assert (tmp_path / "runs" / "first" / "report.html").exists()
 

@@ -167,8 +167,9 @@ class OutlyingCard(Hypothesis):
         )
 
     def _weakness(self, effect: Estimate) -> Estimate:
-        """Of a card that seems weaker than the others. Off a curve, only what is shown counts."""
-        luck = 0 if self.is_on_curve else min(0, effect.bounds()[1]) - effect.value
+        """Of a card that seems weaker than others. Off a curve, some is put down to luck."""
+        room = (effect.bounds()[1] - effect.value) / 2
+        luck = 0 if self.is_on_curve else min(room, -effect.value)
         return effect.shifted(luck).shifted(0, _WEIGHT_OF_WEAKNESS)
 
     def _gap(self, sample: Sample) -> Estimate:

@@ -180,7 +180,7 @@ def _advice(answer: Answer, proof: Proof | None) -> str:
         FAILED: f"No cure is confirmed. The likeliest was to {deed}.",
     }[result]
     alone = {
-        "works": " That works alone.",
+        "works": " That works alone." if result == CURED else " Alone, it is a cure.",
         "helps": " Alone, that helps.",
         "only together": " That works only together with the other changes.",
         "not shown": " That is shown only together with the other changes.",
