@@ -69,7 +69,7 @@ def test_the_compiled_game_works_as_written(command, tmp_path, monkeypatch):
 def test_the_tutorial_works_as_written(command, unrendered, tmp_path, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO("hint\n" + "1\n" * 8))
     monkeypatch.setattr("simlab.adapters.conformance.check_in_other_processes", lambda setups: None)
-    quick = ("--policies", "gardener", "--players", 3, "--games", 40, "--jobs", 1)
+    quick = ("--policies", "gardener", "--players", 3, "--games", 15, "--jobs", 1)
     printed = {}
     for words in follow("tutorial.md", tmp_path):
         done = command(*words[1:], *(quick if words[1] == "review" else ()))

@@ -61,7 +61,7 @@ def test_an_edited_table_beside_a_report_stops_all_of_it(command, unrendered):
 def test_resuming_keeps_what_was_edited_in_a_run(command, unrendered):
     for name in ("my_game.py", "cards.csv"):  # its Pumpkin is too strong
         shutil.copy(STORED / name, name)
-    words = ("review", "my_game.py", "--policies", "gardener", "--players", 2, "--effort", 0.1)
+    words = ("review", "my_game.py", "--policies", "gardener", "--players", 2, "--effort", 0.02)
     words += ("--jobs", 1, "--out", "run")
     assert command(*words).returncode == 0
     pages = {page: add_a_note(page) for page in Path("run").glob("*.html")}

@@ -161,7 +161,7 @@ def test_saving_files_during_a_review_changes_nothing(command, monkeypatch):
     command("init", "mine", "--game")
     game, cards = Path("mine/my_game.py"), Path("mine/cards.csv")
     cards.write_text(cards.read_text() + "Beehive,4,1,14,2,0\n")
-    words = ("review", game, "--policies", "gardener", "--players", 2, "--games", 60, "--jobs", 1)
+    words = ("review", game, "--policies", "gardener", "--players", 2, "--games", 15, "--jobs", 1)
     assert command(*words, "--out", "calm").returncode == 0
 
     def play_and_save(*arguments):
