@@ -48,7 +48,10 @@ def write_replay(
 
 def write_watched_games(run: Run, game: str, pages: Mapping[Path, int], shown_for: Guide) -> None:
     """One game, or one deal played in two ways. Its code is what this user has just run."""
-    games = [replay(run, one, game, lambda files: True, with_table=True) for one in pages.values()]
+    games = [
+        replay(run, one, game, lambda files: True, with_table=True, subject=RESTRICTED)
+        for one in pages.values()
+    ]
     parting = _parting(*(told.steps for told in games)) if len(games) == 2 else None
     for place, (path, told) in enumerate(zip(pages, games, strict=True)):
         guide: dict[str, Any] = {

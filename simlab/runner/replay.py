@@ -37,8 +37,12 @@ def replay(
     game: str | None,
     may_run: Callable[[list[str]], bool],
     with_table: bool = False,
+    subject: str = "",
 ) -> Replay:
-    """`may_run` is asked before any code that came with the run is executed."""
+    """`may_run` is asked before any code that came with the run is executed.
+
+    A study's own seat, named `subject`, goes by its twin's name if it has no orders.
+    """
     name = run.resolve_game(game)
     stored, place = _arm_of(run, name, game_id), game_id % IDS_PER_ARM
     try:
@@ -51,10 +55,13 @@ def replay(
             raise
         # It may hold a value, or code, that only its own version takes.
         raise SimlabError(f"Cannot replay from {run.path}: {error} {run.version_note}") from None
-    deal = arm.first_deal + place
-    told = _retold(arm.setup, run.plan.seed, deal, with_table=False)
+    deal, setup = arm.first_deal + place, arm.setup
+    first, twin = setup.lineup[0], setup.lineup[-1]
+    if first.name == subject and first.dials == twin.dials:
+        setup = replace(setup, lineup=(twin, *setup.lineup[1:]))
+    told = _retold(setup, run.plan.seed, deal, with_table=False)
     if with_table:
-        shown = _retold(arm.setup, run.plan.seed, deal, with_table=True)
+        shown = _retold(setup, run.plan.seed, deal, with_table=True)
         if shown.lines == told.lines:
             told = shown
         else:

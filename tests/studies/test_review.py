@@ -15,6 +15,7 @@ import simlab
 from simlab.engine.game import ListedCard
 from simlab.inputs.card_sheets import read_card_sheet
 from simlab.report.answers import answers
+from simlab.runner.replay import replay
 from simlab.studies.cards.levers import likeliest_change
 from simlab.studies.race import PROVING, Race
 from simlab.studies.review import stages
@@ -114,6 +115,18 @@ def test_the_game_to_watch_shows_the_problem(planted):
     (seat,) = (row for row in rows(planted, "problems") if row["topic"] == "seat")
     seats = planted.table("players").query(f"game_id == {seat['game_id']}")
     assert seats.query("win_share == 1")["seat"].tolist() == [1]
+
+
+def test_only_the_seat_with_the_ban_is_called_restricted_in_the_games_to_watch(planted):
+    (card,) = (row for row in rows(planted, "problems") if row["subject"] == STRONG)
+    free = planted.path / card["replay"]
+    banned = free.with_stem(f"{free.stem}-other")
+    assert "is restricted" in banned.read_text() and "restricted" not in free.read_text()
+    named, renamed = (
+        "\n".join(replay(planted, card["game_id"], None, bool, subject=name).lines)
+        for name in ("", "restricted")
+    )
+    assert named.replace("restricted", "picker") == renamed != named
 
 
 def test_a_cures_command_plays_the_cure(planted, command, tmp_path):

@@ -162,7 +162,6 @@ def _winners(answer: Answer) -> Iterator[Block]:
         return
     frame = frame.assign(clearness=frame["estimate"].abs() / (frame["high"] - frame["low"]))
     frame = frame.sort_values("clearness", ascending=False, kind="stable")
-    frame = frame.assign(label=frame["label"].str.removeprefix("own_"))
     real = frame[frame["is_real"]]
     if real.empty:
         yield Text("Winners are not shown to do anything that losers do not.")

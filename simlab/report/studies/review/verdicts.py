@@ -173,6 +173,8 @@ def _advice(answer: Answer, proof: Proof | None) -> str:
         if not tried:
             return "No cure was tried, as no setting bears on it."
         return f"No cure was found among the {counted(tried, 'change')} tried."
+    if result == FAILED and not proof.cure.label:
+        return "No cure was found, and the other changes are not shown to help."
     deed = proof.cure.label or "make the other changes"
     advice = {
         CURED: f"Cure: {deed}.",
