@@ -1,4 +1,4 @@
-"""Reviews published games at the usual effort, and says what was found, in what time and memory.
+"""Reviews whole games at the usual effort, and says what was found, in what time and memory.
 
 python benchmarks/reviews.py [SECTION]... [--seeds 1,2,3] [--flaws 1,2] [--keep FOLDER]
 
@@ -28,30 +28,33 @@ CHEAP_CARDS = ("Black 1a", "Blue 1e", "Red 1g", "Green 1b", "White 1d")
 Options = argparse.Namespace
 
 
-def megabytes(pid: int) -> float:
-    """Of it and its descendants, with shared pages counted once."""
+def megabytes(pid: int) -> list[float]:
+    """Of it and each of its descendants. Shared pages are shared out."""
     with suppress(OSError, IndexError):
         own = Path(f"/proc/{pid}/smaps_rollup").read_text().partition("Pss:")[2].split()[0]
         lists = Path(f"/proc/{pid}/task").glob("*/children")
         children = [int(child) for file in lists for child in file.read_text().split()]
-        return int(own) / 1024 + sum(map(megabytes, children))
-    return 0
+        return [int(own) / 1024, *(size for child in children for size in megabytes(child))]
+    return [0]
 
 
-def review(game: Path, name: str, options: Options, *words: Any) -> tuple[simlab.Run, str]:
+def review(game: Path | str, name: str, options: Options, *words: Any) -> tuple[simlab.Run, str]:
     """Also its time and memory, in words."""
-    out, started, peak = options.keep / name, time.perf_counter(), 0.0
+    out, started = options.keep / name, time.perf_counter()
+    peak = largest = 0.0
     shutil.rmtree(out, ignore_errors=True)
     command = [sys.executable, "-m", "simlab", "review", game, "--jobs", 2, "--out", out, *words]
     with out.with_suffix(".log").open("w") as log:
         process = subprocess.Popen(list(map(str, command)), stdout=log, stderr=log)
         while process.poll() is None:
-            peak = max(peak, megabytes(process.pid))
+            sizes = megabytes(process.pid)
+            peak, largest = max(peak, sum(sizes)), max(largest, *sizes)
             time.sleep(0.5)
     if process.returncode:
         sys.exit(out.with_suffix(".log").read_text())
     run, minutes = simlab.load(out), (time.perf_counter() - started) / 60
-    return run, f"{run.games_played:,} games, {minutes:.1f} minutes, {peak:.0f} MB"
+    memory = f"{peak:.0f} MB ({largest:.0f} in one process)"
+    return run, f"{run.games_played:,} games, {minutes:.1f} minutes, {memory}"
 
 
 def copied(source: Path, name: str, options: Options) -> Path:
@@ -72,7 +75,15 @@ def without_scripts(name: str, options: Options) -> Path:
 def problems(run: simlab.Run) -> str:
     rows = simlab.results(run).get("problems")
     told = [] if rows is None else [f"{row.problem} ({row.result})" for row in rows.itertuples()]
-    return " ".join(told) or "No problem."
+    warnings = (warning for game in run.plan.games.values() for warning in game.warnings)
+    return " ".join([*(told or ["No problem."]), *warnings])
+
+
+def built_in(options: Options) -> Iterator[str]:
+    for game in ("into-the-woods", "woodlands"):
+        for seed in options.seeds:
+            run, cost = review(game, f"{game}-{seed}", options, "--seed", seed)
+            yield f"{game}, seed {seed}: {problems(run)} {cost}"
 
 
 def dominion(options: Options) -> Iterator[str]:
@@ -112,7 +123,7 @@ def numbers(text: str) -> list[int]:
     return list(map(int, text.split(",")))
 
 
-SECTIONS = {section.__name__: section for section in (dominion, splendor, planted)}
+SECTIONS = {section.__name__: section for section in (dominion, splendor, planted, built_in)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

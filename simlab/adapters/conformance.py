@@ -17,6 +17,7 @@ from simlab.adapters.plain.adapter import PlainGame
 from simlab.adapters.plain.answers import GAME_ERRORS, blaming
 from simlab.adapters.plain.chance_check import fixed_seed
 from simlab.adapters.plain.running import running
+from simlab.adapters.plain.studied_cards import stray_numbers
 from simlab.adapters.registry import adapt, usual_player_counts
 from simlab.adapters.translated.adapter import TranslatedGame
 from simlab.engine.game import Engine, Game, PolicyFailure
@@ -82,6 +83,7 @@ def check_game(
         else:
             deals = _check_quickly(plain, setups, tell)
         warnings = _check_meanings(plain, setups, tell) + plain.unused(setups[0])
+        warnings += stray_numbers(plain.cards(setups[0]))
     if isinstance(checked, TranslatedGame):
         _check_compiled(checked, setups, games or _MOST_GAMES, tell)
     code = [checked.code, *(file for file in setups[0].components.values() if file.is_code)]

@@ -208,3 +208,22 @@ def test_a_losing_search_does_not_stall_with_a_free_move(game, play):
 def test_a_slow_check_says_where_it_is(game, command, monkeypatch):
     monkeypatch.setattr("simlab.notices._SECONDS_OF_SILENCE", 0.001)
     assert "Checking race, with 2 players" in command("check", game()).stderr
+
+
+@pytest.mark.parametrize(
+    ("bulls", "is_stray"),
+    [
+        ([1, 1, 2, 3, 7, 55], True),
+        ([1, 1, 2, 3, 7, -55], True),
+        ([1, 1, 2, 3, 7, 28], False),
+        ([0, 0, 0, 1, 7, 55], False),
+        ([1, 1, 2, 3, 55, 55], False),
+    ],
+)
+def test_a_number_far_beyond_its_column_is_doubted(game, tmp_path, bulls, is_stray):
+    rows = (f"Ox {place},1,{number}" for place, number in enumerate(bulls))
+    (tmp_path / "oxen.csv").write_text("\n".join(["name,copies,bulls", *rows]))
+    path = game('card_lists = {"deck": "oxen.csv"}')
+    run = simlab.run(path, policies="random", games=4, jobs=1, out=tmp_path / "run")
+    doubt = f"The card Ox 5 has {bulls[-1]} in the column 'bulls', and the nearest card has 7."
+    assert [one.startswith(doubt) for one in run.plan.games["race"].warnings] == [True] * is_stray

@@ -1,5 +1,6 @@
 """What `cards` and `restrict` may give to one seat of a designer's game, or forbid it."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
@@ -24,6 +25,8 @@ _ADD_TAGS = (
 )
 _COST_WORDS = {"cost", "costs", "price"}
 _MOST_GAMES, _MOST_MOVES = 200, 20_000
+#: A number is stray if it is over this many times the highest of at least so many others.
+_FAR_BEYOND, _FEWEST_OTHERS = 4, 5
 
 
 def tags_seen(blank: Table) -> set[str]:
@@ -123,6 +126,22 @@ def untagged(tags: Collection[str], listed: Sequence[ListedCard]) -> Iterator[st
         is_shared = starts and sum(fold(n).startswith(fold(starts[0])) for n in names) > 1
         if alike := get_close_matches(name, spare, 1, 0.85) or ([] if is_shared else starts):
             yield f"No tag names the card {name}, so a ban on it bans nothing. Is '{alike[0]}' it?"
+
+
+def stray_numbers(listed: Sequence[ListedCard]) -> Iterator[str]:
+    """Warnings of likely typos. No ban would show one on a card that harms whoever gets it."""
+    columns: dict[tuple[str, str], list[tuple[float, str]]] = defaultdict(list)
+    for card in listed:
+        for heading, cell in card.cells.items():
+            if card.copies and is_number(cell) and cell:
+                columns[card.list_name, heading].append((cast(float, cell), card.name))
+    for (_, heading), column in columns.items():
+        (number, name), *others = sorted(column, key=lambda pair: -abs(pair[0]))
+        if len(others) >= _FEWEST_OTHERS and abs(number) > _FAR_BEYOND * abs(others[0][0]):
+            yield (
+                f"The card {name} has {show(number)} in the column '{heading}', and the nearest "
+                f"card has {show(others[0][0])}. Is that a typing mistake?"
+            )
 
 
 def _givable(blank: Table, names: Sequence[str]) -> list[str]:
