@@ -65,10 +65,10 @@ def study_title(answer: Answer) -> str:
 
 
 def study_heading(answer: Answer) -> Iterator[Block]:
+    """The user's question is the heading, so that the answer is the first sentence."""
     study = answer.scope.study
-    yield Heading(study_title(answer))
-    if study.part.question:
-        yield Text(study.part.question)
+    asked = study.part.question and f"{answer.game_title}: {study.part.question}"
+    yield Heading(asked or study_title(answer))
     if study.part.set:
         yield Text(f"Played with {assignments(study.part.set)}.")
 

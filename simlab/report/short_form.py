@@ -121,6 +121,8 @@ def _warnings(answers: Sequence[Answer]) -> Iterator[Block]:
 def _study_parts(answers: Sequence[Answer]) -> Iterator[Block]:
     for answer in answers:
         yield from reporting.study_heading(answer)
+        if answer.lines and not any(line.short for line in answer.lines):
+            yield Text(answer.lines[0].text, "verdict")  # "can't tell" is an answer too
         yield from _verdicts(answer)
         yield from _evidence(answer)
 

@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,7 @@ from harness.studies import COIN, RIVALS
 
 import simlab
 from simlab.report.answers import answers
-from simlab.report.document import Chart, EndOfOpening, Findings, Fold, Table, grounds
+from simlab.report.document import Chart, EndOfOpening, Findings, Fold, Heading, Table, grounds
 from simlab.report.full_form import study_blocks
 from simlab.report.short_form import short_report, short_summary
 
@@ -119,6 +120,22 @@ def test_each_study_keeps_a_table_and_the_rest_is_folded_not_lost(name):
         assert any(isinstance(block, Table) and not block.detail for block in short)
         assert sorted(titles([*short, *folded])) == sorted(titles(study_blocks(answer)))
     assert "Stand-ins, not the published" in opening(short_report([run], answers(run)))
+
+
+def test_each_part_of_a_report_has_its_question_as_its_heading_and_then_an_answer():
+    runs = [simlab.load(RELEASED / name) for name in ("into-the-woods", "woodlands")]
+    for run in runs:
+        for study in run.plan.studies:
+            study.part = study.part.model_copy(update={"question": "Is it fair?"})
+    found = [answer for run in runs for answer in answers(run)]
+    blocks = short_report(runs, found)
+    blocks = [one for one in blocks if not getattr(one, "text", "").startswith("Played with")]
+    firsts = [
+        following
+        for block, following in pairwise(blocks)
+        if isinstance(block, Heading) and block.text.endswith(": Is it fair?")
+    ]
+    assert [block.style for block in firsts] == ["verdict"] * len(found)
 
 
 def test_html_folds_the_detail_and_markdown_leaves_it_to_full(coin, command, tmp_path):
