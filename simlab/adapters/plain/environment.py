@@ -77,12 +77,12 @@ class PlainEnvironment:
     def imagined_moves(self) -> int:
         return sum(table.moves_ever for bot in self.rivals for table in bot.imagined)
 
-    def lines_per_move(self, seed: int, deal: int, moves: Sequence[int]) -> float:
+    def lines_per_move(self, seed: int, deal: int, moves: Sequence[int], decisions: int) -> float:
         with running(self.table.rules):
             lines = lines_run(
                 lambda: self._replay(deal_with(self.table, Chance(seed, deal)), moves)
             )
-        return lines / max(1, len(moves))
+        return (lines + decisions * self.table.members.lines_to_read) / max(1, len(moves))
 
     def _replay(self, table: Table, moves: Sequence[int]) -> None:
         for index in moves:

@@ -54,6 +54,8 @@ def found_by_playing(probe: Callable[[Any], T]) -> "cached_property[T]":
 class Members:
     #: Whether a copy can be played on only if it was redrawn for the seat that is to move.
     redraws_only_for_mover = False
+    #: What an observation costs later, as the learner reads it, in lines of a game's code.
+    lines_to_read = 0
 
     def __init__(self, rules: type[TurnGame], components: Components | None = None) -> None:
         self.rules, self._components = rules, components or {}

@@ -35,6 +35,7 @@ CHARACTER = Column("character", "text", "What `player.pick` first drew for the s
 
 class TableMembers(Members):
     has_tags = redraws_only_for_mover = True
+    lines_to_read = 1200
 
     def tags(self, game: Any, option: Any) -> frozenset[str]:
         if hasattr(game.table_game, "tags"):

@@ -47,5 +47,5 @@ class Environment(Protocol):
     def imagined_moves(self) -> int:
         """Those that the line-up has tried on copies so far."""
 
-    def lines_per_move(self, seed: int, deal: int, moves: Sequence[int]) -> float:
+    def lines_per_move(self, seed: int, deal: int, moves: Sequence[int], decisions: int) -> float:
         """How many lines of Python that game runs. Unlike its time, that is always the same."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import permutations
 from typing import Any
 
@@ -53,7 +54,7 @@ def option_tokens(option: Any, cards: Cards) -> bytes:
     for place, part in parts:
         role = f"option {verb} {place}"
         if card := columns_of(part, cards):
-            pieces += _card_tokens(role, card)
+            pieces.append(_joined_card_tokens(role, card))
         else:
             atoms.append((role, part))
     if len(parts) > 1:
@@ -81,6 +82,11 @@ def _atom_tokens(atoms: list[tuple[str, Any]], verb: str) -> Iterator[bytes]:
     keys = [(role, label_of(atom)) for role, atom in atoms if label_of(atom) != verb]
     for (first_role, first), (second_role, second) in permutations(keys[:_MOST_PAIRED], 2):
         yield token(LINK, f"({first},{second})", f"{first_role} and {second_role}")
+
+
+@lru_cache(maxsize=1 << 13)  # an option that is a whole pile seldom comes again, but its cards do
+def _joined_card_tokens(role: str, card: Columns) -> bytes:
+    return b"".join(_card_tokens(role, card))
 
 
 def _card_tokens(role: str, card: Columns) -> Iterator[bytes]:

@@ -139,8 +139,10 @@ def _tags_of(
 
 
 def _lines(environment: Environment, seed: int, deal: int, episode: Episode) -> float:
+    counted = episode.moves[:_MOVES_COUNTED]
     moves = [
         next(index for index, option in enumerate(offered) if option is taken)
-        for _, offered, taken in episode.moves[:_MOVES_COUNTED]
+        for _, offered, taken in counted
     ]
-    return environment.lines_per_move(seed, deal, moves)
+    decisions = sum(len(offered) > 1 for _, offered, _ in counted)
+    return environment.lines_per_move(seed, deal, moves, decisions)
