@@ -73,6 +73,19 @@ def test_cards_that_no_tag_names_are_judged_as_gifts(orchard, no_cures):
     assert "No tag names a card" in run.plan.games["orchard"].warnings[0]
 
 
+def test_a_card_that_can_never_be_afforded_is_named_on_the_first_screen(orchard, no_cures, command):
+    only_cheap = ("if name != SHAKE)", 'if name != SHAKE and self.kinds[name]["cost"] < 9)')
+    run = orchard([*FAIR, ("Truffle", 9, 10)], only_cheap)
+    assert standings(run)["Dead cards"] == "unsettled"
+    assert "Out of reach? Truffle" in command("summary", run.path).stdout
+    assert "Out of reach" not in command("summary", orchard(edit=only_cheap).path).stdout
+
+
+def test_a_mechanism_that_is_seldom_a_choice_is_not_called_unused(orchard, no_cures):
+    seldom = ("SHAKE, WAIT]", "*[SHAKE] * (self.today[SHAKE] > 4.9), WAIT]")
+    assert standings(orchard(edit=seldom))["Mechanisms"] == "not checked"
+
+
 def test_the_only_dear_card_is_not_cleared_by_a_curve_of_its_own_making(orchard, no_cures):
     run = orchard([*FAIR, ("Melon", 3, 30)], ("def tags(", "def no_tags("), games=20)
     (note,) = (note for note in review_of(run).notes if note.topic == STRONG)

@@ -15,6 +15,7 @@ from simlab.stats.profile import profile_of
 from simlab.stats.scope import Scope
 from simlab.stats.sides import SIDE_WINS
 from simlab.studies.cards.hypotheses import COST, DEAD, NEEDED, OVERPOWERED
+from simlab.studies.cards.screening import OUT_OF_REACH
 from simlab.studies.design import FORBIDDEN
 from simlab.studies.hypothesis import Note
 from simlab.studies.review.checks.fairness import CHARACTER, SEAT
@@ -71,11 +72,13 @@ def _result(finding: Finding) -> str:
 
 
 def _survey(finding: Finding, verb: str, fine: str) -> Words:
-    cards, unsettled = finding.facts["cards"], finding.facts["open"]
-    names = f"{some_of(unsettled, 4)} {'is' if len(unsettled) == 1 else 'are'}"
-    doubt = f"there are too few games to tell whether {names} {verb}"
+    cards, rare = finding.facts["cards"], finding.facts.get("rare", ())
+    doubts = [f"these players hardly take {some_of(rare, 4)}"] if rare else []
+    if unsettled := [card for card in finding.facts["open"] if card not in rare]:
+        names = f"{some_of(unsettled, 4)} {'is' if len(unsettled) == 1 else 'are'}"
+        doubts.append(f"there are too few games to tell whether {names} {verb}")
     fine = f"{counted(cards, 'card')} {'is' if cards == 1 else 'are'} {fine}"
-    return Words("", doubt if unsettled else fine, fine)
+    return Words("", ", and ".join(doubts) or fine, fine)
 
 
 def _outlying(scope: Scope, finding: Finding) -> Words:
@@ -255,6 +258,8 @@ _REASONS = {
     "no tags": "that needs tags that name the cards",
     "untagged cards": "no tag names {cards}, and no method `give` hands that out",
     "never a choice": "no player ever had the choice of {cards}",
+    OUT_OF_REACH: "{cards} can hardly ever be taken in these players' games, unlike other cards",
+    "seldom a choice": "in most of these players' games, nobody has the choice of {names}",
     "too few cards": "too few cards are like {cards}, in family or in cost, to compare with",
     "no scores": "that needs scores during the game, and games that end",
     "no lead": "nobody leads before the last round",

@@ -355,13 +355,14 @@ class NoOtherIsDead(Survey):
             for card, usual in self.usual_use.items()
         }
         unsettled = [card for card, lack in lacks.items() if lack.bounds()[1] > 0]
+        rare = [card for card in unsettled if lacks[card].value > 0]
         return self.finding(
             sample,
             effect=max(lacks.values(), key=lambda lack: lack.bounds()[1]),
             margin=0,
             unit=SHARE,
             overruled=Standing.OPEN if unsettled else Standing.FINE,
-            facts={"cards": len(lacks), "open": unsettled},
+            facts={"cards": len(lacks), "open": unsettled, "rare": rare},
         )
 
 

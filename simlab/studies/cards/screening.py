@@ -52,6 +52,9 @@ _MOST_SUSPECTS, _MOST_UNUSED = 5, 4
 _LEAST_SUSPECT = 0.75
 #: Players who ignore more of a family than this have not explored it. A script has less leeway.
 _MOST_IGNORED, _MOST_IGNORED_BY_A_SCRIPT = 0.6, 0.34
+#: A card is out of reach if it is a choice in under this share of the deals in which the middle
+#: card of its family is one, and those are at least so many.
+OUT_OF_REACH, _SHARE_OF_THE_OFFERS, _FEWEST_OFFERS = "out of reach", 0.05, 60
 
 
 def judged_by(card: StudiedCard) -> str:
@@ -143,6 +146,7 @@ class Screening:
         if of_costs:
             yield from self._off_the_curve()
         yield from self._dead()
+        yield from self._out_of_reach()
         yield from self._unchecked()
 
     def _room(self, norm: Norm, card: str, side: int = 1) -> float:
@@ -272,6 +276,23 @@ class Screening:
             return "narrow" if ignored > _MOST_IGNORED else ""
         is_named = bool(self.sample.scope.study.part.policies)
         return "" if is_named and ignored <= _MOST_IGNORED_BY_A_SCRIPT else "script"
+
+    def _out_of_reach(self) -> Iterator[Note]:
+        """As by its price. No order can make a seat take it, and better players might reach it."""
+        offers: dict[str, dict[str, int]] = defaultdict(dict)
+        for card in self._blamable:
+            if judged_by(card) == FORBIDDEN:
+                rate = self.rates.get(card.name)
+                offers[card.family][card.name] = rate.deals if rate else 0
+        names = [
+            name
+            for family in offers.values()
+            if (usual := median_low(family.values())) >= _FEWEST_OFFERS
+            for name, deals in family.items()
+            if deals < _SHARE_OF_THE_OFFERS * usual
+        ]
+        if names:
+            yield Note(DEAD, Standing.OPEN, OUT_OF_REACH, {"cards": names})
 
     def _unchecked(self) -> Iterator[Note]:
         compared = {

@@ -34,10 +34,12 @@ from simlab.report.studies.review.verdicts import (
     standings,
     with_settings,
 )
+from simlab.report.studies.topics import note_in_words
 from simlab.report.wording import as_sentence
 from simlab.shell import command_line
 from simlab.stats.measures import SHARE
 from simlab.store.provenance import caveats, components
+from simlab.studies.cards.screening import OUT_OF_REACH
 from simlab.studies.review.checks.targets import LENGTH
 from simlab.studies.review.hooks import hooks_of
 
@@ -134,6 +136,9 @@ def _changes(answer: Answer, in_full: int) -> Iterator[Point]:
     if others := [row["problem"] for row in problems[_MOST_PROBLEMS:]]:
         more = f" And {len(others) - _MOST_NAMED} more." * (len(others) > _MOST_NAMED)
         yield Point("Also:", " ".join(others[:_MOST_NAMED]) + more)
+    for note in answer.results.data.notes:
+        if note.reason == OUT_OF_REACH:
+            yield Point("Out of reach?", f"{note_in_words(note)}. Check what that costs.")
 
 
 def _game_to_watch(answer: Answer, row: Row) -> Link | None:

@@ -18,6 +18,8 @@ from simlab.studies.sample import Example, Sample
 
 IDLE = "unused mechanism"
 _MOST_MECHANISMS, _WEIGHT_OF_ALL = 12, 5
+#: A ban on a choice that comes up in fewer of the games costs little, however good that choice is.
+_USUALLY = 0.5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,11 +71,16 @@ def _treatments(game: Game, setup: Setup) -> Treatments:
 def _hypotheses(game: Game, sample: Sample) -> Iterator[Hypothesis | Note]:
     names = _mechanisms(game, sample.first_arm.setup)
     tried, left = names[:_MOST_MECHANISMS], names[_MOST_MECHANISMS:]
+    seldom = []
     if names and "tags" in sample.arms(NO_BAN)[0].tables:  # a ban on a forced move bans nothing
-        tried = [name for name in tried if name in sample.use_rates]
-    if not tried:
+        rates, games = sample.use_rates, sample.result(NO_BAN).deals
+        seldom = [name for name in tried if name in rates and rates[name].deals < _USUALLY * games]
+        tried = [name for name in tried if name in rates and name not in seldom]
+    if seldom:
+        yield Note(IDLE, Standing.UNCHECKED, "seldom a choice", {"names": seldom})
+    if not (tried or seldom):
         yield Note(IDLE, Standing.UNCHECKED, "no mechanisms")
-    elif not skill_shows(sample):
+    elif tried and not skill_shows(sample):
         yield Note(IDLE, Standing.UNCHECKED, "no skill")
     else:
         yield from (IdleMechanism(topic=IDLE, subject=one, players=sample.players) for one in tried)
