@@ -303,7 +303,7 @@ def _situation(table: Table, seat: int) -> int:
     game = table.game
     seen = contents(game.view(seat))
     if _mover(game) == seat:  # a roll of the dice may show in nothing but the options
-        seen += contents(game.options())
+        seen += contents(options_of(game))
     return int.from_bytes(hashlib.blake2b(seen.encode(), digest_size=8).digest()) >> 1
 
 

@@ -9,6 +9,7 @@ from harness.card_duel import CardDuel
 from simlab import SimlabError, TurnGame, check_game
 
 SOURCE = (Path(__file__).parents[2] / "harness" / "card_duel.py").read_text()
+GENERATORS = []
 
 
 class KeepsNotes(CardDuel):
@@ -146,7 +147,15 @@ class CalledOpen(CardDuel):
     open_information, redraw = True, None
 
 
-@pytest.mark.parametrize("game", [CardDuel, KeepsNotes, ShufflesByHand])
+class YieldsItsOptions(CardDuel):
+    """No generator is freed, so none is at the address of the one before."""
+
+    def options(self):
+        GENERATORS.append(option for option in CardDuel.options(self))
+        return GENERATORS[-1]
+
+
+@pytest.mark.parametrize("game", [CardDuel, KeepsNotes, ShufflesByHand, YieldsItsOptions])
 def test_a_sound_redraw_passes(game):
     assert check_game(game, games=2) == []
 
