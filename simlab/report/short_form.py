@@ -121,8 +121,9 @@ def _warnings(answers: Sequence[Answer]) -> Iterator[Block]:
 def _study_parts(answers: Sequence[Answer]) -> Iterator[Block]:
     for answer in answers:
         yield from reporting.study_heading(answer)
-        if answer.lines and not any(line.short for line in answer.lines):
-            yield Text(answer.lines[0].text, "verdict")  # "can't tell" is an answer too
+        is_all_open = answer.lines and not any(line.short for line in answer.lines)
+        if is_all_open and len(answers) > 1:  # a lone study's answer has opened the page
+            yield Text(open_questions([answer]) or answer.lines[0].text, "verdict")
         yield from _verdicts(answer)
         yield from _evidence(answer)
 
