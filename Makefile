@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 # Containers often set this. Every command would then compile simlab's modules anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint notebooks benchmark docs sample weights card-study
+.PHONY: demo test slow-tests lint notebooks benchmark docs sample weights card-study
 
 demo: $(VENV)/.product
 	$(BIN)/simlab demo
@@ -13,7 +13,10 @@ demo: $(VENV)/.product
 	$(BIN)/simlab review woodlands
 
 test: $(VENV)/.dev
-	$(BIN)/python -m pytest -n 2 --dist worksteal
+	$(BIN)/python -m pytest -n 2 --dist worksteal -m "not slow"
+
+slow-tests: $(VENV)/.dev
+	$(BIN)/python -m pytest -n 2 -m slow
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

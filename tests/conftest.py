@@ -11,6 +11,7 @@ from runner.support import KEYS, TOY
 
 import simlab
 from simlab import cli
+from simlab.adapters import conformance
 from simlab.notices import log
 from simlab.runner import result_cache, training
 
@@ -27,6 +28,13 @@ def no_training_by_accident(request, monkeypatch):
 
     if "learner_cache" not in request.fixturenames:
         monkeypatch.setattr(training, "work_through", refuse)
+
+
+@pytest.fixture(autouse=True)
+def checks_in_one_process(request, monkeypatch):
+    """Two more Pythons take seconds to start. Tests of that check are marked `other_processes`."""
+    if not request.node.get_closest_marker("other_processes"):
+        monkeypatch.setattr(conformance, "check_in_other_processes", lambda deals: None)
 
 
 @pytest.fixture

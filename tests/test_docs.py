@@ -57,7 +57,6 @@ def test_the_example_experiment_runs(play, tmp_path):
 
 def test_the_compiled_game_works_as_written(command, tmp_path, monkeypatch):
     monkeypatch.setenv("SIMLAB_INTERPRET", "1")
-    monkeypatch.setattr("simlab.adapters.conformance.check_in_other_processes", lambda setups: None)
     (_, name, code), (_, _, commands) = blocks("compiled-games.md")
     (tmp_path / name).write_text(code)
     check, run = map(shlex.split, commands.splitlines())
@@ -68,7 +67,6 @@ def test_the_compiled_game_works_as_written(command, tmp_path, monkeypatch):
 
 def test_the_tutorial_works_as_written(command, unrendered, tmp_path, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO("hint\n" + "1\n" * 8))
-    monkeypatch.setattr("simlab.adapters.conformance.check_in_other_processes", lambda setups: None)
     quick = ("--policies", "gardener", "--players", 3, "--games", 15, "--jobs", 1)
     printed = {}
     for words in follow("tutorial.md", tmp_path):

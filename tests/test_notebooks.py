@@ -19,6 +19,7 @@ def test_a_notebook_runs_and_draws(name, tmp_path, monkeypatch):
     for cell in notebook.cells:
         cell.source = re.sub(r"\bgames=\d+", "games=20", cell.source)
         cell.source = re.sub(r'_sets": \d+', '_sets": 2', cell.source)
+        cell.source = cell.source.replace("game, cards={}", 'game, cards={"only": ["Ferry"]}')
     NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert any("image/png" in output.get("data", {}) for output in outputs)

@@ -26,6 +26,7 @@ CANT_STOP = str(EXAMPLES / "cant_stop.py")
 FEWEST_ROLLOUTS = 2
 
 
+@pytest.mark.other_processes
 @pytest.mark.parametrize(
     "name", [*BUILT_IN, TIC_TAC_TOE, CANT_STOP], ids=lambda name: Path(name).stem
 )

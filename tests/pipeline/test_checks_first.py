@@ -46,6 +46,7 @@ def game(tmp_path, learner_cache):
     return write
 
 
+@pytest.mark.other_processes
 @pytest.mark.parametrize(
     ("top", "members", "complaint"),
     [
@@ -81,6 +82,7 @@ def test_check_and_a_run_refuse_alike(top, members, complaint, game, command):
     assert not Path("run").exists()
 
 
+@pytest.mark.other_processes
 def test_a_seed_may_come_from_a_setting_or_from_chance(game, command):
     members = """
     def shuffled(self, chance):

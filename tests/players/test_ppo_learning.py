@@ -84,6 +84,7 @@ def test_a_game_beyond_the_limits_of_the_network_still_plays(game):
     assert len(rows_of(seated(trained(file, 2, work=0.001), file, 2), 2)["games"]) == 2
 
 
+@pytest.mark.slow
 def test_another_process_with_another_hash_seed_learns_the_same(game):
     file = game("Guess")
     program = f"from harness.learners import trained; print(trained({str(file)!r}, 2).digest)"

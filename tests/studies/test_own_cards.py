@@ -148,6 +148,7 @@ def test_the_only_card_worth_buying_is_needed_and_not_overpowered(play, pedlar):
     assert found(play(game, cards={}, policies="shrewd", games=60)) == {("needed card", "A")}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("copies", [(1, 1, 1, 1), (6, 1, 2, 1)])
 def test_identical_cards_seldom_give_a_finding(copies, play, pedlar):
     """Most screenings this short have suspects, which the fresh deals must clear."""
@@ -209,6 +210,7 @@ def test_robust_repeats_a_finding(play, pedlar):
     assert set(simlab.results(run)["robustness"]["verdict"]) == {"holds"}
 
 
+@pytest.mark.slow
 def test_with_no_policy_named_learners_play_who_have_practised_under_bans(
     play, pedlar, learner_cache, monkeypatch
 ):

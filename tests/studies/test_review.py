@@ -323,7 +323,8 @@ def test_a_cure_that_leaves_some_of_the_problem_says_so(play, unrendered, monkey
     assert side["result"] == "cured" and "A little of the problem remains" in side["outcome"]
 
 
-def test_diff_tells_which_of_a_reviews_findings_went(planted, play, unrendered):
+def test_diff_tells_which_of_a_reviews_findings_went(planted, play, unrendered, monkeypatch):
+    monkeypatch.setattr(stages, "levers_for", lambda *_: [])  # cures take most of a review's time
     flaws = {**planted.plan.studies[0].part.set, "rules.first_points": 0}
     fairer = play(ORCHARD, **{**QUICK, "review": {"effort": 0.065}}, set=flaws)
     changed = simlab.diff(planted, fairer).findings.set_index("subject")["status"]

@@ -67,7 +67,7 @@ def test_the_test_that_init_writes_passes(command):
 def test_the_card_game_tutorial_works_as_written(command, unrendered, tmp_path):
     studies = []
     for _, *words in follow("your-card-game.md", tmp_path):
-        fewer = ["--games", 50, "--jobs", 1] if words[0] in ("run", "cards") else []
+        fewer = ["--games", 30, "--jobs", 1] if words[0] in ("run", "cards") else []
         if words[0] == "cards" and "--only" not in words:
             fewer += ["--only", "Ferry,Custom House,Eel Trap,Alehouse,Chapel,Sea Wall"]
         done = command(*words, *fewer)

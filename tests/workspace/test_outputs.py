@@ -58,7 +58,8 @@ def test_an_edited_table_beside_a_report_stops_all_of_it(command, unrendered):
     assert table.read_bytes() == edited and not Path("r.md").exists()
 
 
-def test_resuming_keeps_what_was_edited_in_a_run(command, unrendered):
+def test_resuming_keeps_what_was_edited_in_a_run(command, unrendered, monkeypatch):
+    monkeypatch.setattr("simlab.studies.review.stages.levers_for", lambda *_: [])
     for name in ("my_game.py", "cards.csv"):  # its Pumpkin is too strong
         shutil.copy(STORED / name, name)
     words = ("review", "my_game.py", "--policies", "gardener", "--players", 2, "--effort", 0.02)

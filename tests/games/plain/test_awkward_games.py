@@ -138,6 +138,7 @@ def test_harmless_writing_is_allowed(members, game, play):
     assert play(game(members), games=2).games_played == 2
 
 
+@pytest.mark.other_processes
 def test_check_and_run_find_options_in_the_order_of_a_set(game, command):
     members = """
     def options(self): return list({"fig", "plum", "apple", "cherry", "apricot"})

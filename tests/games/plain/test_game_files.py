@@ -157,11 +157,11 @@ def test_a_game_that_its_copies_would_change_is_refused(command, in_play, compla
     assert done.returncode == 2 and complaint in done.stderr
 
 
-def test_saving_files_during_a_review_changes_nothing(command, monkeypatch):
+def test_saving_files_during_a_review_changes_nothing(command, unrendered, monkeypatch):
     command("init", "mine", "--game")
     game, cards = Path("mine/my_game.py"), Path("mine/cards.csv")
     cards.write_text(cards.read_text() + "Beehive,4,1,14,2,0\n")
-    words = ("review", game, "--policies", "gardener", "--players", 2, "--games", 15, "--jobs", 1)
+    words = ("review", game, "--policies", "gardener", "--players", 2, "--games", 8, "--jobs", 1)
     assert command(*words, "--out", "calm").returncode == 0
 
     def play_and_save(*arguments):

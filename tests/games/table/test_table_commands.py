@@ -98,7 +98,8 @@ def test_picks_are_stored_judged_and_can_be_fixed(duel, play):
 
 
 def test_kingdoms_vary_around_the_cards_that_are_asked_for(play):
-    run = play(DOMINION, games=12, players=2, set={"pick.kingdom": "Chapel,Throne Room"})
+    asked = {"pick.kingdom": "Chapel,Throne Room"}
+    run = play(DOMINION, games=12, players=2, policies="random", set=asked)
     counts = run.table("picks").item.value_counts()
     assert (
         counts["Chapel"] == counts["Throne Room"] == 12 and counts.sum() == 120 and len(counts) > 20

@@ -20,6 +20,7 @@ Dominion, LoveLetter, SixNimmt = (
 )
 
 
+@pytest.mark.other_processes
 @pytest.mark.parametrize("name", MOST_LINES)
 def test_an_example_is_short_and_passes_the_check(name, monkeypatch):
     path = EXAMPLES / f"{name}.py"

@@ -100,6 +100,7 @@ def test_a_person_can_take_a_seat():
     assert sum(event.tables["players"]["win_share"]) == pytest.approx(1)
 
 
+@pytest.mark.slow
 def test_a_learner_beats_random_play_in_it(play, learner_cache):
     dials = {"policy.learned.training": 0.05, "policy.learned.learners": 1}
     run = play(DUEL, players=2, policies=["learned", "random"], set=dials, games=400)
