@@ -52,6 +52,11 @@ def test_all_cards_are_in_one_table_that_sorts(page):
     assert costs == sorted(costs, reverse=True) and set(costs) == set("01234")
 
 
+def test_cards_that_the_games_cannot_tell_apart_are_not_ranked(report, command):
+    assert "too few to rank the cards" in command("summary", report.parent).stdout
+    assert "the order may be chance" in report.read_text("utf-8")
+
+
 def test_it_is_dark_in_the_dark_and_light_in_print(page):
     def paper(**media):
         page.emulate_media(**media)

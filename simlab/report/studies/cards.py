@@ -104,11 +104,18 @@ def _best_and_worst(answer: Answer) -> Iterator[str]:
             yield f"With {counted(players, 'player')}, {extremes}"
 
 
-def best_and_worst(cards: list[Row]) -> str:
+def ranked(cards: list[Row]) -> list[Row]:
     """Of the rows of the table `cards` at one player count. Gifts and bans do not compare."""
     known = [row for row in cards if row["estimate"] is not None and not row["staple"]]
-    known = [row for row in known if row["how"] == known[0]["how"]]
-    if len(known) < 2:
+    return [row for row in known if row["how"] == known[0]["how"]]
+
+
+def may_be_equal(best: Row, worst: Row) -> bool:
+    return best["low"] is None or worst["high"] is None or best["low"] <= worst["high"]
+
+
+def best_and_worst(cards: list[Row]) -> str:
+    if len(known := ranked(cards)) < 2:
         return ""
     best, *_, worst = known
     unit = best["unit"]
@@ -119,7 +126,7 @@ def best_and_worst(cards: list[Row]) -> str:
         f"{best['card']} {verb} worth the most, and {worst['card']} seems worth the least. "
         f"{deed.format(worth)} {best['card']}. For {worst['card']} that is "
         f"{topics.figure(worst['estimate'], unit)} ({_ends(worst)})."
-    )
+    ) + " Even these two ranges overlap, so the order may be chance." * may_be_equal(best, worst)
 
 
 def _ends(row: Row) -> str:

@@ -20,7 +20,7 @@ from simlab.report.document import (
     with_interval,
 )
 from simlab.report.studies.card_blocks import card_blocks, worth_chart
-from simlab.report.studies.cards import best_and_worst
+from simlab.report.studies.cards import best_and_worst, may_be_equal, ranked
 from simlab.report.studies.topics import figure
 from simlab.report.wording import as_sentence, number
 from simlab.stats.measures import SHARE
@@ -54,11 +54,12 @@ def blocks(answer: Answer) -> Iterator[Block]:
 
 def gist(answer: Answer) -> Iterator[str]:
     """For the terminal."""
-    ranked = [
-        r["card"] for r in answer.rows("cards") if r["estimate"] is not None and not r["staple"]
-    ]
-    if len(ranked) > 3:
-        yield f"The cards that seem worth the most: {', '.join(ranked[:3])}."
+    if len(cards := ranked(answer.rows("cards"))) <= 3:
+        return
+    if may_be_equal(cards[0], cards[-1]):
+        yield "The games were too few to rank the cards."
+    else:
+        yield f"The cards that seem worth the most: {', '.join(r['card'] for r in cards[:3])}."
 
 
 def first_picture(answer: Answer) -> Chart | None:
@@ -66,7 +67,7 @@ def first_picture(answer: Answer) -> Chart | None:
         known = cards[~cards["staple"]].dropna(subset="estimate").head(_BEST_CARDS)
         if len(known):
             figures = dict.fromkeys(("estimate", "low", "high"), float)
-            return worth_chart("The cards that are worth the most", known.astype(figures))
+            return worth_chart("The cards that seem worth the most", known.astype(figures))
     return next(
         (block for block in [*_seats(answer), *_course(answer)] if isinstance(block, Chart)), None
     )
@@ -106,8 +107,8 @@ def _seats(answer: Answer) -> Iterator[Block]:
         yield chart(f"Wins by {by}", "intervals", edges, "name", axis, series="table", **options)
     for _, set_ups in per_table(answer, "set_ups"):
         for (pick, label), frame in set_ups.groupby(["pick", "label"], sort=False):
-            ranked = frame.sort_values("estimate", ascending=False, kind="stable")
-            ends = pd.concat([ranked.head(_MOST_ROWS // 2), ranked.tail(_MOST_ROWS // 2)])
+            in_order = frame.sort_values("estimate", ascending=False, kind="stable")
+            ends = pd.concat([in_order.head(_MOST_ROWS // 2), in_order.tail(_MOST_ROWS // 2)])
             axis = label + ", in 100" * (frame["unit"].iloc[0] == SHARE)
             yield chart(
                 f"{label}, by {pick}", "intervals", ends.drop_duplicates("item"), "item", axis

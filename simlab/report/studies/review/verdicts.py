@@ -109,9 +109,9 @@ def _problem(answer: Answer, rank: int, counts: Sequence[Tested], proof: Proof |
     (tested, *others), scope = counts, answer.scope
     finding, result = tested.finding, _result(proof)
     places = [setting_of(other.finding.context) for other in others]
-    outcome = _outcome(scope, proof) if proof else ""
+    advice, outcome = _advice(answer, proof), _outcome(scope, proof) if proof else ""
     if outcome and others:
-        outcome += f" This was tried only with {setting_of(finding.context)}."
+        advice += f" It was tried only with {setting_of(finding.context)}."
     matters = finding.standing is Standing.MATTERS
     is_fresh = not (tested.is_unpicked or tested.hypothesis.picks)
     deals = f"{finding.effect.deals:,} {'fresh ' * is_fresh}deals"
@@ -128,7 +128,7 @@ def _problem(answer: Answer, rank: int, counts: Sequence[Tested], proof: Proof |
         + f" Likewise with {listed(places)}." * bool(others),
         "sureness": f"It is hardly a fluke: {deals} show it." + f" {MAY_BE_SMALL}" * (not matters),
         "matters": matters,
-        "cure": _advice(answer, proof),
+        "cure": advice,
         "outcome": outcome,
         "result": result,
         "alone": _alone(proof) if proof else "",
