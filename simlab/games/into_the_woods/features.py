@@ -28,6 +28,7 @@ from simlab.games.into_the_woods.seat_notes import (
     Means,
     key_of_finds,
     key_of_seat,
+    mixed,
     renewed,
     show_all,
 )
@@ -163,10 +164,14 @@ def _show_seat(game: Game, index: int, finds: int, inputs: Inputs, first: int) -
     means.free_way = steps_before_block(table, seat)
     if passes_blocks(game, index, NO_CARD):
         means.free_way = OPEN_ROAD
-    key = key_of_seat(seat, means.free_way)
+    is_winning = _holds(game.winners, index)
+    key = mixed(key_of_seat(seat, means.free_way), is_winning)
     if key != notes.of_seat.key or game.has_house_rules:
         _show_hand(game, index, means, renewed(notes.of_seat, key))
-        _show_way(table, seat, means, notes.of_seat)
+        if is_winning:
+            _show_arrival(seat, notes.of_seat)
+        else:
+            _show_way(table, seat, means, notes.of_seat)
     key = derive(key, finds)
     if key != notes.of_finds.key or game.has_house_rules:
         _show_finds(table, seat, means, renewed(notes.of_finds, key))
@@ -247,6 +252,18 @@ def _show_way(table: View, seat: Seat, means: Means, inputs: Description) -> Non
         landing = 4
     is_blocked = means.free_way < to_go
     show(inputs, _LANDING + ((landing * 2 + is_blocked) * 3 + lacks) * LEVELS + level)
+
+
+@inlined
+def _show_arrival(seat: Seat, inputs: Description) -> None:
+    """A seat that is home while the round is finished, shown as one that cannot miss the last step.
+
+    The shipped learners would take it for one that has a lap to go, and so shun coming home.
+    """
+    show(inputs, _PLACE_BY_LEVEL + LEVELS + seat.level - 1)
+    show(inputs, _PLACE_BY_LACK + 3)
+    show(inputs, _RANGE)
+    show(inputs, _LANDING + seat.level - 1)
 
 
 @inlined

@@ -86,6 +86,12 @@ def test_it_takes_a_new_effect_that_helps_and_declines_one_that_harms():
     assert bears_wins("turn_start: may back 3 me") > 0.15 > bears_wins("turn_start: back 3 me")
 
 
+def test_every_seat_comes_home_when_the_round_is_finished():
+    """Only the last seat's homecoming ends the game at once, so the others must value theirs."""
+    seats = play(engine_with(4, ["learned"], {"rules.finish_round": True}), 400)["players"]
+    assert seats.groupby("seat").win_share.mean().min() > 0.15
+
+
 def test_the_largest_table_is_within_its_inputs():
     assert features.INPUTS <= MAX_INPUTS
     largest = {"rules.board_length": 20, "rules.cards_per_square": 1, "rules.hand_limit_2": 10}
