@@ -47,8 +47,13 @@ def _verdict(answer: Answer) -> str:
     else:
         search = f"The best of {len(trials)} set-ups tried is {best}."
     if missed:
-        advice = " The search was misled by luck: give it more --games." if was_met else ""
-        return f"{search} On fresh deals it does not meet every goal ({goals}).{advice}"
+        advice = " The search was misled by luck: give it more --games."
+        if any(row.get("learners") for row in missed):
+            advice = (
+                " The search was misled, by luck or by its learners, who practised all its rules "
+                "together. More --games cure only the luck."
+            )
+        return f"{search} On fresh deals it does not meet every goal ({goals}).{advice * was_met}"
     if unsure:
         cure = "learners or training" if any(r.get("training_luck") for r in unsure) else "games"
         doubt = f"can't tell for {goals} without more {cure}"
