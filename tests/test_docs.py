@@ -80,6 +80,7 @@ def test_the_tutorial_works_as_written(command, unrendered, tmp_path, monkeypatc
     assert (tmp_path / "runs" / "first" / "report.html").exists()
 
 
+@pytest.mark.slow
 def test_the_tour_works_as_written(command, unrendered, tmp_path):
     printed = {}
     for words in follow("tour.md", tmp_path):

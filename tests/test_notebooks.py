@@ -9,6 +9,7 @@ from simlab.shipped import shipped
 @pytest.mark.parametrize(
     "name", ["win-rates", "card-effects", "chapter-difficulty", "own-card-game"]
 )
+@pytest.mark.slow
 def test_a_notebook_runs_and_draws(name, tmp_path, monkeypatch):
     # jsonschema's optional checker of web addresses takes seconds to import, and has none to check.
     monkeypatch.setitem(sys.modules, "rfc3987_syntax", None)

@@ -26,6 +26,7 @@ THAT_RETEST = (
 
 # The test of the tour plays the demo, and asks the same of it.
 @pytest.mark.parametrize("name", sorted(EXPERIMENTS - {"demo.toml"}))
+@pytest.mark.slow
 def test_every_shipped_experiment_runs(play, name, monkeypatch):
     monkeypatch.setattr("simlab.runner.strong._SECONDS_OF_MATCH", 0)
     monkeypatch.setattr("simlab.runner.matches._FEWEST_GAMES", 2)

@@ -34,6 +34,7 @@ def first_seat_wins(engine, games=60):
 
 
 @pytest.mark.parametrize("name", ["Guess", "Featured", "Landscape"])
+@pytest.mark.slow
 def test_it_names_a_card_that_only_it_is_shown(name, game):
     file = game(name)
     assert first_seat_wins(seated(trained(file, 2), file, 2)) == 1
@@ -46,12 +47,14 @@ def test_it_cannot_name_a_card_that_it_is_not_shown(game):
     assert is_near_rate(first_seat_wins(engine, 300), 1 / 3, 300)
 
 
+@pytest.mark.slow
 def test_it_follows_a_setting_that_the_view_lacks(game):
     file, variants = game("BySetting"), [{"rules.card": card} for card in range(3)]
     weights = trained(file, 2, variants)
     assert [first_seat_wins(seated(weights, file, 2, settings=one)) for one in variants] == [1] * 3
 
 
+@pytest.mark.slow
 def test_it_knows_its_seat(game):
     file = game("BySeat")
     engine = seated(trained(file, 2), file, 2)
@@ -101,17 +104,20 @@ def choices(engine, deals):
 
 
 @pytest.mark.parametrize("players", [1, 3])
+@pytest.mark.slow
 def test_in_a_co_operative_game_it_plays_for_the_table_and_not_for_its_score(players):
     file = TESTS / "harness" / "flood.py"
     assert set(choices(seated(trained(file, players), file, players), 10)) == {"bail"}
 
 
+@pytest.mark.slow
 def test_partners_agree_on_a_signal(game):
     file = game("Signal")
     games = rows_of(seated(trained(file, 2), file, 2), 40)["games"]
     assert set(games["outcome"]) == {"shared"}
 
 
+@pytest.mark.slow
 def test_it_gives_up_its_own_point_for_its_side(game):
     file = game("Partners")
     engine = seated(trained(file, 4), file, 4)
@@ -122,6 +128,7 @@ def test_it_gives_up_its_own_point_for_its_side(game):
         assert [sides[int(seat)] for seat in helped] == sides
 
 
+@pytest.mark.slow
 def test_one_network_tells_the_player_counts_apart(game):
     file = game("ByCount")
     weights = pack([learner(file, [2, 3])])
@@ -129,11 +136,13 @@ def test_one_network_tells_the_player_counts_apart(game):
 
 
 @pytest.mark.parametrize("name", ["Golf", "FoggyGolf"])
+@pytest.mark.slow
 def test_it_finds_out_that_the_lowest_score_wins(name, game):
     file = game(name)
     assert set(choices(seated(trained(file, 2), file, 2), 5)) == {"1"}
 
 
+@pytest.mark.slow
 def test_it_does_not_shun_a_win_that_comes_without_points(game):
     file = game("Coup")
     engine = seated(trained(file, 2), file, 2)
@@ -141,6 +150,7 @@ def test_it_does_not_shun_a_win_that_comes_without_points(game):
     assert {line.split()[3] for line in told if "coup" in line} == {"coup"}
 
 
+@pytest.mark.slow
 def test_looking_ahead_makes_it_no_weaker():
     file = TESTS.parent / "examples" / "tic_tac_toe.py"
     weights = trained(file, 2, work=0.8)
@@ -151,6 +161,7 @@ def test_looking_ahead_makes_it_no_weaker():
     assert players[players["policy"] == "deep"]["win_share"].mean() >= 0.48
 
 
+@pytest.mark.slow
 def test_a_lineage_that_must_take_an_ignored_card_learns_to_use_it(game):
     file = game("Safe")
     scout = learner(file, [2], scouts=True)

@@ -165,6 +165,7 @@ def test_json_lists_the_findings_by_name(planted, command):
         ({"targets": {"rounds": "6..8"}}, targets, "length", "rules.rounds"),
     ],
 )
+@pytest.mark.slow
 def test_other_problems_are_traced_to_their_setting(
     play, unrendered, monkeypatch, keys, check, topic, cure
 ):
@@ -185,6 +186,7 @@ def test_it_says_so_if_nothing_cures(tmp_path, play, unrendered, monkeypatch):
     assert seat["cure"].startswith("No cure") and not seat["command"]
 
 
+@pytest.mark.slow
 def test_a_number_with_a_nought_too_many_is_brought_back_to_the_others(
     play, unrendered, monkeypatch
 ):

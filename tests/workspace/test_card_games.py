@@ -64,6 +64,7 @@ def test_the_test_that_init_writes_passes(command):
     assert "1 passed" in done.stdout
 
 
+@pytest.mark.slow
 def test_the_card_game_tutorial_works_as_written(command, unrendered, tmp_path):
     studies = []
     for _, *words in follow("your-card-game.md", tmp_path):

@@ -97,6 +97,7 @@ def test_picks_are_stored_judged_and_can_be_fixed(duel, play):
     assert set(fixed.query("seat == 1").character) == {"Giants"}
 
 
+@pytest.mark.slow
 def test_kingdoms_vary_around_the_cards_that_are_asked_for(play):
     asked = {"pick.kingdom": "Chapel,Throne Room"}
     run = play(DOMINION, games=12, players=2, policies="random", set=asked)
@@ -115,6 +116,7 @@ def test_workers_and_resuming_change_no_row(play):
 
 
 @pytest.mark.parametrize("policy", ["search", "learned"])
+@pytest.mark.slow
 def test_simlabs_players_beat_random_play(policy, duel, play, learner_cache):
     dials = {"search": {"simulations": 20}, "learned": {"training": 0.01}}[policy]
     file = duel("def score(self, player): return player.laid.total('power')")

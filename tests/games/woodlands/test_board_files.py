@@ -15,6 +15,7 @@ from simlab.workspace.generated_files import generate_files
 from simlab.workspace.starter_files import start_workspace
 
 
+@pytest.mark.slow
 def test_a_maximum_that_cannot_be_had_is_only_best_found(tmp_path):
     """The one field cannot be both path and forest."""
     goals = (
