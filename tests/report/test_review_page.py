@@ -2,11 +2,13 @@
 
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from harness.pages import LAYOUT_FAULTS, SMALLEST_LABEL
 
 import simlab
+from simlab.report.studies.review.pictures import gist
 
 ORCHARD = Path(__file__).parents[1] / "harness" / "orchard.py"
 NAME = "The Most Honourable <b>Warden</b> of the Northern Orchards number {}"
@@ -55,6 +57,17 @@ def test_all_cards_are_in_one_table_that_sorts(page):
 def test_cards_that_the_games_cannot_tell_apart_are_not_ranked(report, command):
     assert "too few to rank the cards" in command("summary", report.parent).stdout
     assert "the order may be chance" in report.read_text("utf-8")
+
+
+def test_one_wide_range_at_the_top_does_not_hide_the_ranking():
+    ranges = {"Axe": (0, 16), "Bow": (3, 7), "Cap": (1, 5), "Dud": (-4, 1)}
+    cards = [
+        {"card": card, "estimate": (low + high) / 2, "low": low, "high": high}
+        | {"staple": False, "how": "forbidden"}
+        for card, (low, high) in ranges.items()
+    ]
+    (line,) = gist(SimpleNamespace(rows=lambda table: cards))
+    assert line.endswith("Axe, Bow, Cap.")
 
 
 def test_it_is_dark_in_the_dark_and_light_in_print(page):
