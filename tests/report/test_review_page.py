@@ -59,8 +59,8 @@ def test_cards_that_the_games_cannot_tell_apart_are_not_ranked(report, command):
     assert "the order may be chance" in report.read_text("utf-8")
 
 
-def test_one_wide_range_at_the_top_does_not_hide_the_ranking():
-    ranges = {"Axe": (0, 16), "Bow": (3, 7), "Cap": (1, 5), "Dud": (-4, 1)}
+def test_wide_ranges_at_the_ends_do_not_hide_the_ranking():
+    ranges = {"Axe": (0, 16), "Bow": (3, 7), "Cap": (1, 5), "Dud": (-2, 2), "Eel": (-9, 7)}
     cards = [
         {"card": card, "estimate": (low + high) / 2, "low": low, "high": high}
         | {"staple": False, "how": "forbidden"}

@@ -81,6 +81,16 @@ def test_a_card_that_can_never_be_afforded_is_named_on_the_first_screen(orchard,
     assert "Out of reach" not in command("summary", orchard(edit=only_cheap).path).stdout
 
 
+def test_a_strong_card_that_is_not_confirmed_is_named_as_a_suspect(
+    orchard, no_cures, command, monkeypatch
+):
+    run = orchard([*FAIR, ("Bargain", -1, 3)])
+    assert "Too strong?" not in command("summary", run.path).stdout
+    # As when the learners disagree, and so widen its range.
+    monkeypatch.setattr("simlab.stats.finding.Finding.stands_out", False)
+    assert "Too strong? Bargain." in command("summary", run.path).stdout
+
+
 def test_a_mechanism_that_is_seldom_a_choice_is_not_called_unused(orchard, no_cures):
     seldom = ("SHAKE, WAIT]", "*[SHAKE] * (self.today[SHAKE] > 4.9), WAIT]")
     assert standings(orchard(edit=seldom))["Mechanisms"] == "not checked"

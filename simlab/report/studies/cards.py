@@ -110,8 +110,11 @@ def ranked(cards: list[Row]) -> list[Row]:
     return [row for row in known if row["how"] == known[0]["how"]]
 
 
-def may_be_equal(best: Row, worst: Row) -> bool:
-    return best["low"] is None or worst["high"] is None or best["low"] <= worst["high"]
+def may_be_equal(cards: list[Row]) -> bool:
+    """Whether all their ranges overlap."""
+    lows = [card["low"] for card in cards if card["low"] is not None]
+    highs = [card["high"] for card in cards if card["high"] is not None]
+    return not (lows and highs) or max(lows) <= min(highs)
 
 
 def best_and_worst(cards: list[Row]) -> str:
@@ -126,7 +129,7 @@ def best_and_worst(cards: list[Row]) -> str:
         f"{best['card']} {verb} worth the most, and {worst['card']} seems worth the least. "
         f"{deed.format(worth)} {best['card']}. For {worst['card']} that is "
         f"{topics.figure(worst['estimate'], unit)} ({_ends(worst)})."
-    ) + " Even these two ranges overlap, so the order may be chance." * may_be_equal(best, worst)
+    ) + " All the ranges overlap, so the order may be chance." * may_be_equal(known)
 
 
 def _ends(row: Row) -> str:

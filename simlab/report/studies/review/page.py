@@ -32,6 +32,7 @@ from simlab.report.studies.review.verdicts import (
     UNCHECKED,
     headline,
     standings,
+    suspects,
     with_settings,
 )
 from simlab.report.studies.topics import note_in_words
@@ -136,6 +137,9 @@ def _changes(answer: Answer, in_full: int) -> Iterator[Point]:
     if others := [row["problem"] for row in problems[_MOST_PROBLEMS:]]:
         more = f" And {len(others) - _MOST_NAMED} more." * (len(others) > _MOST_NAMED)
         yield Point("Also:", " ".join(others[:_MOST_NAMED]) + more)
+    if cards := suspects(answer):
+        named = _some(cards, _MOST_NAMED)
+        yield Point("Too strong?", f"{named}. That is suspected, but not confirmed.")
     for note in answer.results.data.notes:
         if note.reason == OUT_OF_REACH:
             yield Point("Out of reach?", f"{note_in_words(note)}. Check what that costs.")

@@ -56,11 +56,10 @@ def gist(answer: Answer) -> Iterator[str]:
     """For the terminal."""
     if len(cards := ranked(answer.rows("cards"))) <= 3:
         return
-    best = cards[:3]
-    if all(may_be_equal(card, cards[-1]) for card in best):
+    if may_be_equal(cards):
         yield "The games were too few to rank the cards."
     else:
-        yield f"The cards that seem worth the most: {', '.join(card['card'] for card in best)}."
+        yield f"The cards that seem worth the most: {', '.join(r['card'] for r in cards[:3])}."
 
 
 def first_picture(answer: Answer) -> Chart | None:

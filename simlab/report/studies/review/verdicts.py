@@ -22,6 +22,7 @@ from simlab.report.studies.topics import (
 from simlab.report.wording import Line, as_sentence, number
 from simlab.stats.finding import Finding, Standing, needs_learners
 from simlab.stats.scope import Scope, estimate_columns, frames
+from simlab.studies.cards.hypotheses import OVERPOWERED
 from simlab.studies.cures import Proof
 from simlab.studies.hypothesis import Tested
 from simlab.studies.review.analysis import Review, with_its_player
@@ -52,6 +53,17 @@ def standings(answer: Answer) -> dict[str, str]:
         heading: WRONG if WRONG in own else min(own) if len(own) == 1 else OPEN
         for heading, own in parts.items()
     }
+
+
+def suspects(answer: Answer) -> list[str]:
+    """The cards that still seem too strong on fresh deals, though that is not shown."""
+    return [
+        finding.subject
+        for tested in answer.results.data.tested.values()
+        if tested.tests and not (tested.has_weak_players or tested.hypothesis.rules)
+        if (finding := tested.finding).topic == OVERPOWERED and finding.subject
+        if finding.standing is Standing.OPEN and finding.effect.value > finding.margin
+    ]
 
 
 def headline(answer: Answer) -> str:
