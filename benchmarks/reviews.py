@@ -2,7 +2,7 @@
 
 python benchmarks/reviews.py [SECTION]... [--seeds 1,2,3] [--flaws 1,2] [--keep FOLDER]
 
-A review takes up to six minutes on two cores. The seeds change the deals. They share one training,
+A review takes about six minutes on two cores. The seeds change the deals. They share one training,
 so only a game's first review is timed with it. Memory is that of all processes, and needs Linux.
 """
 

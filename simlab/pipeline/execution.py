@@ -161,8 +161,8 @@ def _announced(plan: Plan, how: Execution, workers: int) -> AbstractContextManag
     seconds = budget(_builder(plan, study, how), study)
     longest = duration(_LEEWAY * seconds / workers)
     notice(
-        f"This takes up to about {longest} on {counted(workers, 'core')}, "
-        "and less if all is well. Ctrl-C stops it, and shows what it has."
+        f"This takes about {longest} on {counted(workers, 'core')}: less if all is well, and "
+        "twice that on a slow machine. Ctrl-C stops it, and shows what it has."
     )
     return one_bar(seconds)
 

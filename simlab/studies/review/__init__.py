@@ -20,7 +20,7 @@ def command(
     target: str,
     effort: Annotated[
         float | None,
-        Option(metavar="N", help="N times the games, training and cures. 1 takes up to 6 minutes."),
+        Option(metavar="N", help="N times the games, training and cures. 1 takes about 6 minutes."),
     ] = None,
 ) -> dict[str, Any]:
     """It writes a report, and a game to watch for each problem, into the run's folder.
