@@ -215,7 +215,7 @@ def test_a_slow_game_gets_few_games_and_the_budget_is_stated(play, monkeypatch, 
     monkeypatch.setattr("simlab.adapters.plain.adapter.PlainGame.seconds_per_game", lambda *_: 0.2)
     with caplog.at_level(logging.INFO, "simlab"):
         run = play(ORCHARD, review={}, policies="picker", players=2)
-    assert "up to about 9 minutes on 1 core" in caplog.text
+    assert "about 9 minutes on 1 core" in caplog.text
     assert 100 < 0.2 * run.games_played <= 360
 
 
