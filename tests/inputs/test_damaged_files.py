@@ -164,6 +164,7 @@ def pairs(table):
     return (f"{json.dumps(key)} = {as_toml(value)}" for key, value in table.items())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", TOMLS)
 @SEEDED
 @given(chance=st.randoms(use_true_random=True))

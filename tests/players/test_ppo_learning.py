@@ -74,6 +74,7 @@ def test_it_does_not_wait_for_the_cap(game):
     assert games["rounds"].tolist() == [5] * 3
 
 
+@pytest.mark.slow
 def test_a_replay_shows_values_in_the_points_of_the_game(game):
     file = game("Fortune")
     first_move = seated(trained(file, 1, work=0.8), file, 1).retell(1, 0).lines[1]

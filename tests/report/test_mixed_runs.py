@@ -17,6 +17,7 @@ REVIEWS = sorted(RELEASE.glob("review*/"))
 INTERNALS = re.compile(r"\b(nan|NaN|None|nearness)\b|policy\.(restricted|challenger)|\(was \)")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "full"), [("all.md", False), ("all.html", True)])
 def test_one_report_holds_every_stored_run(unrendered, tmp_path, name, full):
     page = simlab.write_report(*RUNS, out=tmp_path / name, full=full)

@@ -95,6 +95,7 @@ def test_an_edited_policy_is_played(play, tmp_path):
     assert first.equals(games("+"))
 
 
+@pytest.mark.slow
 def test_two_first_runs_at_once_and_then_a_damaged_cache(own_cache, simlab_cli, tmp_path):
     (tmp_path / "mine.py").write_text(POLICY.format("+"))
     words = ("run", WOODS, *FLAGS, "--policies", "mine.py", "--out")

@@ -162,6 +162,7 @@ def test_a_worker_with_other_rules_code_is_refused(cluster, play, tmp_path):
     assert list(tmp_path.iterdir()) == [site]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lost", ["scheduler", "every worker"])
 def test_a_lost_cluster_leaves_a_run_to_resume(lost, play, tmp_path, monkeypatch):
     monkeypatch.setattr("simlab.runner.dask_backend._SECONDS_WITHOUT_WORKERS", 1)

@@ -73,6 +73,7 @@ def test_ctrl_c_stops_a_compiled_policy_that_never_returns(tmp_path):
         assert "--resume" in process.communicate(timeout=60)[1]
 
 
+@pytest.mark.slow
 @posix
 def test_kills_at_random_moments_cost_no_row(play, tmp_path):
     (tmp_path / "in_small_chunks.py").write_text(IN_SMALL_CHUNKS)

@@ -219,6 +219,7 @@ def test_a_slow_game_gets_few_games_and_the_budget_is_stated(play, monkeypatch, 
     assert 100 < 0.2 * run.games_played <= 360
 
 
+@pytest.mark.slow
 def test_a_run_grows_in_step_with_the_card_list(play, tmp_path):
     shutil.copy(ORCHARD, tmp_path)
     sizes = []

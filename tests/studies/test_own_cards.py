@@ -78,6 +78,7 @@ def test_a_card_that_stands_out_at_every_player_count_leaves_room_for_the_next(p
         assert [row["subject"] for row in findings(answers(run))] == ["C", "E", "C", "E"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("without", ["give", "tags"])
 def test_either_member_is_enough(without, play, pedlar):
     keys = {"set": {"card.c.points": 6, "rules.luck": 20}, "policies": "shrewd", "games": 100}
@@ -158,6 +159,7 @@ def test_identical_cards_seldom_give_a_finding(copies, play, pedlar):
     assert sum("card_suspects" in simlab.results(run) for run in runs) >= 5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("without", ["give", "tags"])
 def test_a_planted_combination_is_found(without, play, pedlar):
     keys = {"set": COMBINATION, "policies": "shrewd"}

@@ -58,6 +58,7 @@ def test_the_three_plants_are_found_and_cured(planted):
     assert all("sloe" in key for key in problems["dead card"]["settings"])
 
 
+@pytest.mark.slow
 def test_nothing_is_found_in_the_mended_game(planted, play, unrendered):
     mended = dict(planted.plan.studies[0].part.set)
     for row in rows(planted, "problems"):
@@ -256,6 +257,7 @@ def test_a_plan_that_needs_no_thought_is_dominant(coin, unrendered):
     assert ("dominant strategy", "scissors") not in found_in(run)
 
 
+@pytest.mark.slow
 def test_a_stopped_review_resumes_to_the_same_answer(play, tmp_path, monkeypatch, unrendered):
     keys = {**QUICK, "review": {}, "games": 25, "set": {"rules.first_points": 9}, "jobs": 1}
     only_checks(monkeypatch, skill)
@@ -325,6 +327,7 @@ def test_a_cure_that_leaves_some_of_the_problem_says_so(play, unrendered, monkey
     assert side["result"] == "cured" and "A little of the problem remains" in side["outcome"]
 
 
+@pytest.mark.slow
 def test_diff_tells_which_of_a_reviews_findings_went(planted, play, unrendered, monkeypatch):
     monkeypatch.setattr(stages, "levers_for", lambda *_: [])  # cures take most of a review's time
     flaws = {**planted.plan.studies[0].part.set, "rules.first_points": 0}

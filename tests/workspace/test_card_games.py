@@ -15,6 +15,7 @@ SALTMARSH = shipped("examples") / "saltmarsh.py"
 DRAFT = shipped("examples") / "saltmarsh_draft.csv"
 
 
+@pytest.mark.slow
 def test_every_command_that_init_suggests_works(command, unrendered):
     lines = command("init", ".", "--game").stdout.splitlines()
     assert lines[0] == "Wrote 5 files to this folder."

@@ -127,6 +127,7 @@ def test_odd_numbers(numbers):
         assert_agreement(players, MIXED, ODD_NUMBERS[numbers], 20)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mixture", range(40))
 def test_readings_and_numbers_mixed_at_random(mixture):
     rng = random.Random(mixture)

@@ -157,6 +157,7 @@ def test_a_game_that_its_copies_would_change_is_refused(command, in_play, compla
     assert done.returncode == 2 and complaint in done.stderr
 
 
+@pytest.mark.slow
 def test_saving_files_during_a_review_changes_nothing(command, unrendered, monkeypatch):
     command("init", "mine", "--game")
     game, cards = Path("mine/my_game.py"), Path("mine/cards.csv")

@@ -151,6 +151,7 @@ def test_every_study_takes_a_table_game(words, duel, command, unrendered):
     assert not simlab.load("run").partial and "Warning" not in done.stdout
 
 
+@pytest.mark.slow
 def test_orders_follow_the_tags_of_prompts(play):
     keys = {"players": 2, "policies": "random", "games": 6, "detail": True}
     tags = play(DOMINION, set={"policy.random.forbidden": "Silver"}, **keys).table("tags")

@@ -77,6 +77,7 @@ class SameShuffles(random.Random):
 @pytest.mark.parametrize(
     ("name", "players"), [("lost_cities", 2), ("dominion", 2), ("dominion", 4)]
 )
+@pytest.mark.slow
 def test_it_plays_move_for_move_as_its_twin(name, players, monkeypatch, tmp_path):
     endings = [in_step(name, players, deal, monkeypatch, tmp_path) for deal in range(12)]
     assert any(endings)

@@ -23,6 +23,7 @@ def pig_scores(game):
         ("pig", pig_scores, 12, {0b01, 0b10}),
     ],
 )
+@pytest.mark.slow
 def test_every_move_agrees(name, picture, games, endings):
     engine, seen = engine_of(f"compiled/{name}.py", "random"), set()
     shares = engine.play(1, range(2000), False)["players"]["win_share"][::2]

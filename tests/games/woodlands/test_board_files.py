@@ -28,6 +28,7 @@ def test_a_maximum_that_cannot_be_had_is_only_best_found(tmp_path):
     assert "A better layout may exist" in said and "Maximum reached" not in said
 
 
+@pytest.mark.slow
 def test_a_false_witness_is_not_believed(workspace, tmp_path):
     text = (workspace / "components/woodlands/overlays/red-1.toml").read_text()
     false = " ".join(["--"] * 9)
@@ -94,6 +95,7 @@ def test_an_overlay_alone_asks_for_its_story_and_a_folder_finds_it(fair):
     assert f"Checked with {fair / 'fair.toml'}." in checked(fair)
 
 
+@pytest.mark.slow
 def test_a_story_is_told_of_an_idle_goal_and_of_an_overlay_that_no_longer_fits(workspace, tmp_path):
     text = (workspace / "components/woodlands/stories/red.toml").read_text()
     text = text.replace('"strawberry", points = 1', '"plum"').replace("strawberry = 5", "plum = 5")

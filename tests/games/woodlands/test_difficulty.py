@@ -99,6 +99,7 @@ def make(tmp_path):
     return generate
 
 
+@pytest.mark.slow
 def test_a_curve_is_met_for_the_chosen_players_on_other_deals_with_any_workers(make, play):
     who = {"players": 3, "policies": "novice"}
     made = make("70..80%,45..55%", **who)
@@ -124,6 +125,7 @@ def test_what_is_out_of_reach_is_said_and_the_nearest_is_written(make, monkeypat
     assert "not reached" in made.files[0].read_text()
 
 
+@pytest.mark.slow
 def test_the_overlays_keep_their_rewards_and_their_maximum(tmp_path, monkeypatch):
     monkeypatch.setattr(difficulty_search, "_PATIENCE", 10)
     monkeypatch.setattr(difficulty_search, "_FIRST_DRAFTS", 1)

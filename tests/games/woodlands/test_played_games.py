@@ -27,6 +27,7 @@ def by_chapter(chapters, column):
     return chapters[column].to_numpy().reshape(chapters.deal.nunique(), -1, chapters.seat.max())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("variant", VARIANTS)
 @pytest.mark.parametrize("story", STORIES)
 def test_each_walk_taken_is_one_of_the_references_best(story, variant):

@@ -68,6 +68,7 @@ def test_random_positions(chapter):
         assert_agreement(random_position(rng, chapter), {})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("chapter", "readings"), OTHER_READINGS, ids=str)
 def test_random_positions_under_other_readings(chapter, readings):
     rng, changed = random.Random(f"{chapter} {readings}"), 0
